@@ -1,0 +1,125 @@
+//! The arena crates, each used in the quickest way that its safe API offers.
+
+use crate::named::{Arena, NameHash};
+use crate::scene::Node;
+
+type Value = (Node, NameHash);
+
+/// A depth-first pass that follows links and keeps the world transforms of the ancestors at hand.
+/// `visit` updates a node from its parent's transform, and gives its own, its first child and its
+/// next sibling.
+#[inline]
+fn propagate<Id>(root: Id, mut visit: impl FnMut(Id, &glam::Affine3A) -> (glam::Affine3A, Option<Id>, Option<Id>)) {
+    let mut stack = vec![(glam::Affine3A::IDENTITY, Some(root))];
+    while let Some((parent, next)) = stack.last_mut() {
+        let Some(id) = next.take() else {
+            stack.pop();
+            continue;
+        };
+        let (world, child, sibling) = visit(id, parent);
+        *next = sibling;
+        if child.is_some() {
+            stack.push((world, child));
+        }
+    }
+}
+
+pub struct IndexTree(indextree::Arena<Value>, indextree::NodeId);
+
+impl Arena for IndexTree {
+    type Id = indextree::NodeId;
+
+    fn new() -> Self {
+        let mut arena = indextree::Arena::new();
+        let root = arena.new_node(Value::default());
+        Self(arena, root)
+    }
+
+    fn root(&self) -> Self::Id {
+        self.1
+    }
+
+    fn append(&mut self, parent: Self::Id, node: Node, name: NameHash) -> Self::Id {
+        parent.append_value((node, name), &mut self.0)
+    }
+
+    fn get(&self, id: Self::Id) -> &Node {
+        &self.0[id].get().0
+    }
+
+    fn first_child(&self, id: Self::Id) -> Option<Self::Id> {
+        self.0[id].first_child()
+    }
+
+    fn remove(&mut self, id: Self::Id, mut forget: impl FnMut(Self::Id, NameHash)) {
+        id.descendants(&self.0).for_each(|id| forget(id, self.0[id].get().1));
+        id.remove_subtree(&mut self.0);
+    }
+
+    fn reparent(&mut self, id: Self::Id, parent: Self::Id, name: NameHash) {
+        self.0[id].get_mut().1 = name;
+        parent.append(id, &mut self.0);
+    }
+
+    fn propagate(&mut self) {
+        propagate(self.1, |id, parent| {
+            let node = &mut self.0[id];
+            let value = &mut node.get_mut().0;
+            value.world = *parent * value.local;
+            (value.world, node.first_child(), node.next_sibling())
+        });
+    }
+
+    fn checksum(&mut self) -> u64 {
+        self.1.descendants(&self.0).skip(1).map(|id| self.get(id).checksum()).sum()
+    }
+}
+
+pub struct EgoTree(ego_tree::Tree<Value>);
+
+impl Arena for EgoTree {
+    type Id = ego_tree::NodeId;
+
+    fn new() -> Self {
+        Self(ego_tree::Tree::new(Value::default()))
+    }
+
+    fn root(&self) -> Self::Id {
+        self.0.root().id()
+    }
+
+    fn append(&mut self, parent: Self::Id, node: Node, name: NameHash) -> Self::Id {
+        self.0.get_mut(parent).unwrap().append((node, name)).id()
+    }
+
+    fn get(&self, id: Self::Id) -> &Node {
+        &self.0.get(id).unwrap().value().0
+    }
+
+    fn first_child(&self, id: Self::Id) -> Option<Self::Id> {
+        Some(self.0.get(id)?.first_child()?.id())
+    }
+
+    /// The crate cannot free a node, so this only detaches it.
+    fn remove(&mut self, id: Self::Id, mut forget: impl FnMut(Self::Id, NameHash)) {
+        self.0.get(id).unwrap().descendants().for_each(|node| forget(node.id(), node.value().1));
+        self.0.get_mut(id).unwrap().detach();
+    }
+
+    fn reparent(&mut self, id: Self::Id, parent: Self::Id, name: NameHash) {
+        self.0.get_mut(parent).unwrap().append_id(id).value().1 = name;
+    }
+
+    fn propagate(&mut self) {
+        propagate(self.root(), |id, parent| {
+            let mut node = self.0.get_mut(id).unwrap();
+            let value = &mut node.value().0;
+            value.world = *parent * value.local;
+            (value.world, node.first_child().map(|node| node.id()), node.next_sibling().map(|node| node.id()))
+        });
+    }
+
+    fn checksum(&mut self) -> u64 {
+        self.0.root().descendants().skip(1).map(|node| node.value().0.checksum()).sum()
+    }
+}

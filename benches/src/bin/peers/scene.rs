@@ -1,0 +1,44 @@
+//! The scene that every contender builds, and what it must be able to do with it.
+//!
+//! The root has three layers, oldest first: `cellar`, `npc` and `attic`. Each NPC has 20 nodes, of
+//! which three are named: the NPC itself, by its id, and its two hands.
+
+use glam::{Affine3A, Vec3};
+
+#[derive(Clone, Copy, Default)]
+pub struct Node {
+    pub local: Affine3A,
+    pub world: Affine3A,
+}
+
+impl Node {
+    /// Small whole numbers add up exactly, so the order of a sum cannot change a checksum.
+    #[inline]
+    pub fn at(x: u32) -> Self {
+        let local = Affine3A::from_translation(Vec3::new((x % 64) as f32, 1.0, 0.0));
+        Self { local, world: local }
+    }
+
+    #[inline]
+    pub fn checksum(&self) -> u64 {
+        (self.world.translation.x + 100.0 * self.world.translation.y) as u64
+    }
+}
+
+pub trait Contender: Sized {
+    /// Whether a node can be given another parent.
+    const CAN_MOVE: bool = true;
+
+    fn build(npcs: u32) -> Self;
+    fn look_up_text(&self, path: &str) -> &Node;
+    /// `npc[id].left_hand`
+    fn look_up(&self, id: u32) -> &Node;
+    /// Empties the left hand, and puts a weapon of three nodes into it.
+    fn swap_weapon(&mut self, id: u32, weapon: u32);
+    fn respawn(&mut self, old: u32, new: u32);
+    fn move_npc(&mut self, id: u32, from: &str, to: &str);
+    fn delete_everything(&mut self);
+    fn propagate(&mut self);
+    /// The sum over all nodes.
+    fn checksum(&mut self) -> u64;
+}

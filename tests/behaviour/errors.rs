@@ -1,0 +1,74 @@
+use tree_core::{Error, Result, Tree, scene};
+use tree_tests::message;
+
+#[test]
+fn an_error_gives_the_verbs_place_the_path_and_a_near_name() -> Result<()> {
+    let mut tree: Tree<()> = scene!({ create(hero, { create(_, { create(left_hand) }) }) })?;
+    let line = line!() + 3;
+    let failed = scene!(tree, {
+        with(hero, {
+            clear(left_hnad);
+        });
+    });
+    let expected = format!(
+        "{}:{line}:13: no node `left_hnad` under `root.hero`; did you mean `left_hand`?",
+        file!()
+    );
+    assert_eq!(failed.unwrap_err().to_string(), expected);
+    Ok(())
+}
+
+#[test]
+fn the_plain_api_blames_its_caller() {
+    let mut tree = Tree::<()>::new();
+    let errors = [
+        tree.find("a").err(),
+        tree.find("a..").err(),
+        tree.build(|b| b.delete("root")).err(),
+        tree.build(|b| b.create_named("", ())).err(),
+    ];
+    for error in errors {
+        assert!(error.unwrap().to_string().starts_with(file!()));
+    }
+}
+
+#[test]
+fn only_a_near_name_is_suggested() -> Result<()> {
+    let tree: Tree<()> = scene!({
+        for id in 0..5000 {
+            create([id]);
+        }
+        create(lantern, {
+            create(Wick);
+            create(wicks);
+            create(170);
+        });
+    })?;
+    assert_eq!(
+        message(tree.find("latnern")),
+        "no node `latnern` under `root`; did you mean `lantern`?"
+    );
+    assert_eq!(
+        message(tree.find("lantern.wick")),
+        "no node `wick` under `root.lantern`; did you mean `Wick`?"
+    );
+    assert_eq!(message(tree.find("lantern.oil")), "no node `oil` under `root.lantern`");
+    assert_eq!(message(tree.find("lantern.171")), "no node `171` under `root.lantern`");
+    Ok(())
+}
+
+#[test]
+#[should_panic(expected = "no node `hero` under `root`")]
+fn indexing_panics_with_the_message_of_find() {
+    println!("{}", Tree::<u8>::new()["hero"]);
+}
+
+#[test]
+fn errors_and_trees_cross_threads() {
+    let tree = Tree::<u8>::new();
+    let error: Error =
+        std::thread::scope(|scope| scope.spawn(|| tree.find("a").unwrap_err()).join().unwrap());
+    let boxed: Box<dyn std::error::Error + Send + Sync> = error.into();
+    assert!(boxed.is::<Error>());
+    assert_eq!(std::thread::spawn(move || tree.len()).join().unwrap(), 1);
+}

@@ -1,0 +1,122 @@
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use tree_core::{Builder, Error, ErrorKind, Result, Tree, scene};
+use tree_tests::{Census, Counted, kind, layout};
+
+fn world(census: &Census) -> Tree<Counted> {
+    scene!(root = census.value(), {
+        create(a = census.value(), { create(b = census.value()) });
+        create(c = census.value(), { create(_ = census.value()) });
+        create(d = census.value());
+    })
+    .unwrap()
+}
+
+#[test]
+fn a_failed_or_panicking_build_leaves_no_trace_and_drops_each_value_once() {
+    for panics in [false, true] {
+        let census = Census::default();
+        let mut tree = world(&census);
+        let ids: Vec<_> = tree.descendants(tree.root()).collect();
+        let mut created = tree.root();
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            scene!(tree, {
+                created = create(e = census.value(), { create(_ = census.value()) });
+                move_to(a.b, e);
+                delete(a);
+                create(a = census.value());
+                clear(c);
+                delete(e);
+                assert!(!panics);
+                delete(missing);
+            })
+        }));
+        assert_eq!(outcome.ok().map(kind), (!panics).then_some(ErrorKind::NotFound));
+        assert_eq!(layout(&tree), "a(b) c(_) d");
+        assert!(tree.descendants(tree.root()).eq(ids));
+        assert_eq!((census.alive(), kind(tree.find(created))), (6, ErrorKind::StaleId));
+        drop(tree);
+        assert_eq!(census.alive(), 0);
+    }
+}
+
+#[test]
+fn deleted_values_are_dropped_when_the_outermost_build_ends() -> Result<()> {
+    let census = Census::default();
+    let mut tree = world(&census);
+    tree.build(|b| {
+        scene!(b, { delete(a) })?;
+        assert_eq!(census.alive(), 6);
+        Ok(())
+    })?;
+    assert_eq!(census.alive(), 4);
+    Ok(())
+}
+
+#[test]
+fn a_failed_mount_undoes_only_itself() -> Result<()> {
+    let mut tree = Tree::new();
+    tree.build(|b| {
+        b.create_named("kept", ())?;
+        let failed = b.mount(|b: &mut Builder<()>| {
+            b.delete("kept")?;
+            b.create_named("lost", ())?;
+            Err(Error::other("no"))
+        });
+        assert_eq!(kind(failed), ErrorKind::Other);
+        b.create_named("later", ())
+    })?;
+    assert_eq!(layout(&tree), "kept later");
+    Ok(())
+}
+
+#[test]
+fn a_question_mark_leaves_the_function_and_writes_to_old_values_stay() -> Result<()> {
+    fn edit(tree: &mut Tree<u8>) -> Result<u8, std::num::ParseIntError> {
+        let _ = scene!(tree, {
+            with(a, |a| *a = 2);
+            create(b);
+            create(c = "many".parse()?);
+        });
+        Ok(0)
+    }
+    let mut tree = scene!({ create(a = 1) })?;
+    assert!(edit(&mut tree).is_err());
+    assert_eq!((layout(&tree).as_str(), tree["a"]), ("a", 2));
+    Ok(())
+}
+
+#[test]
+fn a_loop_that_creates_and_deletes_holds_on_to_nothing() -> Result<()> {
+    let census = Census::default();
+    let mut tree = world(&census);
+    scene!(tree, {
+        for _ in 0..100 {
+            mount(|b| b.create_named("spark", census.value()).map(drop));
+            move_to(d, spark);
+            move_to(spark.d, root);
+            mount(|b| b.delete("spark"));
+            assert_eq!(census.alive(), 6);
+        }
+    })
+}
+
+#[test]
+fn a_leaked_build_is_rolled_back_by_the_next() -> Result<()> {
+    let mut tree = Tree::<()>::new();
+    let mut future = Box::pin(async {
+        scene!(tree, {
+            create(half, { std::future::pending::<()>().await });
+        })
+    });
+    assert!(
+        future
+            .as_mut()
+            .poll(&mut std::task::Context::from_waker(std::task::Waker::noop()))
+            .is_pending()
+    );
+    std::mem::forget(future);
+    scene!(tree, { create(whole) })?;
+    assert_eq!(layout(&tree), "whole");
+    Ok(())
+}

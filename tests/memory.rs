@@ -1,0 +1,89 @@
+//! What the tree allocates, as a counting allocator sees it.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use tree_core::{Prefab, Result, Tree, path, prefab, scene};
+
+thread_local! {
+    static CALLS: Cell<usize> = const { Cell::new(0) };
+    static BYTES: Cell<isize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+#[expect(unsafe_code, reason = "an allocator cannot be written without it")]
+// SAFETY: every call goes on to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        CALLS.set(CALLS.get() + 1);
+        BYTES.set(BYTES.get() + layout.size().cast_signed());
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        BYTES.set(BYTES.get() - layout.size().cast_signed());
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+#[prefab]
+fn Npc() -> impl Prefab<u32> {
+    create(_ = 1, { create(left_hand, { create() }) });
+}
+
+#[test]
+fn editing_a_warm_tree_allocates_nothing() -> Result<()> {
+    let mut tree = scene!({
+        create(cellar);
+        create(npc, {
+            for id in 0..100 {
+                create([id], { mount(Npc()) });
+            }
+        });
+    })?;
+    let mut edit = |id: u32| -> Result<()> {
+        scene!(tree, {
+            clear(npc[id].left_hand);
+            with(npc[id].left_hand, |hand| {
+                create([*hand] = 2);
+                anonymous({ create(gem) });
+            });
+            move_to(npc[id], cellar);
+            delete(cellar[id]);
+            with(npc, { create([id], { mount(Npc()) }) });
+        })?;
+        assert!(tree.contains(path!(npc[id].left_hand)) && !tree.contains("npc.nobody"));
+        Ok(())
+    };
+    (0..2000).try_for_each(|round| edit(round % 100))?;
+    let before = CALLS.get();
+    (0..2000).try_for_each(|round| edit(round % 100))?;
+    assert_eq!(CALLS.get() - before, 0);
+    Ok(())
+}
+
+#[test]
+fn one_long_build_that_creates_and_deletes_stays_the_same_size() -> Result<()> {
+    let mut tree: Tree<u32> = scene!({ create(old) })?;
+    let (mut early, padding) = (0, "a name that does not fit inline");
+    scene!(tree, {
+        // Each node is born under the one before it, so no hole in front of it can be reused.
+        let mut last = create();
+        for round in 0..100_000 {
+            let next = with(&last, { create([format!("{padding} {round}")], { mount(Npc()) }) });
+            move_to(&next, root);
+            move_to(old, &next);
+            move_to(&(next, "old"), root);
+            delete(&last);
+            last = next;
+            if round == 1000 {
+                early = BYTES.get();
+            }
+        }
+        assert!(BYTES.get() - early < 4096, "grew by {} bytes", BYTES.get() - early);
+    })
+}

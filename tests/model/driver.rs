@@ -1,0 +1,280 @@
+//! Picks the operations, and gives each to both the tree and the model.
+
+use std::collections::HashSet;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use fastrand::Rng;
+use tree_core::{Builder, Error, ErrorKind, NodeId, Path, Result, Tree};
+
+use crate::naive::{Kind, Model, Outcome, Route};
+use crate::value::{ALIVE, FUSE, Injected, Value, inject};
+
+const NAMES: [&str; 6] = ["a", "b", "c", "d", "7", "a name too long to be inline"];
+
+pub(crate) struct Driver {
+    pub(crate) rng: Rng,
+    pub(crate) model: Model,
+    /// Every id that there has been.
+    ids: Vec<NodeId>,
+    seen: HashSet<NodeId>,
+    pub(crate) operations: u64,
+}
+
+/// Gives the number of operations.
+pub(crate) fn run(seed: u64) -> u64 {
+    let mut tree = Tree::with_root(Value::new(0));
+    let (model, ids) = (Model::new(tree.root()), vec![tree.root()]);
+    let mut driver = Driver {
+        rng: Rng::with_seed(seed),
+        model,
+        seen: ids.iter().copied().collect(),
+        ids,
+        operations: 0,
+    };
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        for _ in 0..200 {
+            driver.top_level(&mut tree);
+            driver.compare(&tree);
+        }
+    }));
+    assert!(outcome.is_ok(), "failed with MODEL_SEED={seed}");
+    drop(tree);
+    assert_eq!(ALIVE.get(), 0);
+    driver.operations
+}
+
+/// Runs `f`, and gives `None` if it ended in an injected panic.
+pub(crate) fn survive<R>(f: impl FnOnce() -> R) -> Option<R> {
+    match catch_unwind(AssertUnwindSafe(f)) {
+        Ok(result) => Some(result),
+        Err(payload) if payload.is::<Injected>() => None,
+        Err(payload) => resume_unwind(payload),
+    }
+}
+
+pub(crate) fn agree<R>(real: Result<R>, expected: Outcome) -> Option<R> {
+    assert_eq!(
+        real.as_ref().map(|_| ()).map_err(Error::kind),
+        expected,
+        "{:?}",
+        real.as_ref().err()
+    );
+    real.ok()
+}
+
+impl Route {
+    fn path(&self) -> Path {
+        let start = if self.absolute { Path::root() } else { Path::default() };
+        self.names.iter().fold(start, |path, name| path.join(name).unwrap())
+    }
+}
+
+/// Calls `$call` with `$route` as a path value.
+macro_rules! as_path {
+    ($route:ident => $call:expr) => {
+        match ($route.start, $route.path()) {
+            (Some(id), path) => {
+                let $route = (id, path);
+                $call
+            }
+            (None, path) => {
+                let $route = path.to_string();
+                $call
+            }
+        }
+    };
+}
+
+impl Driver {
+    fn top_level(&mut self, tree: &mut Tree<Value>) {
+        match self.rng.u8(..20) {
+            0 | 1 => Self::propagate(tree),
+            2 => {
+                FUSE.set(self.rng.bool().then(|| self.rng.usize(..8)));
+                let copy = survive(|| tree.clone());
+                FUSE.set(None);
+                *tree = copy.unwrap_or_else(|| tree.clone());
+            }
+            _ => self.transaction(|body| tree.build(body)),
+        }
+    }
+
+    fn propagate(tree: &mut Tree<Value>) {
+        let mut calls = 1;
+        tree.propagate(|parent, child| {
+            (child.sum, calls) = (parent.sum.wrapping_add(child.number), calls + 1);
+        });
+        assert_eq!(calls, tree.len());
+        for id in tree.descendants(tree.root()) {
+            assert_eq!(
+                tree[id].sum,
+                tree[tree.parent(id).unwrap()].sum.wrapping_add(tree[id].number)
+            );
+        }
+    }
+
+    /// Runs a build or a mount, which may fail, panic, or panic in a `drop` as it ends.
+    fn transaction(
+        &mut self,
+        start: impl FnOnce(&mut dyn FnMut(&mut Builder<Value>) -> Result<()>) -> Result<()>,
+    ) {
+        let before = self.model.clone();
+        self.model.open(self.model.here(), Kind::Mount);
+        let mut succeeded = false;
+        survive(|| {
+            start(&mut |b| {
+                self.block(b);
+                succeeded = self.ending();
+                if succeeded { Ok(()) } else { Err(Error::other("injected")) }
+            })
+        });
+        FUSE.set(None);
+        if succeeded {
+            self.model.close();
+        } else {
+            self.roll_back(before);
+        }
+    }
+
+    /// Decides whether a transaction succeeds.
+    pub(crate) fn ending(&mut self) -> bool {
+        FUSE.set((self.rng.u8(..8) == 0).then(|| self.rng.usize(..3)));
+        match self.rng.u8(..10) {
+            0 => inject(),
+            1 | 2 => false,
+            _ => true,
+        }
+    }
+
+    pub(crate) fn roll_back(&mut self, before: Model) {
+        self.model = before;
+    }
+
+    fn block(&mut self, b: &mut Builder<Value>) {
+        for _ in 0..self.rng.usize(..=8_usize.saturating_sub(self.model.frames.len())) {
+            self.operations += 1;
+            self.verb(b);
+            assert_eq!(b.value().number, self.model.nodes[&self.model.here().node].number);
+        }
+    }
+
+    #[expect(clippy::unnecessary_wraps, reason = "it is the body of a block")]
+    fn nested(&mut self, b: &mut Builder<Value>) -> Result<()> {
+        self.block(b);
+        self.model.close();
+        Ok(())
+    }
+
+    fn verb(&mut self, b: &mut Builder<Value>) {
+        let route = self.route();
+        let is_crowded = self.model.nodes.len() > 60;
+        match self.rng.u8(if is_crowded { 7 } else { 0 }..24) {
+            0..8 => self.create(b),
+            8..12 => {
+                let place = self.model.resolve(&route);
+                place.iter().for_each(|&place| self.model.open(place, Kind::Block));
+                agree(as_path!(route => b.with(route, |b| self.nested(b))), place.map(drop));
+            }
+            12 => {
+                let last = self
+                    .model
+                    .frames
+                    .last()
+                    .unwrap()
+                    .last
+                    .filter(|id| self.model.nodes.contains_key(id));
+                last.iter().for_each(|&id| self.model.open(self.model.place(id), Kind::Block));
+                agree(
+                    b.with_last(|b| self.nested(b)),
+                    last.map(drop).ok_or(ErrorKind::NoAnonymousNode),
+                );
+            }
+            13 => {
+                self.model.open(self.model.here(), Kind::Anonymous);
+                b.anonymous(|b| self.nested(b)).unwrap();
+            }
+            14 | 15 => self.transaction(|body| b.mount(body)),
+            16 => _ = agree(as_path!(route => b.clear(route)), self.model.clear(&route)),
+            17 | 18 => _ = agree(as_path!(route => b.delete(route)), self.model.delete(&route)),
+            19..22 => {
+                let parent = self.route();
+                let expected = self.model.move_to(&route, &parent);
+                agree(as_path!(route => as_path!(parent => b.move_to(route, parent))), expected);
+            }
+            22 => {
+                assert_eq!(as_path!(route => b.exists(route)), self.model.resolve(&route).is_ok());
+            }
+            _ if self.rng.u8(..10) == 0 => {
+                // A burst that leaves enough holes for the column to be compacted.
+                let burst: Vec<_> = (0..150)
+                    .map(|_| b.create_named(self.rng.u64(10..), Value::new(0)).unwrap())
+                    .collect();
+                self.create(b);
+                burst.into_iter().for_each(|id| b.delete(id).unwrap());
+            }
+            _ => {}
+        }
+    }
+
+    fn create(&mut self, b: &mut Builder<Value>) {
+        let (name, number, here) = (self.name(), self.rng.u32(..), self.model.here());
+        let created = match name {
+            Some(name) => b.create_named(name, Value::new(number)),
+            None => b.create(Value::new(number)),
+        };
+        if let Some(id) = agree(created, self.model.may_create(here, name)) {
+            self.model.create(id, here, name, number);
+            self.remember(id);
+            if name.is_none() {
+                self.model.frames.last_mut().unwrap().last = Some(id);
+            }
+        }
+    }
+
+    pub(crate) fn remember(&mut self, id: NodeId) {
+        assert!(self.seen.insert(id), "{id:?} was given out twice");
+        self.ids.push(id);
+    }
+
+    pub(crate) fn name(&mut self) -> Option<&'static str> {
+        NAMES.get(self.rng.usize(..NAMES.len() + 4)).copied()
+    }
+
+    /// Usually a node that is there, and sometimes any that ever was.
+    pub(crate) fn id(&mut self) -> NodeId {
+        match self.rng.u8(..8) {
+            0 => self.ids[self.rng.usize(..self.ids.len())],
+            1 | 2 => self.rng.choice(self.model.subtree(self.model.here().node)).unwrap(),
+            _ => *self.rng.choice(self.model.nodes.keys()).unwrap(),
+        }
+    }
+
+    fn route(&mut self) -> Route {
+        let start = self.rng.bool().then(|| self.id());
+        let count =
+            if start.is_some() { self.rng.usize(..4) / 3 } else { self.rng.usize(1..6) / 2 };
+        let names = (0..count).map(|_| self.rng.choice(NAMES).unwrap().to_owned()).collect();
+        Route { start, absolute: self.rng.u8(..8) == 0, names }
+    }
+
+    fn compare(&self, tree: &Tree<Value>) {
+        tree_core::__private::verify(tree);
+        let live = self.model.subtree(self.model.root);
+        assert!(tree.descendants(tree.root()).eq(live[1..].iter().copied()));
+        assert_eq!((tree.len(), ALIVE.get()), (live.len(), self.model.nodes.len()));
+        for id in &live {
+            let node = &self.model.nodes[id];
+            assert_eq!(
+                (tree.name(*id), tree.parent(*id), tree[id].number),
+                (node.name.as_deref(), node.parent, node.number)
+            );
+            assert_eq!(
+                tree.path_of(*id).map(|path| tree.find(path).unwrap()),
+                (node.name.is_some() || *id == tree.root()).then_some(*id)
+            );
+        }
+        for id in self.ids.iter().rev().take(100) {
+            assert_eq!(tree.contains(id), live.contains(id));
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! Runs random operations on a tree and on a naive model, and compares them after each build.
+//!
+//! `MODEL_OPERATIONS` sets how many there are, and `MODEL_SEED` the first seed.
+
+mod driver;
+mod naive;
+mod value;
+
+use tree_tests::setting;
+
+#[test]
+fn the_tree_behaves_like_the_naive_model() {
+    let (wanted, mut seed) = (setting("MODEL_OPERATIONS", 60_000), setting("MODEL_SEED", 0));
+    let mut done = 0;
+    while done < wanted {
+        done += driver::run(seed);
+        seed += 1;
+    }
+    println!("{done} operations");
+}

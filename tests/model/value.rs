@@ -1,0 +1,52 @@
+//! A value that counts its copies, and panics when it is told to.
+
+use std::cell::Cell;
+
+thread_local! {
+    pub(crate) static ALIVE: Cell<usize> = const { Cell::new(0) };
+    /// How many more clones or drops succeed before one panics.
+    pub(crate) static FUSE: Cell<Option<usize>> = const { Cell::new(None) };
+}
+
+/// The payload of a panic that the test caused.
+pub(crate) struct Injected;
+
+/// Panics without the noise of the panic hook.
+pub(crate) fn inject() -> ! {
+    std::panic::resume_unwind(Box::new(Injected))
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Value {
+    pub(crate) number: u32,
+    pub(crate) sum: u32,
+}
+
+impl Value {
+    pub(crate) fn new(number: u32) -> Self {
+        ALIVE.set(ALIVE.get() + 1);
+        Self { number, sum: 0 }
+    }
+}
+
+fn burn_fuse() {
+    let fuse = FUSE.get();
+    FUSE.set(fuse.and_then(|left| left.checked_sub(1)));
+    if fuse == Some(0) && !std::thread::panicking() {
+        inject();
+    }
+}
+
+impl Clone for Value {
+    fn clone(&self) -> Self {
+        burn_fuse();
+        Self::new(self.number)
+    }
+}
+
+impl Drop for Value {
+    fn drop(&mut self) {
+        ALIVE.set(ALIVE.get() - 1);
+        burn_fuse();
+    }
+}

@@ -1,0 +1,106 @@
+//! Helpers that the test programs share. The manual's listings run as this crate's doctests.
+
+use std::cell::Cell;
+use std::fmt::Debug;
+use std::rc::Rc;
+
+use tree_core::{ErrorKind, NodeId, Result, Tree};
+
+/// The tree's structure on one line, such as `hero(_(left_hand)) npc`. It also checks the storage.
+#[must_use]
+pub fn layout<T>(tree: &Tree<T>) -> String {
+    fn below<T>(tree: &Tree<T>, id: NodeId) -> String {
+        let child = |child| match (tree.name(child).unwrap_or("_"), below(tree, child)) {
+            (name, inner) if inner.is_empty() => name.to_owned(),
+            (name, inner) => format!("{name}({inner})"),
+        };
+        tree.children(id).map(child).collect::<Vec<_>>().join(" ")
+    }
+    tree_core::__private::verify(tree);
+    below(tree, tree.root())
+}
+
+/// The values below the root, depth first.
+#[must_use]
+pub fn values<T: Clone>(tree: &Tree<T>) -> Vec<T> {
+    tree.descendants(tree.root()).map(|id| tree[id].clone()).collect()
+}
+
+/// The kind of the error in `result`.
+///
+/// # Panics
+///
+/// If there is none.
+#[track_caller]
+pub fn kind<R: Debug>(result: Result<R>) -> ErrorKind {
+    result.expect_err("this should fail").kind()
+}
+
+/// The message of the error in `result`, without the place that it starts with.
+///
+/// # Panics
+///
+/// If there is none.
+#[track_caller]
+pub fn message<R: Debug>(result: Result<R>) -> String {
+    let text = result.expect_err("this should fail").to_string();
+    text.split_once(": ").expect("a message starts with its place").1.to_owned()
+}
+
+/// A number from the environment, for running a seeded test longer than CI does.
+///
+/// # Panics
+///
+/// If the variable is set and is not a number.
+#[must_use]
+pub fn setting(variable: &str, default: u64) -> u64 {
+    std::env::var(variable).map_or(default, |text| text.parse().expect("a number"))
+}
+
+/// Counts the [`Counted`] values that are alive.
+#[derive(Clone, Debug, Default)]
+pub struct Census(Rc<Cell<usize>>);
+
+impl Census {
+    /// One more value.
+    #[must_use]
+    pub fn value(&self) -> Counted {
+        self.0.set(self.0.get() + 1);
+        Counted(self.clone())
+    }
+
+    /// How many values have been made and not dropped.
+    #[must_use]
+    pub fn alive(&self) -> usize {
+        self.0.get()
+    }
+}
+
+/// A value that its [`Census`] counts.
+#[derive(Debug)]
+pub struct Counted(Census);
+
+impl Clone for Counted {
+    fn clone(&self) -> Self {
+        self.0.value()
+    }
+}
+
+impl Drop for Counted {
+    fn drop(&mut self) {
+        self.0.0.set(self.0.0.get() - 1);
+    }
+}
+
+macro_rules! manual {
+    ($($page:ident = $path:literal),* $(,)?) => {$(
+        #[cfg(doctest)]
+        #[doc = include_str!($path)]
+        mod $page {}
+    )*};
+}
+
+manual! {
+    readme = "../../README.md",
+    scenes = "../../docs/scenes.md",
+}

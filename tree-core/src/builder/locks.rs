@@ -1,0 +1,126 @@
+//! What scene code may not do: reach outside its boundary, or pull an open node away.
+
+use super::Builder;
+use super::frames::{Frame, Kind};
+use crate::error::{ErrorKind, Result};
+use crate::id::{NodeId, Slot};
+use crate::lookup::Origin;
+use crate::message;
+use crate::path::Route;
+use crate::storage::{Place, Scope};
+
+impl<T> Builder<T> {
+    #[inline]
+    fn boundary(&self) -> &Frame {
+        &self.frames[self.frame().boundary]
+    }
+
+    #[inline]
+    pub(super) fn origin(&self) -> Origin {
+        let boundary = self.boundary();
+        Origin {
+            here: self.frame().place,
+            root: (boundary.kind == Kind::Transaction).then_some(boundary.place),
+        }
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(super) fn resolve(&mut self, route: Route<'_>) -> Result<Place> {
+        if let Some(id) = route.start {
+            self.admit(id)?;
+        }
+        self.origin().resolve(&self.store, route)
+    }
+
+    /// Fails if `id` is a node outside the boundary.
+    #[track_caller]
+    fn admit(&mut self, id: NodeId) -> Result<()> {
+        let Ok(slot) = self.store.slot(id) else { return Ok(()) };
+        let boundary = *self.boundary();
+        if !self.reaches(id) {
+            let who = match boundary.kind {
+                Kind::Anonymous => "an `anonymous` block reaches only what it creates",
+                _ => "a prefab reaches only the scope that it is mounted in",
+            };
+            let why = format!("{who}, {}", message::scope(&self.store, boundary.place.scope));
+            return Err(message::cannot(&self.store, ErrorKind::Locked, "reach", slot, &why));
+        }
+        if boundary.place.scope != Scope::ROOT && slot != boundary.place.slot {
+            // Code that works its way down a deep chain by id then climbs one step, not all.
+            self.reachable = Some(self.store.scope(slot));
+        }
+        Ok(())
+    }
+
+    /// Whether `id` is a node inside the boundary.
+    pub(super) fn reaches(&self, id: NodeId) -> bool {
+        let Ok(slot) = self.store.slot(id) else { return false };
+        let boundary = self.boundary().place;
+        if boundary.scope == Scope::ROOT {
+            return true;
+        }
+        if slot == boundary.slot {
+            // Inside `anonymous`, the id would lead to the node's real scope.
+            return self.store.place(slot) == boundary;
+        }
+        let mut scope = self.store.scope(slot);
+        while scope != boundary.scope && Some(scope) != self.reachable {
+            match scope.owner() {
+                Some(owner) if owner != Slot::ROOT => scope = self.store.scope(owner),
+                _ => return false,
+            }
+        }
+        true
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(super) fn not_root(&self, verb: &str, slot: Slot) -> Result<()> {
+        let why = match self.origin().root {
+            _ if slot == Slot::ROOT => "it is the root",
+            Some(root) if slot == root.slot => "it is the root of this mount",
+            _ => return Ok(()),
+        };
+        Err(message::cannot(&self.store, ErrorKind::Root, verb, slot, why))
+    }
+
+    /// Fails if `slot` or a node below it is open.
+    #[inline]
+    #[track_caller]
+    pub(super) fn not_open(&self, verb: &str, slot: Slot) -> Result<()> {
+        match self.open_within(slot).next() {
+            Some(open) => Err(self.locked(verb, slot, open)),
+            None => Ok(()),
+        }
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(super) fn may_clear(&self, place: Place) -> Result<()> {
+        // Without a scope of its own, an open node shares its children with code that cannot know.
+        let owns_scope = place == Place::named(place.slot);
+        match self.open_within(place.slot).find(|&open| open != place.slot || !owns_scope) {
+            Some(open) if open == place.slot => {
+                let why = "it is open, and this block has no named node of its own";
+                Err(message::cannot(&self.store, ErrorKind::Locked, "clear", open, why))
+            }
+            Some(open) => Err(self.locked("clear", place.slot, open)),
+            None => Ok(()),
+        }
+    }
+
+    #[inline]
+    fn open_within(&self, top: Slot) -> impl Iterator<Item = Slot> {
+        let open = self.frames.iter().map(|frame| frame.place.slot);
+        open.filter(move |&open| self.store.is_within(open, top))
+    }
+
+    #[cold]
+    #[track_caller]
+    fn locked(&self, verb: &str, slot: Slot, open: Slot) -> crate::Error {
+        let who = if open == slot { "it".to_owned() } else { message::node(&self.store, open) };
+        let why = format!("{who} is open; {verb} it after that block ends");
+        message::cannot(&self.store, ErrorKind::Locked, verb, slot, &why)
+    }
+}

@@ -1,0 +1,230 @@
+//! The verbs. `scene!` and Lua both come through here, so each rule is written once.
+
+mod frames;
+mod locks;
+mod prefab;
+
+use std::fmt;
+
+pub use prefab::Prefab;
+
+use self::frames::Frame;
+use crate::error::Result;
+use crate::finally::Finally;
+use crate::id::NodeId;
+use crate::lookup::checked_name;
+use crate::message;
+use crate::name::{AsName, Name};
+use crate::path::AsPath;
+use crate::storage::{Position, Scope, Store};
+
+/// The verbs of [`scene!`](crate::scene!) as plain methods, which [`Tree::build`] lends out.
+///
+/// A builder stands on one node at a time, the *current node*, where `create` adds children and
+/// paths start. A verb that fails changes nothing, so it is safe to handle its error and go on.
+///
+/// ```
+/// use tree_core::Tree;
+///
+/// let mut tree = Tree::new();
+/// tree.build(|b| {
+///     b.create_named("hero", "knight")?;
+///     b.with("hero", |b| {
+///         b.create("arm")?;
+///         b.with_last(|b| b.create_named("left_hand", "glove"))
+///     })
+/// })?;
+/// assert_eq!(tree["hero.left_hand"], "glove");
+/// # Ok::<(), tree_core::Error>(())
+/// ```
+///
+/// A verb that takes a path can fail as [`Tree::find`] does, and with `Locked` if the path leaves
+/// the scope of a prefab or an `anonymous` block.
+///
+/// [`Tree::build`]: crate::Tree::build
+/// [`Tree::find`]: crate::Tree::find
+pub struct Builder<T> {
+    pub(crate) store: Store<T>,
+    /// The open blocks, outermost first. Empty between builds.
+    frames: Vec<Frame>,
+    /// A scope that was found to be within reach since the innermost boundary last changed.
+    reachable: Option<Scope>,
+}
+
+impl<T> Builder<T> {
+    pub(crate) fn new(store: Store<T>) -> Self {
+        Self { store, frames: Vec::new(), reachable: None }
+    }
+
+    /// Adds an anonymous node as the last child of the current node.
+    ///
+    /// # Errors
+    ///
+    /// `Limit` if the tree is full.
+    #[inline]
+    #[track_caller]
+    pub fn create(&mut self, value: T) -> Result<NodeId> {
+        let id = self.insert(None, value)?;
+        self.frame_mut().last = Some(id);
+        Ok(id)
+    }
+
+    /// Adds a named node as the last child of the current node. The name is not parsed.
+    ///
+    /// # Errors
+    ///
+    /// `DuplicateName` if the scope has that name, and `InvalidName` if it is empty or too long.
+    #[inline]
+    #[track_caller]
+    pub fn create_named(&mut self, name: impl AsName, value: T) -> Result<NodeId> {
+        self.insert(Some(checked_name(&name)?), value)
+    }
+
+    #[inline]
+    #[track_caller]
+    pub(crate) fn insert(&mut self, name: Option<Name>, value: T) -> Result<NodeId> {
+        let here = self.frame().place;
+        match self.store.create(here, Position::Last, name, value) {
+            Ok(id) => Ok(id),
+            Err(refusal) => Err(message::refused(&self.store, here.scope, refusal)),
+        }
+    }
+
+    /// Opens the node at `path`, which is the current node while `block` runs.
+    ///
+    /// # Errors
+    ///
+    /// If the path leads nowhere, or `block` fails.
+    #[inline]
+    #[track_caller]
+    pub fn with<R>(
+        &mut self,
+        path: impl AsPath,
+        block: impl FnOnce(&mut Self) -> Result<R>,
+    ) -> Result<R> {
+        self.open(path.route())?;
+        self.run_and_close(block)
+    }
+
+    /// Opens the anonymous node that the current block itself created last.
+    ///
+    /// # Errors
+    ///
+    /// `NoAnonymousNode` if there is none or it has been deleted, or the error of `block`.
+    #[inline]
+    #[track_caller]
+    pub fn with_last<R>(&mut self, block: impl FnOnce(&mut Self) -> Result<R>) -> Result<R> {
+        self.open_last()?;
+        self.run_and_close(block)
+    }
+
+    /// Runs `block` on the current node in a fresh, empty scope, then drops every name that it made.
+    ///
+    /// This plants a prefab that uses names any number of times in one place.
+    ///
+    /// # Errors
+    ///
+    /// The error of `block`.
+    pub fn anonymous<R>(&mut self, block: impl FnOnce(&mut Self) -> Result<R>) -> Result<R> {
+        self.open_anonymous();
+        self.run_and_close(block)
+    }
+
+    /// Deletes all children of the node at `path`, and keeps the node.
+    ///
+    /// # Errors
+    ///
+    /// `Locked` if a node below it is open, or if it is open and has no scope of its own.
+    #[inline]
+    #[track_caller]
+    pub fn clear(&mut self, path: impl AsPath) -> Result<()> {
+        let place = self.resolve(path.route())?;
+        self.may_clear(place)?;
+        self.store.clear(place.slot);
+        Ok(())
+    }
+
+    /// Deletes the node at `path` with its subtree.
+    ///
+    /// # Errors
+    ///
+    /// `Root` for the root, and `Locked` if it or a node below it is open.
+    #[inline]
+    #[track_caller]
+    pub fn delete(&mut self, path: impl AsPath) -> Result<()> {
+        let slot = self.resolve(path.route())?.slot;
+        self.not_root("delete", slot)?;
+        self.not_open("delete", slot)?;
+        self.store.delete(slot);
+        Ok(())
+    }
+
+    /// Makes the node at `path` the last child of `parent`, unless it is a direct child already.
+    ///
+    /// # Errors
+    ///
+    /// In this order: `Root` for the root, `Cycle` if `parent` is in its subtree, `Locked` if it or
+    /// a node below it is open, and `DuplicateName` if the new scope has a name that it brings.
+    #[inline]
+    #[track_caller]
+    pub fn move_to(&mut self, path: impl AsPath, parent: impl AsPath) -> Result<()> {
+        let slot = self.resolve(path.route())?.slot;
+        let to = self.resolve(parent.route())?;
+        self.not_root("move", slot)?;
+        if self.store.is_within(to.slot, slot) {
+            return Err(message::cycle(&self.store, slot, to.slot));
+        }
+        self.not_open("move", slot)?;
+        if self.store.parent(slot) != Some(to.slot)
+            && let Err(refusal) = self.store.relink(slot, to, Position::Last)
+        {
+            return Err(message::refused(&self.store, to.scope, refusal));
+        }
+        Ok(())
+    }
+
+    /// Runs `prefab` at the current node, all or nothing. It reaches only the current scope.
+    ///
+    /// # Errors
+    ///
+    /// The prefab's error, or `Limit` if mounts are nested more than 256 deep.
+    #[inline]
+    #[track_caller]
+    pub fn mount(&mut self, prefab: impl Prefab<T>) -> Result<()> {
+        let depth = self.depth();
+        self.begin()?;
+        let mut builder = Finally::new(self, |builder| builder.close_to(depth));
+        prefab.mount_into(&mut builder)?;
+        builder.commit(depth);
+        Ok(())
+    }
+
+    /// Whether `path` leads to a node that is within reach.
+    #[inline]
+    #[must_use]
+    pub fn exists(&self, path: impl AsPath) -> bool {
+        let route = path.route();
+        route.start.is_none_or(|id| self.reaches(id))
+            && self.origin().follow(&self.store, route).is_some()
+    }
+
+    /// The value of the current node.
+    #[inline]
+    #[must_use]
+    pub fn value(&self) -> &T {
+        self.store.value(self.frame().place.slot)
+    }
+
+    /// The value of the current node, to change. A failed build does not undo the change.
+    #[inline]
+    #[must_use]
+    pub fn value_mut(&mut self) -> &mut T {
+        self.store.value_mut(self.frame().place.slot)
+    }
+}
+
+impl<T> fmt::Debug for Builder<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Builder at {}", message::node(&self.store, self.frame().place.slot))
+    }
+}

@@ -1,0 +1,59 @@
+//! The engine layer: what a renderer or a physics step needs in order to walk a tree.
+//!
+//! These are methods of [`Tree`], and work with [`NodeId`]s, which reach anonymous nodes too. This
+//! module holds the types that they give.
+
+mod relatives;
+
+pub use relatives::{Ancestors, Children, Descendants};
+
+use crate::id::{NodeId, Slot};
+use crate::message;
+use crate::name::Name;
+use crate::path::Path;
+use crate::storage::Scope;
+use crate::tree::Tree;
+
+impl<T> Tree<T> {
+    #[inline]
+    fn live(&self, id: NodeId) -> Option<Slot> {
+        self.store().slot(id).ok()
+    }
+
+    /// The direct parent of `id`, named or not. `None` for the root or a stale id.
+    #[must_use]
+    pub fn parent(&self, id: NodeId) -> Option<NodeId> {
+        Some(self.store().id(self.store().parent(self.live(id)?)?))
+    }
+
+    /// The name of `id`. `None` for an anonymous node, the root or a stale id.
+    #[must_use]
+    pub fn name(&self, id: NodeId) -> Option<&str> {
+        self.store().name(self.live(id)?).map(Name::as_str)
+    }
+
+    /// The absolute path that leads to `id`. `None` for an anonymous node or a stale id.
+    #[must_use]
+    pub fn path_of(&self, id: NodeId) -> Option<Path> {
+        let scope = self.store().place(self.live(id)?).scope;
+        (scope == Scope::of(id.slot)).then(|| message::path_of(self.store(), scope))
+    }
+
+    /// Calls `f(parent, child)` for every node but the root, each after its own parent.
+    ///
+    /// This is the pass for transforms, and runs at about the speed of a flat array. Beyond parents
+    /// first, the order is not defined.
+    ///
+    /// ```
+    /// let mut tree = tree_core::scene!({
+    ///     create(ship = 100, { create(mast = 10, { create(flag = 1) }) });
+    /// })?;
+    /// tree.propagate(|parent, child| *child += parent);
+    /// assert_eq!(tree["ship.mast.flag"], 111);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    #[inline]
+    pub fn propagate(&mut self, f: impl FnMut(&T, &mut T)) {
+        self.at_rest().store.propagate(f);
+    }
+}

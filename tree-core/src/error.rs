@@ -1,0 +1,127 @@
+//! The one error type, and the kinds that callers match on.
+
+use std::error::Error as StdError;
+use std::fmt;
+use std::panic::Location;
+
+/// The result of anything in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+type Source = Box<dyn StdError + Send + Sync>;
+
+/// What went wrong, for code that handles some failures and not others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// No node is at that path, or the node is detached.
+    NotFound,
+    /// The scope already has a node of that name.
+    DuplicateName,
+    /// The text is not a path.
+    InvalidPath,
+    /// A name is empty or longer than 65,535 bytes.
+    InvalidName,
+    /// The block has created no anonymous node for `with` to open.
+    NoAnonymousNode,
+    /// The root cannot be deleted or moved.
+    Root,
+    /// A node cannot move into its own subtree.
+    Cycle,
+    /// The node is open, or is outside the scope that a prefab or an `anonymous` block may reach.
+    Locked,
+    /// The id's node has been deleted.
+    StaleId,
+    /// A stated limit was reached.
+    Limit,
+    /// A Lua script failed for a reason of its own.
+    Script,
+    /// Anything else. [`source`](StdError::source) gives the cause, where there is one.
+    Other,
+}
+
+/// A failed operation: its [kind](Self::kind), and a message that says where and why.
+///
+/// ```
+/// use tree_core::{ErrorKind, Tree, scene};
+///
+/// let tree: Tree<()> = scene!({ create(hero) })?;
+/// let error = tree.find("heor").unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::NotFound);
+/// assert!(error.to_string().ends_with("no node `heor` under `root`; did you mean `hero`?"));
+/// # Ok::<(), tree_core::Error>(())
+/// ```
+pub struct Error(Box<Details>);
+
+struct Details {
+    kind: ErrorKind,
+    /// The call that failed. `None` if the message starts with a place of its own.
+    caller: Option<&'static Location<'static>>,
+    message: String,
+    source: Option<Source>,
+}
+
+impl Error {
+    #[cold]
+    #[track_caller]
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self(Box::new(Details {
+            kind,
+            caller: Some(Location::caller()),
+            message: message.into(),
+            source: None,
+        }))
+    }
+
+    /// Wraps an error or a message of your own, so that it can fail a build.
+    ///
+    /// The result has the kind [`Other`](ErrorKind::Other) and `error` as its source. An `Error`
+    /// of this crate comes back unchanged.
+    ///
+    /// ```
+    /// use tree_core::{Error, Tree};
+    ///
+    /// let mut tree = Tree::<u8>::new();
+    /// let built = tree.build(|b| b.create("many".parse().map_err(Error::other)?));
+    /// assert!(built.unwrap_err().to_string().contains("invalid digit"));
+    /// ```
+    #[track_caller]
+    pub fn other(error: impl Into<Box<dyn StdError + Send + Sync>>) -> Self {
+        match error.into().downcast::<Self>() {
+            Ok(ours) => *ours,
+            Err(foreign) => Self::new(ErrorKind::Other, foreign.to_string()).caused_by(foreign),
+        }
+    }
+
+    /// What went wrong.
+    #[must_use]
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    pub(crate) fn caused_by(mut self, source: impl Into<Source>) -> Self {
+        self.0.source = Some(source.into());
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(caller) = self.0.caller {
+            write!(f, "{caller}: ")?;
+        }
+        f.write_str(&self.0.message)
+    }
+}
+
+// `unwrap` and a failing `main` print `Debug`, so it has to read as well as `Display`.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}: {self}", self.0.kind)
+    }
+}
+
+impl StdError for Error {
+    fn source(&self) -> Option<&(dyn StdError + 'static)> {
+        Some(self.0.source.as_deref()?)
+    }
+}

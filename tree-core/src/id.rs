@@ -1,0 +1,81 @@
+//! Node ids, and the slots that they point into.
+
+use std::fmt;
+use std::num::NonZeroU32;
+
+/// A node's place in the slab. Unlike a [`NodeId`], it is reused once the node is gone.
+///
+/// It holds the index plus one, so that an absent link costs no space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Slot(NonZeroU32);
+
+impl Slot {
+    pub(crate) const ROOT: Self = Self(NonZeroU32::MIN);
+
+    /// How many slots a tree may have. Scopes use the numbers above.
+    pub(crate) const LIMIT: usize = (1 << 30) - 1;
+
+    #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "below `LIMIT`")]
+    pub(crate) fn new(index: usize) -> Self {
+        debug_assert!(index < Self::LIMIT);
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    #[inline]
+    pub(crate) const fn number(self) -> u32 {
+        self.0.get() - 1
+    }
+
+    #[inline]
+    pub(crate) const fn index(self) -> usize {
+        self.number() as usize
+    }
+}
+
+/// A checked handle to one node, named or anonymous.
+///
+/// In its own tree an id never refers to another node: once its node is deleted, it is stale for
+/// good. It stays valid in a clone or a saved copy of the tree, and means nothing in any other.
+///
+/// ```
+/// use tree_core::Tree;
+///
+/// let mut tree = Tree::new();
+/// let spark = tree.build(|b| b.create("spark"))?;
+/// assert_eq!(tree.get(spark), Some(&"spark"));
+///
+/// tree.build(|b| b.delete(spark))?;
+/// tree.build(|b| b.create("smoke"))?;
+/// assert_eq!(tree.get(spark), None);
+/// # Ok::<(), tree_core::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId {
+    pub(crate) slot: Slot,
+    /// How many nodes had the slot before this one.
+    pub(crate) stamp: u32,
+}
+
+impl NodeId {
+    /// The id as a number, to keep in a physics body or a save file.
+    #[must_use]
+    pub const fn to_bits(self) -> u64 {
+        (self.stamp as u64) << 32 | self.slot.number() as u64
+    }
+
+    /// The id that [`to_bits`](Self::to_bits) turned into `bits`.
+    ///
+    /// Any number is safe to pass, since a tree checks each id that it is given.
+    #[must_use]
+    #[expect(clippy::cast_possible_truncation, reason = "splits the two halves")]
+    pub const fn from_bits(bits: u64) -> Self {
+        Self { slot: Slot(NonZeroU32::MIN.saturating_add(bits as u32)), stamp: (bits >> 32) as u32 }
+    }
+}
+
+impl fmt::Debug for NodeId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{}v{}", self.slot.number(), self.stamp)
+    }
+}

@@ -1,0 +1,106 @@
+//! Scene trees for games: worlds, rigs, particle effects and GUIs.
+//!
+//! Building a scene touches many nodes, and running it touches few. So most nodes of a [`Tree`] are
+//! anonymous, the few that the game steers are named and reached by path, and scene code has a
+//! handful of verbs and keeps no references.
+//!
+//! ```
+//! use tree_core::{Prefab, path, prefab, scene};
+//!
+//! #[prefab]
+//! fn Character(body: &'static str) -> impl Prefab<&'static str> {
+//!     create(_ = body, {
+//!         create(_ = "arm", { create(left_hand) });
+//!     });
+//! }
+//!
+//! let mut tree = scene!({
+//!     create(hero, { mount(Character("knight")) });
+//! })?;
+//!
+//! scene!(tree, {
+//!     clear(hero.left_hand);
+//!     with(hero.left_hand, { create(_ = "sword") });
+//! })?;
+//!
+//! let hand = tree.find(path!(hero.left_hand))?;
+//! assert_eq!(tree.children(hand).count(), 1);
+//! # Ok::<(), tree_core::Error>(())
+//! ```
+//!
+//! | To | See |
+//! | --- | --- |
+//! | build and change a scene | [`scene!`], or the [`Builder`] behind it |
+//! | reuse a piece of scene | [`#[prefab]`](macro@prefab) and [`Prefab`] |
+//! | reach a node | [`path!`], [`Path`] and [`NodeId`] |
+//! | walk the tree each frame | [`engine`] |
+
+#![forbid(unsafe_code)]
+
+// Each module imports only from those above it.
+mod error;
+mod finally;
+mod id;
+
+mod name;
+
+mod path;
+
+mod storage;
+
+mod lookup;
+mod message;
+
+mod builder;
+
+mod tree;
+
+pub mod engine;
+mod outline;
+
+#[doc(hidden)]
+#[path = "private/mod.rs"]
+#[allow(
+    missing_docs,
+    missing_debug_implementations,
+    clippy::must_use_candidate,
+    clippy::missing_errors_doc,
+    clippy::missing_panics_doc
+)]
+pub mod __private;
+mod macros;
+
+pub use builder::{Builder, Prefab};
+pub use error::{Error, ErrorKind, Result};
+pub use id::NodeId;
+pub use name::{AsName, NameRef};
+pub use outline::Outline;
+pub use path::{AsPath, Path, PathRef};
+pub use tree::Tree;
+/// Turns a function whose body is scene code into a [`Prefab`].
+///
+/// The body takes the verbs of [`scene!`], and runs when the result is mounted. The function may be
+/// generic, borrow its arguments, take other prefabs and mount itself. `?` and `return Err(…)` fail
+/// the mount, and an error of another type becomes the source of an [`ErrorKind::Other`].
+///
+/// ```
+/// use tree_core::{Prefab, prefab, scene};
+///
+/// #[prefab]
+/// fn Torch(sparks: u32) -> impl Prefab<&'static str> {
+///     create(flame = "fire", {
+///         for _ in 0..sparks {
+///             create(_ = "spark");
+///         }
+///     });
+/// }
+///
+/// let tree = scene!({
+///     create(gate, { mount(Torch(3)) });
+/// })?;
+/// assert_eq!(tree["gate.flame"], "fire");
+/// # Ok::<(), tree_core::Error>(())
+/// ```
+///
+/// If this crate has another name in your `Cargo.toml`, write `#[prefab(crate = that_name)]`.
+pub use tree_macros::prefab;

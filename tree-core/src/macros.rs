@@ -1,0 +1,92 @@
+//! The macros as users see them. Each hands `$crate` to its procedural half, so that the expansion
+//! works under whatever name this crate is given.
+
+/// Builds or edits a tree with nested blocks of verbs.
+///
+/// ```
+/// use tree_core::scene;
+///
+/// let mut tree = scene!({
+///     create(hero = "knight", {
+///         create(_ = "arm", { create(left_hand) });
+///     });
+///     create(npc, {
+///         for id in 0..100 {
+///             create([id] = "villager");
+///         }
+///     });
+/// })?;
+///
+/// scene!(tree, {
+///     with(hero.left_hand, { create(_ = "sword") });
+///     with(npc[17], |villager| *villager = "thief");
+///     move_to(npc[17], hero);
+/// })?;
+/// assert_eq!(tree["hero[17]"], "thief");
+/// # Ok::<(), tree_core::Error>(())
+/// ```
+///
+/// # Forms
+///
+/// | Form | Gives |
+/// | --- | --- |
+/// | `scene!({ … })`, `scene!(root = value, { … })` | `Result<Tree<T>>`, a new tree |
+/// | `scene!(tree, { … })` | `Result<()>`; edits a [`Tree`](crate::Tree), or mounts on a [`Builder`](crate::Builder) |
+/// | `scene!(tree as Village, { … })` | the same, with paths checked against a [prefab's](macro@crate::prefab) shape |
+///
+/// Each is all or nothing: after an error or a panic, the structure is as it was.
+///
+/// # Verbs
+///
+/// | Verb | Does |
+/// | --- | --- |
+/// | `create()`, `create(_ = value)` | adds an anonymous child |
+/// | `create(hero)`, `create(hero = value)` | adds a named child; also `"Left Arm"`, `17`, `r#box` or `[expr]` |
+/// | `create(…, BLOCK)` | creates, then opens |
+/// | `with(PATH, BLOCK)` | opens a node |
+/// | `with(BLOCK)` | opens the anonymous node that this block created last |
+/// | `clear(PATH)` | deletes a node's children |
+/// | `delete(PATH)` | deletes a node with its subtree |
+/// | `move_to(PATH, PARENT)` | makes a node the last child of another |
+/// | `mount(prefab)` | runs a [`Prefab`](crate::Prefab) at the current node |
+/// | `anonymous({ … })` | runs the block in a fresh scope, then drops its names |
+/// | `exists(PATH)` | whether there is a node |
+///
+/// A `BLOCK` is `{ … }` or `|node| expr`, where `node` is the node's `&mut T`. A `PATH` is `a.b`,
+/// `root.a`, `npc[id].hand`, `rig["hand.r"]`, `self`, or `&value` for any [path value](crate::AsPath).
+/// Where its value is used, `create` gives the [`NodeId`](crate::NodeId), and `with` and
+/// `anonymous` give the value of their block.
+///
+/// # Rust between the verbs
+///
+/// Any Rust may stand between the verbs, and blocks borrow locals freely. `?` and `return Err(…)`
+/// leave the enclosing function and undo the build. Any other `return`, a jump to a loop outside the
+/// macro, and a verb inside a real closure are compile errors. To call your own function that is
+/// named like a verb, write `self::clear(…)`.
+#[macro_export]
+macro_rules! scene {
+    ($($input:tt)*) => {
+        $crate::__private::expand_scene!($crate $($input)*)
+    };
+}
+
+/// Makes a [`PathRef`](crate::PathRef), which needs no allocation and no parsing.
+///
+/// It takes a path as [`scene!`] writes one. What stands in brackets is borrowed, and is always
+/// exactly one name, so a player's name cannot become a path. With a [prefab's](macro@crate::prefab)
+/// shape in front, as in `path!(Village, hero.left_hand)`, the compiler checks the spelling.
+///
+/// ```
+/// use tree_core::{path, scene};
+///
+/// let tree = scene!({ create(players, { create("a.b" = 7) }) })?;
+/// let nickname = String::from("a.b");
+/// assert_eq!(tree[path!(players[nickname])], 7);
+/// # Ok::<(), tree_core::Error>(())
+/// ```
+#[macro_export]
+macro_rules! path {
+    ($($input:tt)*) => {
+        $crate::__private::expand_path!($crate $($input)*)
+    };
+}

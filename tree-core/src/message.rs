@@ -1,0 +1,83 @@
+//! How errors speak of nodes and scopes, and the errors that more than one layer gives.
+
+use crate::error::{Error, ErrorKind};
+use crate::id::{NodeId, Slot};
+use crate::path::Path;
+use crate::storage::{Absence, Refusal, Scope, Store};
+
+/// The absolute path of the node that owns `scope`.
+pub(crate) fn path_of<T>(store: &Store<T>, scope: Scope) -> Path {
+    let names = store.owners(scope).filter_map(|owner| store.name(owner));
+    let mut names: Vec<_> = names.map(|name| name.as_str().to_owned()).collect();
+    names.reverse();
+    Path::from_root(names)
+}
+
+/// "under `root.hero`"
+pub(crate) fn scope<T>(store: &Store<T>, scope: Scope) -> String {
+    let path = path_of(store, scope);
+    match scope.owner() {
+        Some(_) => format!("under `{path}`"),
+        None => format!("in the `anonymous` block under `{path}`"),
+    }
+}
+
+/// "`root.hero`", or "the anonymous node #7v0 under `root.hero`"
+pub(crate) fn node<T>(store: &Store<T>, slot: Slot) -> String {
+    let inner = store.place(slot).scope;
+    if inner == Scope::of(slot) {
+        format!("`{}`", path_of(store, inner))
+    } else {
+        format!("the anonymous node {:?} {}", store.id(slot), scope(store, inner))
+    }
+}
+
+/// "cannot delete `root.hero`: it is open"
+#[cold]
+#[track_caller]
+pub(crate) fn cannot<T>(
+    store: &Store<T>,
+    kind: ErrorKind,
+    verb: &str,
+    slot: Slot,
+    why: &str,
+) -> Error {
+    Error::new(kind, format!("cannot {verb} {}: {why}", node(store, slot)))
+}
+
+#[cold]
+#[track_caller]
+pub(crate) fn cycle<T>(store: &Store<T>, slot: Slot, parent: Slot) -> Error {
+    let why = if slot == parent {
+        "it cannot be its own parent".to_owned()
+    } else {
+        format!("{} is inside it", node(store, parent))
+    };
+    cannot(store, ErrorKind::Cycle, "move", slot, &why)
+}
+
+#[cold]
+#[track_caller]
+pub(crate) fn absent(id: NodeId, absence: Absence) -> Error {
+    match absence {
+        Absence::Stale => {
+            let message = format!("the id {id:?} is stale: its node is no longer in this tree");
+            Error::new(ErrorKind::StaleId, message)
+        }
+    }
+}
+
+#[cold]
+#[track_caller]
+pub(crate) fn refused<T>(store: &Store<T>, into: Scope, refusal: Refusal) -> Error {
+    match refusal {
+        Refusal::Duplicate(name) => {
+            let message =
+                format!("there is already a node `{}` {}", name.as_str(), scope(store, into));
+            Error::new(ErrorKind::DuplicateName, message)
+        }
+        Refusal::Full => {
+            Error::new(ErrorKind::Limit, format!("a tree holds at most {} nodes", Slot::LIMIT))
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Names: what users pass as one, how the tree stores one, and which ones look alike.
+
+mod packed;
+mod similar;
+
+use std::borrow::Cow;
+use std::fmt;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub(crate) use packed::{Key, Name};
+pub(crate) use similar::{Nearest, slips};
+
+use crate::error::{Error, ErrorKind};
+
+/// The longest name, in bytes.
+pub(crate) const MAX_LEN: usize = 65_535;
+
+/// A value that can be a node's name: text, or an integer, which stands for its decimal spelling.
+///
+/// A name is any non-empty text of up to 65,535 bytes. It is never parsed as a path. Implement
+/// this trait to use ids of your own between a path's brackets:
+///
+/// ```
+/// use tree_core::{AsName, NameRef, Tree, scene};
+///
+/// struct PlayerId(u64);
+///
+/// impl AsName for PlayerId {
+///     fn as_name(&self) -> NameRef<'_> {
+///         self.0.as_name()
+///     }
+/// }
+///
+/// let tree: Tree<()> = scene!({ create([PlayerId(17)]) })?;
+/// assert!(tree.contains("17"));
+/// # Ok::<(), tree_core::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a node's name",
+    label = "expected text or an integer",
+    note = "to use a path or a `NodeId` in scene code, write `&value` and not `[value]`"
+)]
+pub trait AsName {
+    /// Borrows the name.
+    fn as_name(&self) -> NameRef<'_>;
+}
+
+/// A borrowed name, as [`AsName`] gives it. It prints as the name's text.
+#[derive(Clone, Copy)]
+pub struct NameRef<'a>(Spelling<'a>);
+
+#[derive(Clone, Copy)]
+enum Spelling<'a> {
+    Text(&'a str),
+    /// The magnitude is in two halves, because a `u128` would make every name a third larger.
+    Integer {
+        negative: bool,
+        high: u64,
+        low: u64,
+    },
+}
+
+impl<'a> NameRef<'a> {
+    #[inline]
+    pub(crate) const fn text(text: &'a str) -> Self {
+        Self(Spelling::Text(text))
+    }
+
+    #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "splits the two halves")]
+    const fn integer(negative: bool, magnitude: u128) -> Self {
+        Self(Spelling::Integer { negative, high: (magnitude >> 64) as u64, low: magnitude as u64 })
+    }
+
+    /// Why this is not a valid name.
+    #[cold]
+    #[track_caller]
+    pub(crate) fn invalid(self) -> Error {
+        let name = self.to_string();
+        let message = if name.is_empty() {
+            "a name cannot be empty".to_owned()
+        } else {
+            let start: String = name.chars().take(24).collect();
+            let len = name.len();
+            format!("the name `{start}…` has {len} bytes, and the limit is {MAX_LEN}")
+        };
+        Error::new(ErrorKind::InvalidName, message)
+    }
+}
+
+impl fmt::Display for NameRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Spelling::Text(text) => f.pad(text),
+            Spelling::Integer { negative, high, low } => {
+                let sign = if negative { "-" } else { "" };
+                write!(f, "{sign}{}", u128::from(high) << 64 | u128::from(low))
+            }
+        }
+    }
+}
+
+impl fmt::Debug for NameRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.to_string(), f)
+    }
+}
+
+impl AsName for NameRef<'_> {
+    #[inline]
+    fn as_name(&self) -> NameRef<'_> {
+        *self
+    }
+}
+
+impl<N: AsName + ?Sized> AsName for &N {
+    #[inline]
+    fn as_name(&self) -> NameRef<'_> {
+        N::as_name(self)
+    }
+}
+
+impl<N: AsName + ?Sized> AsName for &mut N {
+    #[inline]
+    fn as_name(&self) -> NameRef<'_> {
+        N::as_name(self)
+    }
+}
+
+macro_rules! text_is_a_name {
+    ($($text:ty),*) => {$(
+        impl AsName for $text {
+            #[inline]
+            fn as_name(&self) -> NameRef<'_> {
+                NameRef::text(self)
+            }
+        }
+    )*};
+}
+
+text_is_a_name!(str, String, Box<str>, Rc<str>, Arc<str>, Cow<'_, str>);
+
+/// An integer type, whose name borrows nothing.
+pub trait Integer: Copy {
+    /// The decimal spelling.
+    fn name(self) -> NameRef<'static>;
+}
+
+macro_rules! integers_are_names {
+    ($($signed:ty, $unsigned:ty);*) => {$(
+        integers_are_names!(@one $signed, |n| NameRef::integer(n < 0, n.unsigned_abs() as u128));
+        integers_are_names!(@one $unsigned, |n| NameRef::integer(false, n as u128));
+    )*};
+    (@one $integer:ty, |$n:ident| $name:expr) => {
+        #[allow(clippy::cast_lossless, reason = "`usize` has no `From`")]
+        impl Integer for $integer {
+            #[inline]
+            fn name(self) -> NameRef<'static> {
+                let $n = self;
+                $name
+            }
+        }
+
+        impl AsName for $integer {
+            #[inline]
+            fn as_name(&self) -> NameRef<'_> {
+                self.name()
+            }
+        }
+    };
+}
+
+integers_are_names!(i8, u8; i16, u16; i32, u32; i64, u64; i128, u128; isize, usize);

@@ -1,0 +1,176 @@
+//! Paths: the owned and the borrowed form, their text, and the values that can stand for one.
+
+mod text;
+mod value;
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::str::FromStr;
+
+pub(crate) use text::Segments;
+pub use value::AsPath;
+pub(crate) use value::{Route, Sealed, Steps};
+
+use crate::error::{Error, Result};
+use crate::name::{AsName, NameRef};
+
+/// An owned path: a list of names that starts at the root or in the current node's scope.
+///
+/// Printing a path and parsing the text gives the same path back.
+///
+/// | Text | Means |
+/// | --- | --- |
+/// | `hero.left_hand` | `left_hand` in the scope of `hero` |
+/// | `root.npc` | starts at the root, and not in the current scope |
+/// | `npc[17]`, `npc.17` | an integer name |
+/// | `rig["hand.r"]` | any name; the escapes are `\"`, `\\`, `\n`, `\r`, `\t` and `\u{…}` |
+/// | `["root"]` | a child that is named `root` |
+/// | `self` | the current node |
+///
+/// ```
+/// use tree_core::Path;
+///
+/// let path = "root.npc.17".parse::<Path>()?.join("hand.r")?;
+/// assert_eq!(path.to_string(), r#"root.npc[17]["hand.r"]"#);
+/// assert_eq!(path.names().collect::<Vec<_>>(), ["npc", "17", "hand.r"]);
+/// # Ok::<(), tree_core::Error>(())
+/// ```
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Path {
+    absolute: bool,
+    /// Every name is valid.
+    names: Vec<String>,
+}
+
+impl Path {
+    /// The path `root`. The default path is `self`.
+    #[must_use]
+    pub const fn root() -> Self {
+        Self::from_root(Vec::new())
+    }
+
+    pub(crate) const fn from_root(names: Vec<String>) -> Self {
+        Self { absolute: true, names }
+    }
+
+    #[track_caller]
+    pub(crate) fn from_names(absolute: bool, names: &[impl AsName]) -> Result<Self> {
+        let mut path = Self { absolute, names: Vec::new() };
+        for name in names {
+            path = path.join(name)?;
+        }
+        Ok(path)
+    }
+
+    /// This path with one more name at its end. The name is not parsed.
+    ///
+    /// # Errors
+    ///
+    /// `InvalidName` if the name is empty or too long.
+    #[track_caller]
+    pub fn join(mut self, name: impl AsName) -> Result<Self> {
+        let name = name.as_name();
+        if name.with_key(|_| ()).is_none() {
+            return Err(name.invalid());
+        }
+        self.names.push(name.to_string());
+        Ok(self)
+    }
+
+    /// Whether the path starts at the root.
+    #[must_use]
+    pub fn is_absolute(&self) -> bool {
+        self.absolute
+    }
+
+    /// The names, outermost first.
+    #[must_use]
+    pub fn names(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator {
+        self.names.iter().map(String::as_str)
+    }
+}
+
+impl FromStr for Path {
+    type Err = Error;
+
+    #[track_caller]
+    fn from_str(text: &str) -> Result<Self> {
+        let (absolute, segments) = Segments::new(text);
+        let mut path = Self { absolute, names: Vec::new() };
+        for segment in segments {
+            match segment {
+                Ok(name) => path = path.join(name)?,
+                Err(mistake) => return Err(mistake.in_path(text)),
+            }
+        }
+        Ok(path)
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&text::print(self.absolute, self.names()))
+    }
+}
+
+impl fmt::Debug for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// A path that borrows its names, as [`path!`](crate::path!) makes it.
+///
+/// It needs no allocation and no parsing. Use [`to_path`](Self::to_path) to keep one that has
+/// computed names.
+#[derive(Clone, Copy)]
+pub struct PathRef<'a> {
+    // The macro writes a struct literal, because only that lets a `let` keep the names alive.
+    #[doc(hidden)]
+    pub __absolute: bool,
+    #[doc(hidden)]
+    pub __names: &'a [NameRef<'a>],
+}
+
+impl PathRef<'_> {
+    /// The same path, owned.
+    ///
+    /// # Errors
+    ///
+    /// `InvalidName` if a computed name is empty or too long.
+    #[track_caller]
+    pub fn to_path(self) -> Result<Path> {
+        Path::from_names(self.__absolute, self.__names)
+    }
+
+    fn spelt(self) -> (bool, Vec<String>) {
+        (self.__absolute, self.__names.iter().map(NameRef::to_string).collect())
+    }
+}
+
+impl PartialEq for PathRef<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.spelt() == other.spelt()
+    }
+}
+
+impl Eq for PathRef<'_> {}
+
+impl Hash for PathRef<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.spelt().hash(state);
+    }
+}
+
+impl fmt::Display for PathRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (absolute, names) = self.spelt();
+        f.pad(&text::print(absolute, names.iter().map(String::as_str)))
+    }
+}
+
+impl fmt::Debug for PathRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,117 @@
+//! The values that can be passed where a path is expected, and the one form they all reduce to.
+
+use std::borrow::Cow;
+
+use super::{Path, PathRef};
+use crate::id::NodeId;
+use crate::name::NameRef;
+
+/// A value that leads to a node.
+///
+/// | Value | Example |
+/// | --- | --- |
+/// | text | `"npc[17].left_hand"` |
+/// | [`PathRef`] | `path!(npc[id].left_hand)` |
+/// | [`Path`] | `tree.path_of(id)?` |
+/// | [`NodeId`] | `id` |
+/// | a path relative to a node | `(id, "left_hand")` |
+///
+/// A reference to one of these is a path too. The trait is sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a path",
+    label = "expected text, a `Path`, a `path!(…)`, a `NodeId` or `(id, path)`"
+)]
+pub trait AsPath: sealed::Sealed {}
+
+impl<P: sealed::Sealed + ?Sized> AsPath for P {}
+
+mod sealed {
+    use super::{NameRef, NodeId};
+
+    #[diagnostic::on_unimplemented(
+        message = "`{Self}` is not a path",
+        label = "expected text, a `Path`, a `path!(…)`, a `NodeId` or `(id, path)`"
+    )]
+    pub trait Sealed {
+        fn route(&self) -> Route<'_>;
+    }
+
+    /// Where to start, and which names to follow from there.
+    #[derive(Clone, Copy, Debug)]
+    pub struct Route<'a> {
+        pub(crate) start: Option<NodeId>,
+        pub(crate) steps: Steps<'a>,
+    }
+
+    #[derive(Clone, Copy, Debug)]
+    pub(crate) enum Steps<'a> {
+        Text(&'a str),
+        Borrowed { absolute: bool, names: &'a [NameRef<'a>] },
+        Owned { absolute: bool, names: &'a [String] },
+    }
+}
+
+pub(crate) use sealed::{Route, Sealed, Steps};
+
+impl<'a> From<Steps<'a>> for Route<'a> {
+    #[inline]
+    fn from(steps: Steps<'a>) -> Self {
+        Self { start: None, steps }
+    }
+}
+
+macro_rules! text_is_a_path {
+    ($($text:ty),*) => {$(
+        impl Sealed for $text {
+            #[inline]
+            fn route(&self) -> Route<'_> {
+                Steps::Text(self).into()
+            }
+        }
+    )*};
+}
+
+text_is_a_path!(str, String, Box<str>, Cow<'_, str>);
+
+impl Sealed for Path {
+    #[inline]
+    fn route(&self) -> Route<'_> {
+        Steps::Owned { absolute: self.absolute, names: &self.names }.into()
+    }
+}
+
+impl Sealed for PathRef<'_> {
+    #[inline]
+    fn route(&self) -> Route<'_> {
+        Steps::Borrowed { absolute: self.__absolute, names: self.__names }.into()
+    }
+}
+
+impl Sealed for NodeId {
+    #[inline]
+    fn route(&self) -> Route<'_> {
+        Route { start: Some(*self), steps: Steps::Borrowed { absolute: false, names: &[] } }
+    }
+}
+
+impl<P: AsPath> Sealed for (NodeId, P) {
+    #[inline]
+    fn route(&self) -> Route<'_> {
+        let Route { start, steps } = self.1.route();
+        Route { start: start.or(Some(self.0)), steps }
+    }
+}
+
+impl<P: AsPath + ?Sized> Sealed for &P {
+    #[inline]
+    fn route(&self) -> Route<'_> {
+        P::route(self)
+    }
+}
+
+impl<P: AsPath + ?Sized> Sealed for &mut P {
+    #[inline]
+    fn route(&self) -> Route<'_> {
+        P::route(self)
+    }
+}

@@ -1,0 +1,116 @@
+//! The names and paths that an expansion passes to the verbs.
+
+use std::ops::Deref;
+
+use crate::id::NodeId;
+use crate::name::{AsName, Integer, Name, NameRef};
+use crate::path::{AsPath, PathRef, Route, Sealed, Steps};
+
+#[inline]
+pub const fn text(name: &str) -> NameRef<'_> {
+    NameRef::text(name)
+}
+
+#[inline]
+pub fn name<N: AsName + ?Sized>(name: &N) -> NameRef<'_> {
+    name.as_name()
+}
+
+#[inline]
+pub const fn path<'a>(absolute: bool, names: &'a [NameRef<'a>]) -> PathRef<'a> {
+    PathRef { __absolute: absolute, __names: names }
+}
+
+/// A value of any type, in place of one that a compile error has been given for.
+pub fn unknown<T>() -> T {
+    unreachable!("it comes with a compile error")
+}
+
+/// A computed name in `path!`. An integer's `name` is found first and borrows nothing, so that
+/// `let path = path!(npc[id + 1]);` outlives its temporary. Any other's is found through `Deref`.
+pub struct Computed<'a, N: ?Sized>(&'a N, NameRef<'a>);
+
+#[inline]
+pub fn computed<N: AsName + ?Sized>(name: &N) -> Computed<'_, N> {
+    Computed(name, name.as_name())
+}
+
+impl<N: Integer> Computed<'_, N> {
+    #[inline]
+    pub fn __name(&self) -> NameRef<'static> {
+        self.0.name()
+    }
+}
+
+impl<'a, N: ?Sized> Deref for Computed<'a, N> {
+    type Target = NameRef<'a>;
+
+    #[inline]
+    fn deref(&self) -> &NameRef<'a> {
+        &self.1
+    }
+}
+
+impl NameRef<'_> {
+    #[doc(hidden)]
+    #[inline]
+    #[must_use]
+    pub fn __name(&self) -> Self {
+        *self
+    }
+}
+
+/// A copy of a name that was read from a block's value, whose borrow must end before the verb runs.
+pub struct HeldName(Result<Name, String>);
+
+impl HeldName {
+    #[inline]
+    pub fn new<N: AsName + ?Sized>(name: &N) -> Self {
+        let name = name.as_name();
+        Self(name.to_name().ok_or_else(|| name.to_string()))
+    }
+}
+
+impl AsName for HeldName {
+    #[inline]
+    fn as_name(&self) -> NameRef<'_> {
+        self.0.as_ref().map_or_else(AsName::as_name, AsName::as_name)
+    }
+}
+
+/// Like [`HeldName`], for a path value.
+pub struct HeldPath {
+    start: Option<NodeId>,
+    steps: HeldSteps,
+}
+
+enum HeldSteps {
+    Text(String),
+    Names { absolute: bool, names: Vec<String> },
+}
+
+impl HeldPath {
+    pub fn new(path: impl AsPath) -> Self {
+        let Route { start, steps } = path.route();
+        let steps = match steps {
+            Steps::Text(text) => HeldSteps::Text(text.to_owned()),
+            Steps::Owned { absolute, names } => {
+                HeldSteps::Names { absolute, names: names.to_vec() }
+            }
+            Steps::Borrowed { absolute, names } => {
+                HeldSteps::Names { absolute, names: names.iter().map(NameRef::to_string).collect() }
+            }
+        };
+        Self { start, steps }
+    }
+}
+
+impl Sealed for HeldPath {
+    fn route(&self) -> Route<'_> {
+        let steps = match &self.steps {
+            HeldSteps::Text(text) => Steps::Text(text),
+            HeldSteps::Names { absolute, names } => Steps::Owned { absolute: *absolute, names },
+        };
+        Route { start: self.start, steps }
+    }
+}

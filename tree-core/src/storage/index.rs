@@ -1,0 +1,93 @@
+//! One hash table from a scope and a name to a node, for the whole tree.
+//!
+//! The table is the only place that holds a name, so a step along a path reads one entry and
+//! nothing else. A node finds its own entry by the hash that its row keeps.
+
+use std::hash::{BuildHasher, Hasher};
+use std::num::NonZeroU32;
+
+use hashbrown::{DefaultHashBuilder, HashTable, hash_table};
+
+use super::scope::Scope;
+use crate::id::Slot;
+use crate::name::{Key, Name};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct NameHash(NonZeroU32);
+
+impl NameHash {
+    #[inline]
+    fn new(seed: &DefaultHashBuilder, scope: Scope, key: Key<'_>) -> Self {
+        let mut hasher = seed.build_hasher();
+        key.feed(&mut hasher);
+        hasher.write_u32(scope.bits());
+        Self(NonZeroU32::new((hasher.finish() >> 32) as u32).unwrap_or(NonZeroU32::MIN))
+    }
+
+    /// The table uses both ends of a hash.
+    #[inline]
+    fn wide(self) -> u64 {
+        u64::from(self.0.get()) << 32 | u64::from(self.0.get())
+    }
+}
+
+#[derive(Clone)]
+struct Entry {
+    name: Name,
+    scope: Scope,
+    slot: Slot,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct NameIndex {
+    table: HashTable<Entry>,
+    /// Random, because names can come from players and mods.
+    seed: DefaultHashBuilder,
+}
+
+impl NameIndex {
+    pub(super) fn len(&self) -> usize {
+        self.table.len()
+    }
+
+    #[inline]
+    pub(super) fn find(&self, scope: Scope, key: Key<'_>) -> Option<Slot> {
+        let hash = NameHash::new(&self.seed, scope, key).wide();
+        let entry = self.table.find(hash, |entry| entry.scope == scope && entry.name.is(key));
+        entry.map(|entry| entry.slot)
+    }
+
+    /// Gives the name back if the scope has it already.
+    #[inline]
+    pub(super) fn insert(
+        &mut self,
+        scope: Scope,
+        name: Name,
+        slot: Slot,
+    ) -> Result<NameHash, Name> {
+        let key = name.key();
+        let hash = NameHash::new(&self.seed, scope, key);
+        let is_same = |entry: &Entry| entry.scope == scope && entry.name.is(key);
+        let rehash =
+            |entry: &Entry| NameHash::new(&self.seed, entry.scope, entry.name.key()).wide();
+        match self.table.entry(hash.wide(), is_same, rehash) {
+            hash_table::Entry::Occupied(_) => Err(name),
+            hash_table::Entry::Vacant(vacant) => {
+                vacant.insert(Entry { name, scope, slot });
+                Ok(hash)
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn name(&self, hash: NameHash, slot: Slot) -> &Name {
+        let entry = self.table.find(hash.wide(), |entry| entry.slot == slot);
+        &entry.expect("a named node is in the index").name
+    }
+
+    #[inline]
+    pub(super) fn remove(&mut self, hash: NameHash, slot: Slot) -> Name {
+        let entry = self.table.find_entry(hash.wide(), |entry| entry.slot == slot);
+        entry.ok().expect("a named node is in the index").remove().0.name
+    }
+}

@@ -1,0 +1,165 @@
+//! Beginning, committing and rolling back nested transactions.
+//!
+//! Dropping a value runs the user's code, which may panic. So each operation first puts the
+//! structure right and lists the dead nodes as trash, and only then frees them.
+
+use super::Store;
+use super::journal::{Journal, Saved, Savepoint, retain_from};
+use super::nodes::{Node, State};
+use crate::finally::Finally;
+use crate::id::Slot;
+
+impl<T> Store<T> {
+    /// How many transactions are open.
+    #[inline]
+    pub(crate) fn level(&self) -> usize {
+        self.journal.savepoints.len()
+    }
+
+    #[inline]
+    pub(crate) fn begin(&mut self) {
+        let journal = &mut self.journal;
+        journal.level += 1;
+        journal.savepoints.push(Savepoint {
+            born: journal.born.len(),
+            doomed: journal.doomed.len(),
+            links: journal.links.len(),
+            labels: journal.labels.len(),
+            len: self.len,
+            freed: 0,
+        });
+    }
+
+    #[inline]
+    fn end(&mut self) -> Savepoint {
+        self.journal.level -= 1;
+        self.journal.savepoints.pop().expect("a transaction is open")
+    }
+
+    pub(crate) fn commit(&mut self) {
+        let start = self.end();
+        if self.journal.level == 0 {
+            self.commit_outermost();
+        } else {
+            self.hand_to_outer(start);
+        }
+    }
+
+    fn commit_outermost(&mut self) {
+        let Self { nodes, journal, .. } = self;
+        for id in journal.born.drain(..) {
+            if nodes.get(id).is_some() {
+                nodes[id.slot].level = 0;
+            }
+        }
+        for (slot, _) in journal.links.drain(..) {
+            nodes[slot].level = 0;
+        }
+        journal.labels.clear();
+        if !journal.doomed.is_empty() {
+            self.free_all(|journal| &mut journal.doomed);
+            self.compact_if_mostly_holes();
+        }
+    }
+
+    /// Makes the entries from `start` on look as if the enclosing transaction had made them, and
+    /// drops those that it has no use for.
+    fn hand_to_outer(&mut self, start: Savepoint) {
+        let Self { nodes, journal, .. } = self;
+        let outer = journal.level;
+        retain_from(&mut journal.born, start.born, |&id| {
+            let is_there = nodes.get(id).is_some();
+            if is_there {
+                nodes[id.slot].level = outer;
+            }
+            is_there
+        });
+        retain_from(&mut journal.links, start.links, |&(slot, old)| {
+            let is_known = old.level == outer;
+            nodes[slot].level = outer;
+            nodes[slot].saved = if is_known { old.saved } else { Saved::LINKS_ONLY };
+            !is_known
+        });
+        retain_from(&mut journal.labels, start.labels, |label| {
+            let node = &mut nodes[label.slot];
+            let is_known = node.has(Saved::LABEL, outer);
+            node.saved = node.saved.with(Saved::LABEL);
+            !is_known
+        });
+        retain_from(&mut journal.doomed, start.doomed, |&slot| {
+            let is_newborn = nodes[slot].has(Saved::BORN, outer);
+            if is_newborn {
+                journal.trash.push(slot);
+            }
+            !is_newborn
+        });
+        self.free_newborn_trash();
+    }
+
+    pub(crate) fn roll_back(&mut self) {
+        let start = self.end();
+        for slot in self.journal.doomed.drain(start.doomed..) {
+            self.nodes[slot].state = State::Live;
+        }
+        for at in start.born..self.journal.born.len() {
+            let id = self.journal.born[at];
+            if self.nodes.get(id).is_some() {
+                self.unindex(id.slot);
+                self.journal.trash.push(id.slot);
+            }
+        }
+        self.journal.born.truncate(start.born);
+
+        // Two nodes may have swapped names, so all new names go before any old one returns.
+        for at in start.labels..self.journal.labels.len() {
+            self.unindex(self.journal.labels[at].slot);
+        }
+        while self.journal.labels.len() > start.labels
+            && let Some(label) = self.journal.labels.pop()
+        {
+            self.set_label(label.slot, label.scope, label.name);
+        }
+
+        while self.journal.links.len() > start.links
+            && let Some((slot, old)) = self.journal.links.pop()
+        {
+            self.nodes[slot] = Node { row: self.nodes[slot].row, ..old };
+            self.follow_parent(slot);
+        }
+        self.len = start.len;
+        self.free_all(|journal| &mut journal.trash);
+    }
+
+    /// Frees the trash, which the innermost transaction created, and keeps that transaction's list
+    /// of new nodes in proportion to those that are left.
+    #[inline]
+    pub(super) fn free_newborn_trash(&mut self) {
+        let count = self.journal.trash.len();
+        if count == 0 {
+            return;
+        }
+        self.free_all(|journal| &mut journal.trash);
+        let Self { nodes, journal, .. } = self;
+        if let Some(innermost) = journal.savepoints.last_mut() {
+            innermost.freed += count;
+            if innermost.freed > (journal.born.len() - innermost.born) / 2 {
+                innermost.freed = 0;
+                retain_from(&mut journal.born, innermost.born, |&id| nodes.get(id).is_some());
+            }
+        }
+    }
+
+    /// Frees the nodes in one of the journal's lists. If a value's `drop` panics, the rest are
+    /// still freed, as the items of a `Vec` are.
+    fn free_all(&mut self, list: impl Fn(&mut Journal) -> &mut Vec<Slot>) {
+        // Last first: the slab then hands the slots out again in their old order.
+        let free = |store: &mut Self| {
+            while let Some(slot) = list(&mut store.journal).pop() {
+                let row = store.nodes[slot].row;
+                store.nodes.free(slot);
+                drop(store.column.remove(row));
+            }
+        };
+        free(&mut Finally::new(self, free));
+    }
+}

@@ -1,0 +1,86 @@
+//! Collects errors, so that one compile reports them all.
+//!
+//! On stable Rust a macro's error has one span and one text. So notes and help are further lines of
+//! that text, and they give another statement by its line number.
+
+use std::fmt::{Display, Write};
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote_spanned};
+
+#[derive(Default)]
+pub(crate) struct Errors(Vec<Error>);
+
+pub(crate) struct Error {
+    start: Span,
+    end: Span,
+    message: String,
+}
+
+impl Errors {
+    /// Adds an error that points at one token.
+    pub(crate) fn at(&mut self, span: Span, message: impl Display) -> &mut Error {
+        self.between(span, span, message)
+    }
+
+    /// Adds an error that points at all of `tokens`.
+    pub(crate) fn on(&mut self, tokens: impl ToTokens, message: impl Display) -> &mut Error {
+        let mut spans = tokens.into_token_stream().into_iter().map(|token| token.span());
+        let start = spans.next().unwrap_or_else(Span::call_site);
+        self.between(start, spans.last().unwrap_or(start), message)
+    }
+
+    pub(crate) fn between(&mut self, start: Span, end: Span, message: impl Display) -> &mut Error {
+        let index = self.0.len();
+        self.0.push(Error { start, end, message: message.to_string() });
+        &mut self.0[index]
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(crate) fn syntax(&mut self, error: &syn::Error) -> &mut Error {
+        self.at(error.span(), error)
+    }
+}
+
+impl Error {
+    pub(crate) fn note(&mut self, note: impl Display) -> &mut Self {
+        let _ = write!(self.message, "\nnote: {note}");
+        self
+    }
+
+    pub(crate) fn help(&mut self, help: impl Display) -> &mut Self {
+        let _ = write!(self.message, "\nhelp: {help}");
+        self
+    }
+}
+
+impl ToTokens for Errors {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        // The compiler underlines a macro call from its first token to its last.
+        for Error { start, end, message } in &self.0 {
+            tokens.extend(quote_spanned!(*start=> ::core::compile_error!));
+            tokens.extend(quote_spanned!(*end=> { #message }));
+        }
+    }
+}
+
+/// The user's code as a message quotes it: on one line, and cut short if it is long.
+pub(crate) fn excerpt(code: impl ToTokens) -> String {
+    let text = code.into_token_stream().to_string();
+    let mut text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    for (spaced, tight) in [
+        (" :: ", "::"),
+        (" . ", "."),
+        (" (", "("),
+        (" [", "["),
+        (" ,", ","),
+        ("& ", "&"),
+        (" !", "!"),
+    ] {
+        text = text.replace(spaced, tight);
+    }
+    if text.chars().count() > 40 { "…".to_owned() } else { text }
+}

@@ -1,0 +1,202 @@
+//! Parses half-typed code.
+//!
+//! `syn` gives up on a block at its first mistake, but an editor needs the expansion most when the
+//! code is unfinished. So the tokens of a statement that does not parse are patched until it does:
+//!
+//! - a placeholder name goes after a dangling `.` or `=`;
+//! - a missing `;` is put in;
+//! - what is still unreadable is wrapped in a macro call, where any tokens may stand.
+//!
+//! [`unrepair`] takes the placeholders and wrappers out of the expansion again. The compiler and
+//! the editor then see what the user typed, and deal with it as they do anywhere else.
+
+use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::parse::{ParseStream, Parser};
+use syn::punctuated::Punctuated;
+use syn::{Block, FieldValue, Stmt, Token};
+
+use crate::errors::Errors;
+
+const PLACEHOLDER: &str = "__tree_core_missing";
+pub(super) const UNREADABLE: &str = "__tree_core_unreadable";
+
+/// How many tokens into a statement a missing `;` is looked for.
+const MAX_SPLIT: usize = 48;
+
+pub(crate) fn is_placeholder(ident: &Ident) -> bool {
+    ident == PLACEHOLDER
+}
+
+/// Also says whether the code had to be repaired.
+pub(super) fn parse_block(code: TokenStream, errors: &mut Errors) -> (Vec<Stmt>, bool) {
+    if let Ok(stmts) = Block::parse_within.parse2(code.clone()) {
+        return (stmts, false);
+    }
+    let stmts = Block::parse_within.parse2(repair_block(code.clone(), errors));
+    let stmts = stmts.or_else(|_| Block::parse_within.parse2(unreadable(&code)));
+    (stmts.unwrap_or_default(), true)
+}
+
+fn parses(tokens: &[TokenTree]) -> bool {
+    Block::parse_within.parse2(tokens.iter().cloned().collect()).is_ok()
+}
+
+fn repair_block(code: TokenStream, errors: &mut Errors) -> TokenStream {
+    let tokens: Vec<_> = code.into_iter().collect();
+    let mut repaired = TokenStream::new();
+    for chunk in tokens.split_inclusive(|token| is_punct(token, ';')) {
+        if parses(chunk) {
+            repaired.extend(chunk.iter().cloned());
+            continue;
+        }
+        let chunk: Vec<_> = complete_ends(repair_inside(chunk, errors)).into_iter().collect();
+        let mut rest = &chunk[..];
+        while !parses(rest) {
+            let Some((stmt, after)) = split_statement(rest, errors) else {
+                repaired.extend(unreadable(&rest.iter().cloned().collect()));
+                rest = &[];
+                break;
+            };
+            repaired.extend(stmt);
+            rest = after;
+        }
+        repaired.extend(rest.iter().cloned());
+    }
+    repaired
+}
+
+/// Finds a first statement in `tokens` that lacks at most its `;`.
+fn split_statement<'a>(
+    tokens: &'a [TokenTree],
+    errors: &mut Errors,
+) -> Option<(Vec<TokenTree>, &'a [TokenTree])> {
+    (1..tokens.len().min(MAX_SPLIT)).find_map(|at| {
+        let (head, rest) = tokens.split_at(at);
+        if !matches!(&rest[0], TokenTree::Ident(word) if word != "as" && word != "else" && word != "in") {
+            return None;
+        }
+        let (mut stmt, last) = (head.to_vec(), &head[at - 1]);
+        if !(matches!(last, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace) && syn::parse2::<Stmt>(head.iter().cloned().collect()).is_ok()) {
+            stmt.push(Punct::new(';', Spacing::Alone).into());
+            if !parses(&stmt) {
+                return None;
+            }
+            if !matches!(last, TokenTree::Ident(word) if is_placeholder(word)) {
+                errors.at(last.span(), "expected `;` after this");
+            }
+        }
+        Some((stmt, rest))
+    })
+}
+
+/// Repairs what is inside the brackets of `tokens`.
+fn repair_inside(tokens: &[TokenTree], errors: &mut Errors) -> TokenStream {
+    let mut repaired = TokenStream::new();
+    for (at, token) in tokens.iter().enumerate() {
+        let is_macro_args = at >= 2
+            && is_punct(&tokens[at - 1], '!')
+            && matches!(&tokens[at - 2], TokenTree::Ident(name) if !is_keyword(name));
+        match (token, tokens.get(at + 1)) {
+            (TokenTree::Group(group), _) if !is_macro_args => {
+                let inner: Vec<_> = group.stream().into_iter().collect();
+                let stream = if group.delimiter() == Delimiter::Brace && holds_statements(&inner) {
+                    repair_block(group.stream(), errors)
+                } else {
+                    complete_ends(repair_inside(&inner, errors))
+                };
+                repaired.extend([regroup(group, stream)]);
+            }
+            (TokenTree::Ident(word), Some(TokenTree::Group(args)))
+                if word == "move" && args.delimiter() == Delimiter::Parenthesis =>
+            {
+                errors
+                    .on(word, "`move` is a keyword in Rust")
+                    .help("the verb is `move_to(path, parent)`");
+                Ident::new("move_to", word.span()).to_tokens(&mut repaired);
+            }
+            _ => token.to_tokens(&mut repaired),
+        }
+    }
+    repaired
+}
+
+/// Tells a block from the arms of a `match` and the fields of a struct.
+fn holds_statements(tokens: &[TokenTree]) -> bool {
+    let has_arms = tokens.windows(2).any(|pair| is_joint(&pair[0], '=') && is_punct(&pair[1], '>'));
+    let is_field = matches!(tokens, [TokenTree::Ident(_), colon, ..] if is_punct(colon, ':') && !is_joint(colon, ':'));
+    let fields =
+        |input: ParseStream<'_>| Punctuated::<FieldValue, Token![,]>::parse_terminated(input);
+    !has_arms && !is_field && fields.parse2(tokens.iter().cloned().collect()).is_err()
+}
+
+/// Puts a placeholder after each `.` and `=` that nothing follows.
+pub(super) fn complete_ends(tokens: TokenStream) -> TokenStream {
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    let mut completed = TokenStream::new();
+    for (at, token) in tokens.iter().enumerate() {
+        token.to_tokens(&mut completed);
+        let is_dot = is_punct(token, '.') && !(at > 0 && is_joint(&tokens[at - 1], '.'));
+        let is_dangling = match tokens.get(at + 1) {
+            Some(TokenTree::Ident(next)) => is_dot && next != "await" && is_keyword(next),
+            Some(next) if !is_punct(next, ',') && !is_punct(next, ';') => false,
+            _ => is_dot || is_punct(token, '='),
+        };
+        if is_dangling {
+            Ident::new(PLACEHOLDER, token.span()).to_tokens(&mut completed);
+        }
+    }
+    completed
+}
+
+fn unreadable(tokens: &TokenStream) -> TokenStream {
+    let wrapper = Ident::new(UNREADABLE, Span::call_site());
+    quote!(#wrapper! { #tokens })
+}
+
+pub(crate) fn unrepair(expansion: TokenStream) -> TokenStream {
+    unrepair_within(Delimiter::None, expansion)
+}
+
+fn unrepair_within(delimiter: Delimiter, expansion: TokenStream) -> TokenStream {
+    let mut tokens = expansion.into_iter().peekable();
+    let mut plain = TokenStream::new();
+    while let Some(token) = tokens.next() {
+        match token {
+            TokenTree::Ident(word) if word == PLACEHOLDER => {
+                // The compiler blames the next token, and a closing brace would stand for its whole block.
+                if delimiter == Delimiter::Brace && tokens.peek().is_none() {
+                    plain.extend(quote::quote_spanned!(word.span()=> ;));
+                }
+            }
+            TokenTree::Ident(word) if word == UNREADABLE => {
+                if let Some(TokenTree::Group(wrapped)) = tokens.nth(1) {
+                    plain.extend(unrepair(wrapped.stream()));
+                }
+            }
+            TokenTree::Group(group) => {
+                plain.extend([regroup(&group, unrepair_within(group.delimiter(), group.stream()))])
+            }
+            other => plain.extend([other]),
+        }
+    }
+    plain
+}
+
+fn regroup(like: &Group, stream: TokenStream) -> TokenTree {
+    let mut group = Group::new(like.delimiter(), stream);
+    group.set_span(like.span());
+    group.into()
+}
+
+fn is_keyword(word: &Ident) -> bool {
+    syn::parse2::<Ident>(word.to_token_stream()).is_err()
+}
+
+fn is_punct(token: &TokenTree, character: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == character)
+}
+
+fn is_joint(token: &TokenTree, character: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == character && punct.spacing() == Spacing::Joint)
+}
