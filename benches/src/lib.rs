@@ -41,7 +41,8 @@ impl fmt::Display for Samples {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let median = self.median();
         let units = [(1.0, "s"), (1e3, "ms"), (1e6, "µs")];
-        let (scale, unit) = units.into_iter().find(|(scale, _)| median * scale >= 1.0).unwrap_or((1e9, "ns"));
+        let (scale, unit) =
+            units.into_iter().find(|(scale, _)| median * scale >= 1.0).unwrap_or((1e9, "ns"));
         let decimals = if median * scale < 10.0 { 2 } else { usize::from(median * scale < 100.0) };
         let spread = 50.0 * (self.max() - self.0[0]) / median;
         write!(f, "{:.decimals$} {unit} ±{spread:.0}%", median * scale)

@@ -1,6 +1,7 @@
 //! What users can rely on, one module for each concept.
 
 mod blocks;
+mod checker;
 mod engine;
 mod errors;
 mod hygiene;
@@ -8,5 +9,6 @@ mod locks;
 mod paths;
 mod prefabs;
 mod scale;
+mod shapes;
 mod transactions;
 mod verbs;

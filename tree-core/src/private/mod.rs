@@ -3,10 +3,13 @@
 mod operands;
 mod prefab;
 mod scene;
+mod shape;
 
+pub use crate::{__with_shape as with_shape, __without_shape as without_shape};
 pub use operands::{HeldName, HeldPath, computed, name, path, text, unknown};
 pub use prefab::{Failure, Unknown, closure, prefab};
 pub use scene::{Scene, Target, built};
+pub use shape::*;
 pub use tree_macros::{path as expand_path, scene as expand_scene};
 
 /// Panics if an invariant of the storage is broken.

@@ -21,9 +21,9 @@ pub const fn path<'a>(absolute: bool, names: &'a [NameRef<'a>]) -> PathRef<'a> {
     PathRef { __absolute: absolute, __names: names }
 }
 
-/// A value of any type, in place of one that a compile error has been given for.
+/// A value of any type, for code that is dead or comes with a compile error.
 pub fn unknown<T>() -> T {
-    unreachable!("it comes with a compile error")
+    unreachable!("this code is only type-checked")
 }
 
 /// A computed name in `path!`. An integer's `name` is found first and borrows nothing, so that

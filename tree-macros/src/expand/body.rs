@@ -8,6 +8,7 @@ use syn::{Expr, Lifetime};
 
 use super::reborrow::Reborrows;
 use super::{local, near};
+use crate::shape::Probes;
 use crate::syntax::{Binder, Body, Hole, HoleId, MacroArgs};
 
 /// What becomes of the `error` in `return Err(error)`.
@@ -22,6 +23,7 @@ pub(super) struct Expander<'a> {
     pub(super) private: &'a TokenStream,
     pub(super) binders: Vec<Binder>,
     pub(super) reborrows: Reborrows,
+    pub(super) probes: Probes,
     pub(super) guard: syn::Ident,
     /// `break 'scene`
     pub(super) fail: TokenStream,
@@ -29,13 +31,19 @@ pub(super) struct Expander<'a> {
     failures: Failures,
 }
 
-pub(super) fn expand(body: Body, private: &TokenStream, failures: Failures) -> TokenStream {
+pub(super) fn expand(
+    body: Body,
+    probes: Probes,
+    private: &TokenStream,
+    failures: Failures,
+) -> TokenStream {
     let Body { mut stmts, holes, steps, binders, .. } = body;
     let (label, guard) = (Lifetime::new("'scene", Span::mixed_site()), local("scene"));
     let mut expander = Expander {
         private,
         reborrows: Reborrows::find(&steps),
         binders,
+        probes,
         guard: guard.clone(),
         fail: quote!(break #label),
         holes: holes.into_iter().map(Some).collect(),

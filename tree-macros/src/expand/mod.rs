@@ -25,6 +25,7 @@ use syn::{ReturnType, Type};
 
 use self::body::Failures;
 use crate::errors::Errors;
+use crate::shape::Probes;
 use crate::syntax::{self, Krate, PathMacro, PrefabFn, Scene, Subject};
 
 /// A span for the macro's own tokens that the compiler reports at the user's `span`.
@@ -44,11 +45,11 @@ fn finish(expansion: TokenStream, repaired: bool) -> TokenStream {
     if repaired { syntax::unrepair(expansion) } else { expansion }
 }
 
-pub(crate) fn scene(scene: Scene, errors: &Errors) -> TokenStream {
+pub(crate) fn scene(scene: Scene, probes: Probes, errors: &Errors) -> TokenStream {
     let Scene { krate, subject, body } = scene;
     let (private, repaired) = (private(&krate), body.repaired);
     let (guard, tree, result) = (local("scene"), local("tree"), local("result"));
-    let body = body::expand(body, &private, Failures::AsWritten);
+    let body = body::expand(body, probes, &private, Failures::AsWritten);
     // A `match` keeps the temporaries of `target` alive, such as a lock's guard.
     let edit = |target: TokenStream, span: Span| {
         let begin = quote_spanned!(near(span)=> (#target).__begin_scene());
@@ -86,20 +87,32 @@ pub(crate) fn scene(scene: Scene, errors: &Errors) -> TokenStream {
     finish(expansion, repaired)
 }
 
-pub(crate) fn path_macro(input: &PathMacro, errors: &Errors) -> TokenStream {
+pub(crate) fn path_macro(
+    input: &PathMacro,
+    probe: Option<&TokenStream>,
+    errors: &Errors,
+) -> TokenStream {
     let PathMacro { krate, path, .. } = input;
     let private = private(krate);
     let (absolute, names) = operand::standalone_path(path, &private);
     let is_constant = matches!(path, syntax::Path::Names { names, .. } if names.iter().all(|name| name.text().is_some()));
     // Checks go inside a field, since a block round the literal would drop its temporaries.
     let names = if is_constant { quote!(const { &[#(#names),*] }) } else { quote!(&[#(#names),*]) };
-    finish(quote!(#krate::PathRef { __absolute: { #errors #absolute }, __names: #names }), true)
+    finish(
+        quote!(#krate::PathRef { __absolute: { #probe #errors #absolute }, __names: #names }),
+        true,
+    )
 }
 
-pub(crate) fn prefab(prefab: PrefabFn, errors: &Errors) -> TokenStream {
+pub(crate) fn prefab(
+    prefab: PrefabFn,
+    probes: Probes,
+    shape: &TokenStream,
+    errors: &Errors,
+) -> TokenStream {
     let PrefabFn { krate, attrs, vis, mut sig, value, braces, body } = prefab;
     let (private, repaired, guard) = (private(&krate), body.repaired, local("scene"));
-    let body = body::expand(body, &private, Failures::Converted);
+    let body = body::expand(body, probes, &private, Failures::Converted);
     (sig.asyncness, sig.constness) = (None, None);
     if let ReturnType::Type(_, returned) = &mut sig.output
         && let Type::ImplTrait(returned) = &mut **returned
@@ -117,5 +130,5 @@ pub(crate) fn prefab(prefab: PrefabFn, errors: &Errors) -> TokenStream {
         }
     };
     let code = quote_spanned!(braces=> { #code });
-    finish(quote!(#(#attrs)* #[allow(non_snake_case)] #vis #sig #code #errors), repaired)
+    finish(quote!(#(#attrs)* #[allow(non_snake_case)] #vis #sig #code #shape #errors), repaired)
 }

@@ -13,7 +13,7 @@ use crate::syntax::{Action, Binder, BinderId, Block, HoleId, Verb};
 
 impl Expander<'_> {
     pub(super) fn verb(&mut self, id: HoleId, verb: Verb) -> TokenStream {
-        let Verb { attrs, keyword, action, block, depth, is_used, is_entangled } = verb;
+        let Verb { attrs, keyword, action, block, depth, is_used, is_entangled, .. } = verb;
         let (span, guard, fail) = (keyword.span(), self.guard.clone(), self.fail.clone());
         let (is_create, is_exists) = (keyword == "create", keyword == "exists");
         let cannot_fail = matches!(action, Action::Anonymous);
@@ -54,7 +54,8 @@ impl Expander<'_> {
             }
         }
         let result = has_result.then_some(&result);
-        let code = quote_spanned!(near(span)=> { #code #after #result });
+        let probe = self.probes.remove(&id);
+        let code = quote_spanned!(near(span)=> { #probe #code #after #result });
         // Parentheses keep a block at the start of a statement from ending that statement.
         if is_used {
             quote_spanned!(near(span)=> #(#attrs)* (#code))

@@ -43,7 +43,7 @@ impl Scene {
             Subject::Existing { tree: unknown(), shape: None }
         };
         let code = block.map(|block| block.stream()).unwrap_or_default();
-        Self { krate, subject, body: lower::body(code, errors) }
+        Self { krate, subject, body: lower::body(&code, errors) }
     }
 }
 
@@ -158,7 +158,7 @@ impl PrefabFn {
             attr.style = syn::AttrStyle::Outer;
         }
         let value = check_signature(&sig, errors);
-        Some(Self { krate, attrs, vis, sig, value, braces, body: lower::body(code, errors) })
+        Some(Self { krate, attrs, vis, sig, value, braces, body: lower::body(&code, errors) })
     }
 }
 

@@ -1,5 +1,6 @@
 //! Walks the Rust of a body, takes the verbs out of it, and writes down its control flow.
 
+use std::collections::BTreeSet;
 use std::mem;
 
 use proc_macro2::{Ident, Span, TokenStream};
@@ -13,7 +14,7 @@ use super::{
 };
 use crate::errors::Errors;
 
-pub(super) fn body(code: TokenStream, errors: &mut Errors) -> Body {
+pub(super) fn body(code: &TokenStream, errors: &mut Errors) -> Body {
     let (mut stmts, repaired) = repair::parse_block(code, errors);
     let mut lower = Lower {
         errors,
@@ -26,10 +27,18 @@ pub(super) fn body(code: TokenStream, errors: &mut Errors) -> Body {
         depth: 0,
         uses: 0,
         in_closure: false,
-        saw_cfg: false,
+        conditions: Vec::new(),
+        items: BTreeSet::new(),
     };
     lower.stmts(&mut stmts, false);
-    Body { stmts, holes: lower.holes, steps: lower.steps, binders: lower.binders, repaired }
+    Body {
+        stmts,
+        holes: lower.holes,
+        steps: lower.steps,
+        binders: lower.binders,
+        items: lower.items,
+        repaired,
+    }
 }
 
 pub(super) struct Lower<'a> {
@@ -47,8 +56,9 @@ pub(super) struct Lower<'a> {
     /// How many uses of a binder there have been.
     uses: usize,
     pub(super) in_closure: bool,
-    /// Whether the current statement has a `#[cfg]`.
-    saw_cfg: bool,
+    /// The conditions of the `#[cfg]`s on the current statement and those around it.
+    conditions: Vec<TokenStream>,
+    items: BTreeSet<String>,
 }
 
 pub(super) struct Visible {
@@ -85,9 +95,10 @@ impl Lower<'_> {
 
     /// Marks what `walk` finds as [`Step::Configured`] if it passes a `#[cfg]` of its own.
     fn configurable(&mut self, walk: impl FnOnce(&mut Self)) {
-        let (outer, start) = (mem::take(&mut self.saw_cfg), self.steps.len());
+        let (outer, start) = (self.conditions.len(), self.steps.len());
         walk(self);
-        if mem::replace(&mut self.saw_cfg, outer) {
+        if self.conditions.len() > outer {
+            self.conditions.truncate(outer);
             let steps = self.steps.split_off(start);
             self.steps.push(Step::Configured(steps));
         }
@@ -136,6 +147,18 @@ impl Lower<'_> {
                 }
             }
             Stmt::Item(syn::Item::Macro(definition)) => self.macro_definition(&definition.mac),
+            Stmt::Item(syn::Item::Use(import)) => {
+                let tokens = import.tree.to_token_stream();
+                self.items.extend(tokens.to_string().contains('*').then(|| "*".to_owned()));
+                self.items.extend(super::words(tokens));
+            }
+            Stmt::Item(syn::Item::Fn(function)) => {
+                self.items.extend([function.sig.ident.to_string()])
+            }
+            Stmt::Item(
+                syn::Item::Struct(syn::ItemStruct { ident, .. })
+                | syn::Item::Mod(syn::ItemMod { ident, .. }),
+            ) => self.items.extend([ident.to_string()]),
             Stmt::Item(_) => {}
         }
     }
@@ -375,7 +398,18 @@ impl Lower<'_> {
             self.depth -= 1;
             Block { binder, body }
         });
-        let verb = Verb { attrs, keyword, action, block, depth: self.depth, is_used, is_entangled };
+        let (order, conditions) = ((before.0, self.depth), self.conditions.clone());
+        let verb = Verb {
+            attrs,
+            keyword,
+            action,
+            block,
+            order,
+            conditions,
+            depth: self.depth,
+            is_used,
+            is_entangled,
+        };
         let hole = self.hole(Hole::Verb(Box::new(verb)));
         self.steps.push(Step::Verb(hole, steps));
         hole.to_expr()
@@ -440,9 +474,9 @@ impl VisitMut for Lower<'_> {
     }
 
     fn visit_attributes_mut(&mut self, attrs: &mut Vec<Attribute>) {
-        self.saw_cfg |= attrs
-            .iter()
-            .any(|attr| attr.path().is_ident("cfg") || attr.path().is_ident("cfg_attr"));
+        let lists = attrs.iter().filter_map(|attr| attr.meta.require_list().ok());
+        self.conditions
+            .extend(lists.filter(|list| list.path.is_ident("cfg")).map(|list| list.tokens.clone()));
     }
 
     fn visit_type_mut(&mut self, _: &mut syn::Type) {}

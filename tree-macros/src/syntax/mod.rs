@@ -12,16 +12,19 @@ mod lower;
 mod macro_calls;
 mod operand;
 mod repair;
+mod spelling;
 mod verb;
+
+use std::collections::BTreeSet;
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::ToTokens;
 use syn::{Attribute, Expr, Stmt, Type};
 
 pub(crate) use self::input::{PathMacro, PrefabFn, Scene, Subject};
-pub(crate) use self::macro_calls::MacroArgs;
-pub(crate) use self::repair::unrepair;
-use crate::errors::excerpt;
+pub(crate) use self::macro_calls::{MacroArgs, words};
+pub(crate) use self::repair::{is_placeholder, unrepair};
+pub(crate) use self::spelling::{field_ident, push_name, spell};
 
 /// The scene code of one macro call.
 pub(crate) struct Body {
@@ -29,8 +32,25 @@ pub(crate) struct Body {
     pub(crate) holes: Vec<Hole>,
     pub(crate) steps: Vec<Step>,
     pub(crate) binders: Vec<Binder>,
+    /// The names in the items that it declares or imports, with `*` if it imports a glob.
+    pub(crate) items: BTreeSet<String>,
     /// Whether the tokens had to be [repaired](repair) to parse.
     pub(crate) repaired: bool,
+}
+
+impl Body {
+    pub(crate) fn verb(&self, id: HoleId) -> &Verb {
+        match &self.holes[id.0] {
+            Hole::Verb(verb) => verb,
+            _ => unreachable!("steps refer only to verbs"),
+        }
+    }
+
+    pub(crate) fn verbs(&self) -> impl Iterator<Item = &Verb> {
+        self.holes
+            .iter()
+            .filter_map(|hole| if let Hole::Verb(verb) = hole { Some(&**verb) } else { None })
+    }
 }
 
 /// Something that was taken out of the Rust, and that the expansion puts back in another form.
@@ -65,6 +85,10 @@ pub(crate) struct Verb {
     pub(crate) keyword: Ident,
     pub(crate) action: Action,
     pub(crate) block: Option<Block>,
+    /// Orders it among the other verbs as the source does.
+    pub(crate) order: (usize, usize),
+    /// The conditions of the `#[cfg]`s that it is under.
+    pub(crate) conditions: Vec<TokenStream>,
     /// How many blocks are around it.
     pub(crate) depth: usize,
     /// Whether the code around it uses its value.
@@ -83,6 +107,20 @@ pub(crate) enum Action {
     Mount(Expr),
     Anonymous,
     Exists(Path),
+}
+
+impl Action {
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        let (first, second) = match self {
+            Self::With { path, .. }
+            | Self::Clear(path)
+            | Self::Delete(path)
+            | Self::Exists(path) => (Some(path), None),
+            Self::Move { path, parent } => (Some(path), Some(parent)),
+            _ => (None, None),
+        };
+        first.into_iter().chain(second)
+    }
 }
 
 pub(crate) struct Block {
@@ -125,6 +163,18 @@ pub(crate) enum Path {
     Value(Operand),
     /// A mistake that has been reported.
     Invalid,
+}
+
+impl Path {
+    /// Its first and its last token.
+    pub(crate) fn spans(&self) -> (Span, Span) {
+        match self {
+            Self::Names { names, start, .. } => {
+                (*start, names.last().map_or(*start, |name| name.span))
+            }
+            _ => (Span::call_site(), Span::call_site()),
+        }
+    }
 }
 
 pub(crate) struct Operand {
@@ -173,42 +223,4 @@ fn ungroup(mut expr: Expr) -> Expr {
         expr = *group.expr;
     }
     expr
-}
-
-/// A path as it is written in scene code.
-pub(crate) fn spell<'a>(root: bool, names: impl IntoIterator<Item = &'a Name>) -> String {
-    let mut text = String::from(if root { "root" } else { "" });
-    for name in names {
-        match (&name.kind, name.text()) {
-            (_, Some(name)) => push_name(&mut text, &name),
-            (NameKind::Computed(operand), _) => text.extend(["[", &excerpt(&operand.expr), "]"]),
-            _ => text.push_str("[…]"),
-        }
-    }
-    if text.is_empty() { "self".to_owned() } else { text }
-}
-
-/// Adds a constant name to a path, in the shortest spelling that scene code has for it.
-pub(crate) fn push_name(path: &mut String, name: &str) {
-    match field_ident(name, Span::call_site()) {
-        Some(ident) if !path.is_empty() => path.extend([".", &ident.to_string()]),
-        Some(ident) if name != "root" => path.push_str(&ident.to_string()),
-        _ if name.parse::<i128>().is_ok_and(|number| number.to_string() == name) => {
-            path.extend(["[", name, "]"]);
-        }
-        _ => path.extend(["[", &format!("{name:?}"), "]"]),
-    }
-}
-
-/// The identifier that spells `name` after a dot, if there is one.
-pub(crate) fn field_ident(name: &str, span: Span) -> Option<Ident> {
-    // Only words go to the lexer, which reports some other text as an error of its own.
-    let is_word = name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
-        && name.chars().all(|character| character.is_ascii_alphanumeric() || character == '_');
-    if !is_word || matches!(name, "_" | "self" | "Self" | "super" | "crate") {
-        return None;
-    }
-    let plain = Ident::new(name, span);
-    let is_keyword = name == "gen" || syn::parse2::<Ident>(plain.to_token_stream()).is_err();
-    Some(if is_keyword { Ident::new_raw(name, span) } else { plain })
 }

@@ -29,12 +29,12 @@ pub(crate) fn is_placeholder(ident: &Ident) -> bool {
 }
 
 /// Also says whether the code had to be repaired.
-pub(super) fn parse_block(code: TokenStream, errors: &mut Errors) -> (Vec<Stmt>, bool) {
+pub(super) fn parse_block(code: &TokenStream, errors: &mut Errors) -> (Vec<Stmt>, bool) {
     if let Ok(stmts) = Block::parse_within.parse2(code.clone()) {
         return (stmts, false);
     }
     let stmts = Block::parse_within.parse2(repair_block(code.clone(), errors));
-    let stmts = stmts.or_else(|_| Block::parse_within.parse2(unreadable(&code)));
+    let stmts = stmts.or_else(|_| Block::parse_within.parse2(unreadable(code)));
     (stmts.unwrap_or_default(), true)
 }
 

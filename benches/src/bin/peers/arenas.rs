@@ -9,7 +9,10 @@ type Value = (Node, NameHash);
 /// `visit` updates a node from its parent's transform, and gives its own, its first child and its
 /// next sibling.
 #[inline]
-fn propagate<Id>(root: Id, mut visit: impl FnMut(Id, &glam::Affine3A) -> (glam::Affine3A, Option<Id>, Option<Id>)) {
+fn propagate<Id>(
+    root: Id,
+    mut visit: impl FnMut(Id, &glam::Affine3A) -> (glam::Affine3A, Option<Id>, Option<Id>),
+) {
     let mut stack = vec![(glam::Affine3A::IDENTITY, Some(root))];
     while let Some((parent, next)) = stack.last_mut() {
         let Some(id) = next.take() else {
@@ -115,7 +118,11 @@ impl Arena for EgoTree {
             let mut node = self.0.get_mut(id).unwrap();
             let value = &mut node.value().0;
             value.world = *parent * value.local;
-            (value.world, node.first_child().map(|node| node.id()), node.next_sibling().map(|node| node.id()))
+            (
+                value.world,
+                node.first_child().map(|node| node.id()),
+                node.next_sibling().map(|node| node.id()),
+            )
         });
     }
 

@@ -31,7 +31,10 @@ fn main() {
     if let [flag, row, contender] = &args[..]
         && flag == "--one"
     {
-        let (work, run) = (Work::ALL[row.parse::<usize>().unwrap()].0, CONTENDERS[contender.parse::<usize>().unwrap()].1);
+        let (work, run) = (
+            Work::ALL[row.parse::<usize>().unwrap()].0,
+            CONTENDERS[contender.parse::<usize>().unwrap()].1,
+        );
         if let Some(Outcome { seconds, checksum }) = run(work) {
             println!("{seconds} {checksum}");
         }
@@ -43,9 +46,17 @@ fn main() {
     for (row, (_, title)) in Work::ALL.iter().enumerate() {
         if args.is_empty() || args.iter().any(|word| title.starts_with(word)) {
             let results = measure(row);
-            let cells: Vec<_> = results.iter().map(|times| times.as_ref().map_or("–".to_owned(), Samples::to_string)).collect();
-            let fastest = results[1..].iter().flatten().map(Samples::median).fold(f64::INFINITY, f64::min);
-            println!("| {title} | {} | {:.2} |", cells.join(" | "), fastest / results[0].as_ref().unwrap().median());
+            let cells: Vec<_> = results
+                .iter()
+                .map(|times| times.as_ref().map_or("–".to_owned(), Samples::to_string))
+                .collect();
+            let fastest =
+                results[1..].iter().flatten().map(Samples::median).fold(f64::INFINITY, f64::min);
+            println!(
+                "| {title} | {} | {:.2} |",
+                cells.join(" | "),
+                fastest / results[0].as_ref().unwrap().median()
+            );
         }
     }
 }
@@ -57,10 +68,18 @@ fn measure(row: usize) -> Vec<Option<Samples>> {
     for _ in 0..ROUNDS {
         for (contender, times) in results.iter_mut().enumerate() {
             let mut child = Command::new(std::env::current_exe().unwrap());
-            let output = child.args(["--one", &row.to_string(), &contender.to_string()]).output().unwrap();
+            let output =
+                child.args(["--one", &row.to_string(), &contender.to_string()]).output().unwrap();
             assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-            if let Some((seconds, checksum)) = String::from_utf8(output.stdout).unwrap().split_once(' ') {
-                assert_eq!(agreed.get_or_insert(checksum.to_owned()), checksum, "{} disagrees", CONTENDERS[contender].0);
+            if let Some((seconds, checksum)) =
+                String::from_utf8(output.stdout).unwrap().split_once(' ')
+            {
+                assert_eq!(
+                    agreed.get_or_insert(checksum.to_owned()),
+                    checksum,
+                    "{} disagrees",
+                    CONTENDERS[contender].0
+                );
                 times.get_or_insert_default().push(seconds.parse().unwrap());
             }
         }

@@ -43,10 +43,16 @@ impl<A: Arena> Named<A> {
         self.names.find(hash, |entry| entry.scope == scope && entry.name == name).unwrap().node
     }
 
-    fn insert(&mut self, scope: A::Id, name: String, place: impl FnOnce(&mut A, NameHash) -> A::Id) -> A::Id {
+    fn insert(
+        &mut self,
+        scope: A::Id,
+        name: String,
+        place: impl FnOnce(&mut A, NameHash) -> A::Id,
+    ) -> A::Id {
         let hash = self.seed.hash_one((scope, name.as_str()));
         let rehash = |entry: &Entry<A::Id>| self.seed.hash_one((entry.scope, entry.name.as_str()));
-        let entry = self.names.entry(hash, |entry| entry.scope == scope && entry.name == name, rehash);
+        let entry =
+            self.names.entry(hash, |entry| entry.scope == scope && entry.name == name, rehash);
         let node = place(&mut self.arena, hash);
         entry.insert(Entry { scope, name, node });
         node
@@ -107,7 +113,8 @@ impl<A: Arena> Contender for Named<A> {
     const CAN_MOVE: bool = A::CAN_MOVE;
 
     fn build(npcs: u32) -> Self {
-        let mut scene = Self { arena: A::new(), names: HashTable::new(), seed: DefaultHashBuilder::default() };
+        let mut scene =
+            Self { arena: A::new(), names: HashTable::new(), seed: DefaultHashBuilder::default() };
         let root = scene.arena.root();
         scene.add_named(root, root, "cellar", 1);
         let layer = scene.add_named(root, root, "npc", 2);
@@ -142,7 +149,9 @@ impl<A: Arena> Contender for Named<A> {
     fn move_npc(&mut self, id: u32, from: &str, to: &str) {
         let (from, to, mut digits) = (self.layer(from), self.layer(to), itoa::Buffer::new());
         let name = digits.format(id);
-        let entry = self.names.find_entry(self.seed.hash_one((from, name)), |entry| entry.scope == from && entry.name == name);
+        let entry = self.names.find_entry(self.seed.hash_one((from, name)), |entry| {
+            entry.scope == from && entry.name == name
+        });
         let Entry { name, node, .. } = entry.ok().unwrap().remove().0;
         self.insert(to, name, |arena, hash| {
             arena.reparent(node, to, hash);

@@ -47,19 +47,37 @@ impl Work {
         let seconds = match self {
             Self::Build => built,
             Self::LookUpText => {
-                let paths: Vec<_> = (0..REPEATS).map(|_| format!("npc[{}].left_hand", game.any_npc())).collect();
-                each(REPEATS, timed(|| paths.iter().for_each(|path| found += game.scene.look_up_text(path).checksum())))
+                let paths: Vec<_> =
+                    (0..REPEATS).map(|_| format!("npc[{}].left_hand", game.any_npc())).collect();
+                each(
+                    REPEATS,
+                    timed(|| {
+                        paths
+                            .iter()
+                            .for_each(|path| found += game.scene.look_up_text(path).checksum())
+                    }),
+                )
             }
             Self::LookUp => {
                 let ids: Vec<_> = (0..REPEATS).map(|_| game.any_npc()).collect();
-                each(REPEATS, timed(|| ids.iter().for_each(|&id| found += game.scene.look_up(id).checksum())))
+                each(
+                    REPEATS,
+                    timed(|| ids.iter().for_each(|&id| found += game.scene.look_up(id).checksum())),
+                )
             }
-            Self::SwapWeapon => each(REPEATS, timed(|| (0..REPEATS).for_each(|_| game.swap_weapon()))),
-            Self::Respawn => each(REPEATS / 4, timed(|| (0..REPEATS / 4).for_each(|_| game.respawn()))),
+            Self::SwapWeapon => {
+                each(REPEATS, timed(|| (0..REPEATS).for_each(|_| game.swap_weapon())))
+            }
+            Self::Respawn => {
+                each(REPEATS / 4, timed(|| (0..REPEATS / 4).for_each(|_| game.respawn())))
+            }
             Self::Move(_) if !C::CAN_MOVE => return None,
             Self::Move(layer) => {
                 game.rng.shuffle(&mut game.ids);
-                each(game.ids.len(), timed(|| game.ids.iter().for_each(|&id| game.scene.move_npc(id, "npc", layer))))
+                each(
+                    game.ids.len(),
+                    timed(|| game.ids.iter().for_each(|&id| game.scene.move_npc(id, "npc", layer))),
+                )
             }
             Self::DeleteEverything => timed(|| game.scene.delete_everything()).0,
             Self::Frame => {

@@ -1,0 +1,288 @@
+//! Finds the verbs that would fail whenever they are reached.
+//!
+//! It runs the body's [`Step`]s on [`knowledge`] in place of a tree: each name is there, missing or
+//! unknown. Branches keep what holds on both sides, and a loop is run until that stops changing.
+//! This is the only second statement of the builder's rules, and a test holds it against the first.
+//!
+//! This file follows the control flow, [`verbs`] has the rules, and [`report`] the wording.
+
+mod knowledge;
+mod paths;
+mod place;
+mod report;
+mod similar;
+mod verbs;
+
+#[cfg(test)]
+mod differential;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::mem;
+use std::rc::Rc;
+
+use self::knowledge::{Effect, Scope, Why};
+use self::place::{Place, Region, Regions};
+use self::report::Problem;
+use crate::errors::Errors;
+use crate::syntax::{Body, HoleId, Label, Step};
+
+/// After this many passes over a loop, everything is forgotten. Only moves can keep one changing.
+const MAX_PASSES: usize = 5;
+/// Each level multiplies the passes, so loops nested deeper than this start with nothing known.
+const MAX_LOOP_DEPTH: usize = 5;
+
+/// What is at the root when a body starts.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Start {
+    NewTree,
+    ExistingTree,
+    Prefab,
+}
+
+/// Reports each verb that is certain to fail, and gives those verbs.
+pub(crate) fn check(body: &Body, start: Start, errors: &mut Errors) -> BTreeSet<HoleId> {
+    let problems = find_problems(body, start);
+    let mut in_source_order: Vec<_> = problems.iter().collect();
+    in_source_order.sort_by_key(|(verb, _)| body.verb(**verb).order);
+    for (verb, problem) in in_source_order {
+        problem.report(body, *verb, errors);
+    }
+    problems.into_keys().collect()
+}
+
+fn find_problems(body: &Body, start: Start) -> BTreeMap<HoleId, Problem> {
+    let root = match start {
+        Start::NewTree => Scope::empty(Why::NeverCreated),
+        Start::ExistingTree => Scope::unknown(),
+        Start::Prefab => Scope::empty(Why::Assumed),
+    };
+    let mut checker = Checker {
+        body,
+        start,
+        state: Some(State { scopes: vec![root], lasts: vec![Last::None] }),
+        regions: Regions(vec![Region::Root]),
+        frames: vec![Frame { place: Place::top(0), is_anonymous: false }],
+        targets: HashMap::new(),
+        mode: Mode::Report,
+        loop_depth: 0,
+        is_configured: false,
+        problems: BTreeMap::new(),
+        misspelt: BTreeSet::new(),
+        repeated: BTreeMap::new(),
+    };
+    checker.steps(&body.steps);
+    checker.problems
+}
+
+/// What is known at one point of the body.
+#[derive(Clone, PartialEq)]
+struct State {
+    /// One for each region.
+    scopes: Vec<Rc<Scope>>,
+    /// One for each open block.
+    lasts: Vec<Last>,
+}
+
+/// What `with(BLOCK)` would open, surest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Last {
+    None,
+    Cleared(HoleId),
+    /// If anything, a child of the block's node.
+    Child,
+    /// The same, but the code has its id, and so could move it.
+    Movable,
+    Anywhere,
+}
+
+struct Frame {
+    place: Place,
+    /// Whether the block is certain to have no scope of its own.
+    is_anonymous: bool,
+}
+
+/// The states in which jumps arrive at a loop or a labelled block.
+#[derive(Default)]
+struct Target {
+    regions: usize,
+    frames: usize,
+    breaks: Option<State>,
+    continues: Option<State>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Report,
+    /// Still working out what holds at the top of a loop.
+    Explore,
+    /// A loop's second pass, which looks only for names that its first pass left behind.
+    Repeat,
+}
+
+struct Checker<'a> {
+    body: &'a Body,
+    start: Start,
+    /// `None` where the code cannot be reached.
+    state: Option<State>,
+    regions: Regions,
+    frames: Vec<Frame>,
+    targets: HashMap<Label, Target>,
+    mode: Mode,
+    loop_depth: usize,
+    is_configured: bool,
+    problems: BTreeMap<HoleId, Problem>,
+    /// The paths that have been reported as missing.
+    misspelt: BTreeSet<String>,
+    /// In [`Mode::Repeat`]: each `create` that met its own node, with all that may have made it.
+    repeated: BTreeMap<HoleId, (Vec<HoleId>, Problem)>,
+}
+
+fn join(a: Option<State>, b: Option<State>) -> Option<State> {
+    let (Some(a), Some(b)) = (&a, &b) else { return a.or(b) };
+    Some(State {
+        scopes: a.scopes.iter().zip(&b.scopes).map(|(a, b)| Scope::join(a, b)).collect(),
+        lasts: a.lasts.iter().zip(&b.lasts).map(|(a, b)| *a.max(b)).collect(),
+    })
+}
+
+impl Checker<'_> {
+    fn steps(&mut self, steps: &[Step]) {
+        for step in steps {
+            if self.state.is_none() {
+                return;
+            }
+            match step {
+                Step::Verb(verb, block) => self.verb(*verb, block),
+                Step::Use(_) => {}
+                Step::Either(branches) => {
+                    let (before, mut after) = (self.state.take(), None);
+                    for branch in branches {
+                        self.state.clone_from(&before);
+                        self.steps(branch);
+                        after = join(after, self.state.take());
+                    }
+                    self.state = after;
+                }
+                Step::Configured(steps) => {
+                    let (without, outer) =
+                        (self.state.clone(), mem::replace(&mut self.is_configured, true));
+                    self.steps(steps);
+                    (self.state, self.is_configured) = (join(without, self.state.take()), outer);
+                }
+                Step::Loop { label, body, is_written } => self.repeat(*label, body, *is_written),
+                Step::Labelled(label, body) => {
+                    let target = self.pass(*label, body, self.state.clone(), self.mode);
+                    self.state = join(target.breaks, target.continues);
+                }
+                Step::Break(label) => self.jump(*label, |target| &mut target.breaks),
+                Step::Continue(label) => self.jump(*label, |target| &mut target.continues),
+                Step::Return => self.state = None,
+                Step::Unreadable => self.forget_everything(),
+            }
+        }
+    }
+
+    fn jump(&mut self, label: Label, arrivals: impl FnOnce(&mut Target) -> &mut Option<State>) {
+        if let (Some(mut state), Some(target)) = (self.state.take(), self.targets.get_mut(&label)) {
+            state.scopes.truncate(target.regions);
+            state.lasts.truncate(target.frames);
+            let arrivals = arrivals(target);
+            *arrivals = join(arrivals.take(), Some(state));
+        }
+    }
+
+    /// Runs `body` once from `state`. Reaching its end counts as a `continue`.
+    fn pass(&mut self, label: Label, body: &[Step], state: Option<State>, mode: Mode) -> Target {
+        let target = Target {
+            regions: self.regions.0.len(),
+            frames: self.frames.len(),
+            ..Target::default()
+        };
+        self.targets.insert(label, target);
+        let outer = mem::replace(&mut self.mode, mode);
+        self.state = state;
+        self.steps(body);
+        self.mode = outer;
+        self.jump(label, |target| &mut target.continues);
+        self.targets.remove(&label).unwrap_or_default()
+    }
+
+    fn repeat(&mut self, label: Label, body: &[Step], is_written: bool) {
+        self.loop_depth += 1;
+        let entry = self.state.take();
+        self.state = loop {
+            let (found, top) = (self.problems.len(), self.top_of_loop(label, body, entry.clone()));
+            let Target { breaks, continues, .. } = self.pass(label, body, top, self.mode);
+            // A new problem cut its pass short. The outermost loop goes again, to see past it.
+            if self.loop_depth > 1 || self.problems.len() == found {
+                if is_written && self.mode == Mode::Report && self.problems.len() == found {
+                    self.find_repeated_names(label, body, continues);
+                }
+                break breaks;
+            }
+        };
+        self.loop_depth -= 1;
+    }
+
+    /// What holds at the start of every pass.
+    fn top_of_loop(
+        &mut self,
+        label: Label,
+        body: &[Step],
+        mut top: Option<State>,
+    ) -> Option<State> {
+        for _ in 0..if self.loop_depth > MAX_LOOP_DEPTH { 0 } else { MAX_PASSES } {
+            let again = self.pass(label, body, top.clone(), Mode::Explore).continues;
+            let widened = join(top.clone(), again);
+            if widened == top {
+                return top;
+            }
+            top = widened;
+        }
+        self.state = top;
+        self.forget_everything();
+        self.state.take()
+    }
+
+    /// The loop rule: a constant name that every pass creates, and that the next pass would meet.
+    fn find_repeated_names(&mut self, label: Label, body: &[Step], after_one_pass: Option<State>) {
+        self.pass(label, body, after_one_pass, Mode::Repeat);
+        let repeated = mem::take(&mut self.repeated);
+        let verbs: BTreeSet<_> = repeated.keys().copied().collect();
+        for (verb, (creators, problem)) in repeated {
+            // If one branch makes room for the name first, later passes may always take that one.
+            if creators.iter().all(|creator| verbs.contains(creator)) {
+                self.problems.insert(verb, problem);
+            }
+        }
+    }
+
+    fn forget_everything(&mut self) {
+        self.allow_for(None, Effect::Anything);
+        for last in self.state.iter_mut().flat_map(|state| &mut state.lasts) {
+            *last = Last::Anywhere;
+        }
+    }
+
+    fn allow_for(&mut self, place: Option<&Place>, effect: Effect<'_>) {
+        if let Some(state) = &mut self.state {
+            self.regions.allow_for(&mut state.scopes, place, effect);
+        }
+    }
+
+    /// Notes that `verb` fails here. Gives `Some` if checking should go on as if it had worked, which
+    /// keeps one mistake from causing more errors. In a loop, that pretence would reach the verb
+    /// itself in the next pass and hide its failure, so it starts only once the problem is recorded.
+    fn fail(&mut self, verb: HoleId, problem: impl FnOnce(&Self) -> Problem) -> Option<()> {
+        if self.is_configured || self.problems.contains_key(&verb) {
+            return Some(());
+        }
+        if self.mode == Mode::Report {
+            self.problems.insert(verb, problem(self));
+        }
+        if self.loop_depth > 0 {
+            self.state = None;
+        }
+        self.state.is_some().then_some(())
+    }
+}

@@ -1,0 +1,186 @@
+//! Follows a path through what is known.
+
+use std::rc::Rc;
+
+use super::knowledge::{Entry, Presence, Proof, Scope, Why};
+use super::place::{Hop, Place, Region};
+use super::report::{Hint, Problem};
+use super::{Checker, Start, similar};
+use crate::syntax::{HoleId, Name, NameKind, Path, spell};
+
+/// The node that a path leads to.
+pub(super) struct Node {
+    /// The scope that its children go into. `None` if it could be any node.
+    pub(super) place: Option<Place>,
+    /// Whether it is certain to have no scope of its own, so that `place` is the enclosing one.
+    pub(super) is_anonymous: bool,
+    /// Whether the path is just `self` or `root`, and so leads to an open node.
+    pub(super) is_keyword: bool,
+}
+
+impl Node {
+    pub(super) const ANY: Self = Self { place: None, is_anonymous: false, is_keyword: false };
+}
+
+pub(super) fn hop(name: &Name) -> Hop {
+    name.text()
+        .map_or_else(|| Hop::Any { code: spell(false, [name]), except: Rc::default() }, Hop::Name)
+}
+
+impl Checker<'_> {
+    pub(super) fn here(&self) -> Place {
+        self.frames.last().map_or(Place::top(0), |frame| frame.place.clone())
+    }
+
+    /// What is known about the scope at `place`, if that is exact.
+    pub(super) fn scope(&mut self, place: &Place) -> Option<&mut Scope> {
+        let top = Rc::make_mut(
+            self.state.as_mut().filter(|_| place.is_exact())?.scopes.get_mut(place.region)?,
+        );
+        place
+            .hops
+            .iter()
+            .try_fold(top, |scope, hop| Some(Rc::make_mut(&mut scope.entry(hop.name()?).inside)))
+    }
+
+    /// What is known about `name` in the scope at `place`.
+    pub(super) fn entry(&self, place: &Place, name: &str) -> Entry {
+        self.peek(place).get(name)
+    }
+
+    fn peek(&self, place: &Place) -> Rc<Scope> {
+        let top = self.state.as_ref().and_then(|state| state.scopes.get(place.region).cloned());
+        let scope = top.and_then(|top| {
+            place.hops.iter().try_fold(top, |scope, hop| Some(scope.get(hop.name()?).inside))
+        });
+        scope.unwrap_or_else(Scope::unknown)
+    }
+
+    fn is_in_anonymous(&self) -> bool {
+        matches!(self.regions.0[self.regions.floor()], Region::Anonymous)
+    }
+
+    /// `None` if the verb cannot get past this path.
+    pub(super) fn follow(&mut self, verb: HoleId, path: &Path) -> Option<Node> {
+        let Path::Names { root, names, start } = path else { return Some(Node::ANY) };
+        if *root && self.is_in_anonymous() {
+            self.fail(verb, |_| Problem::RootInAnonymous(*start))?;
+            return Some(Node::ANY);
+        }
+        let mut place = if *root { Place::top(0) } else { self.here() };
+        for name in names {
+            let hop = match hop(name) {
+                Hop::Name(text) => Hop::Name(self.reach(verb, &place, name, text)?),
+                any @ Hop::Any { .. } => any,
+            };
+            place.hops.push(hop);
+        }
+        let is_self = !root && names.is_empty();
+        let is_anonymous = is_self && self.frames.last().is_some_and(|frame| frame.is_anonymous);
+        Some(Node { place: Some(place), is_anonymous, is_keyword: names.is_empty() })
+    }
+
+    /// Checks one step of a path. Gives the name to go on with: `text`, or what it was meant to be.
+    fn reach(
+        &mut self,
+        verb: HoleId,
+        place: &Place,
+        name: &Name,
+        mut text: String,
+    ) -> Option<String> {
+        let mut entry = self.entry(place, &text);
+        let is_escape = self.start == Start::Prefab
+            && matches!(name.kind, NameKind::Literal { in_brackets: true, .. });
+        match entry.presence {
+            Presence::There(_) => return Some(text),
+            Presence::Missing(Why::Assumed) | Presence::Unknown if is_escape => {
+                entry.inside = Scope::unknown()
+            }
+            Presence::Unknown => {}
+            Presence::Missing(why) => {
+                let path = self.regions.path(&place.child(Hop::Name(text.clone())));
+                let near = self.near(place, &text, why);
+                if !self.misspelt.contains(&path) {
+                    let outcome = self.fail(verb, |checker| Problem::Missing {
+                        span: name.span,
+                        name: text.clone(),
+                        scope: checker.regions.describe(place),
+                        why,
+                        hint: near.clone().map_or_else(|| checker.hint(place, &text), Hint::Near),
+                    });
+                    if self.problems.contains_key(&verb) && !matches!(why, Why::Removed(_)) {
+                        self.misspelt.insert(path);
+                    }
+                    outcome?;
+                }
+                if let Some(near) = near.filter(|_| !self.is_configured) {
+                    text = near;
+                }
+                entry = self.entry(place, &text);
+            }
+        }
+        // The verb goes on only if the node is there.
+        if let Some(scope) = self.scope(place).filter(|_| !entry.is_there()) {
+            entry.presence = Presence::There(Proof { witness: verb, creators: Vec::new() });
+            *scope.entry(&text) = entry;
+        }
+        Some(text)
+    }
+
+    /// Leaves every name on `path` to run time, since `exists` may guard any use of it.
+    pub(super) fn doubt(&mut self, path: &Path) {
+        let Path::Names { root, names, .. } = path else { return };
+        if *root && self.is_in_anonymous() {
+            return;
+        }
+        let mut place = if *root { Place::top(0) } else { self.here() };
+        let is_prefab = self.start == Start::Prefab;
+        for text in names.iter().map_while(Name::text) {
+            if let Some(entry) = self.scope(&place).map(|scope| scope.entry(&text)) {
+                if entry.is_missing() || (is_prefab && !entry.is_there()) {
+                    entry.inside = Scope::unknown();
+                }
+                entry.presence = Presence::Unknown;
+            }
+            place.hops.push(Hop::Name(text));
+        }
+    }
+
+    /// The names that may be in the scope at `place`, apart from the misspelt ones.
+    fn names(&self, place: &Place) -> Vec<String> {
+        let scope = self.peek(place);
+        let names = scope
+            .names
+            .iter()
+            .filter(|(_, entry)| !entry.is_missing())
+            .map(|(name, _)| name.clone());
+        names
+            .filter(|name| {
+                !self.misspelt.contains(&self.regions.path(&place.child(Hop::Name(name.clone()))))
+            })
+            .collect()
+    }
+
+    fn near(&self, place: &Place, wanted: &str, why: Why) -> Option<String> {
+        if matches!(why, Why::Removed(_)) {
+            return None;
+        }
+        similar::nearest(wanted, self.names(place))
+    }
+
+    /// For a name with no near one: where else it is, or else what there is.
+    fn hint(&self, place: &Place, wanted: &str) -> Hint {
+        let mut queue =
+            std::collections::VecDeque::from([place.clone(), Place::top(self.regions.floor())]);
+        while let Some(other) = queue.pop_front() {
+            for name in self.names(&other) {
+                let child = other.child(Hop::Name(name.clone()));
+                if name == wanted {
+                    return Hint::Elsewhere(self.regions.path(&child));
+                }
+                queue.push_back(child);
+            }
+        }
+        Hint::Others(self.names(place))
+    }
+}

@@ -1,0 +1,55 @@
+//! Feeds the macros mangled scene code, which must give errors and never a panic.
+
+use fastrand::Rng;
+use proc_macro2::TokenStream;
+
+const PIECES: &str = r#"create with clear delete move_to move mount anonymous exists root self super a b Knight r#box _ 17 0x 1.5
+    "a.b" "" "骨" 'x' . . , , , ; ; = == & | |n| || as : :: ? ! # - / .. => 'l: 'l if else match for in while loop break continue
+    return Err let mut async fn use * struct assert! #[cfg(x)] n."#;
+
+const VALID: &str = "for i in 0 .. 3 { create ( [ i ] = 1 , | n | { mount ( Knight ( ) ) ; n . x = 1 ; } ) ; if exists ( a . b ) { \
+    continue ; } with ( root . a [ i ] as Knight , { move_to ( b , & p ) ; clear ( self ) } ) ; } anonymous ( { create ( a ) } ) ;";
+
+fn soup(rng: &mut Rng, depth: usize) -> String {
+    let pieces: Vec<_> = PIECES.split_whitespace().collect();
+    let piece = |rng: &mut Rng| match rng.u8(..if depth < 4 { 10 } else { 6 }) {
+        6 | 7 => format!("{}({})", pieces[rng.usize(..8)], soup(rng, depth + 1)),
+        8 => format!("{{{}}}", soup(rng, depth + 1)),
+        9 => format!("[{}]", soup(rng, depth + 1)),
+        _ => pieces[rng.usize(..pieces.len())].to_owned(),
+    };
+    (0..rng.usize(..6)).map(|_| piece(rng)).collect::<Vec<_>>().join(" ")
+}
+
+fn mangled(rng: &mut Rng) -> String {
+    let words = VALID.split_whitespace().map(|word| {
+        let is_bracket = word.contains(['(', ')', '[', ']', '{', '}']);
+        if is_bracket || rng.u8(..25) > 0 { word.to_owned() } else { soup(rng, 4) }
+    });
+    words.collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn garbage_never_makes_a_macro_panic() {
+    let mut rejected = 0;
+    for seed in 0..2000 {
+        let mut rng = Rng::with_seed(seed);
+        let code = if seed % 2 == 0 { soup(&mut rng, 0) } else { mangled(&mut rng) };
+        let Ok(code) = code.parse::<TokenStream>() else { continue };
+        let expansions = [
+            crate::expand_scene(quote::quote!(krate #code)),
+            crate::expand_scene(quote::quote!(krate tree as Village, { #code })),
+            crate::expand_path(quote::quote!(krate Village, #code)),
+            crate::expand_prefab(code.clone(), &code),
+            crate::expand_prefab(
+                TokenStream::new(),
+                &quote::quote!(fn Village() -> impl Prefab<u8> { #code }),
+            ),
+        ];
+        rejected += expansions
+            .iter()
+            .filter(|expansion| expansion.to_string().contains("compile_error"))
+            .count();
+    }
+    assert!(rejected > 2000, "only {rejected} inputs got an error");
+}

@@ -1,0 +1,173 @@
+//! Writes the types of a prefab's shape.
+//!
+//! ```text
+//! #[prefab] fn Village() {                    struct Village<Tail> { hero: Village_hero }
+//!     create(hero, { mount(Knight()) });      Village<Tail>: Deref<Target = Well<Tail>>
+//!     mount(Well());                          Village_hero: Deref<Target = Knight<End>>
+//! }
+//! ```
+//!
+//! The `Tail` is what lets several prefabs be mounted on one node. The structs are `pub` in a
+//! private module, so a public prefab may mount a private one.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use syn::ext::IdentExt;
+
+use super::mount::is_capitalised;
+use super::outline::{Node, NodeIndex, Outline, ROOT};
+use crate::syntax::{PrefabFn, words};
+
+/// Nothing, unless the prefab is a capitalised free function.
+pub(crate) fn define(prefab: &PrefabFn) -> TokenStream {
+    let PrefabFn { krate, vis, sig, body, .. } = prefab;
+    let name =
+        Ident::new(&sig.ident.unraw().to_string(), Span::call_site().located_at(sig.ident.span()));
+    let is_method = sig.receiver().is_some() || words(sig.to_token_stream()).contains("Self");
+    if !is_capitalised(&name) || is_method {
+        return TokenStream::new();
+    }
+    let mut outline = Outline::of(body);
+    // A prefab that mounts itself on its own scope brings no new names there.
+    outline.nodes[ROOT].mounts.retain(|mount| !mount.path.is_ident(&name));
+    let mut shape = Definition {
+        outline: &outline,
+        private: quote!(#krate::__private),
+        module: format_ident!("__tree_core_{name}"),
+        taken: BTreeSet::from([name.to_string()]),
+        structs: TokenStream::new(),
+        impls: TokenStream::new(),
+    };
+    shape.node(ROOT, &name, &quote!(<Tail as #krate::__private::Shape>::Chain));
+    let Definition { private, module, structs, impls, .. } = shape;
+    let doc = format!("The shape of the prefab `{name}`, for checking paths.");
+    quote! {
+        #[allow(non_snake_case, non_camel_case_types, dead_code, missing_docs, missing_debug_implementations, unreachable_pub)]
+        mod #module {
+            #[doc = #doc]
+            #structs
+        }
+        #[allow(unused_imports, unreachable_pub)]
+        #vis use #module::#name;
+        #[doc(hidden)]
+        #[allow(unused_imports, unreachable_pub)]
+        #vis use #private::with_shape as #name;
+        #[allow(non_local_definitions)]
+        const _: () = {
+            impl<Tail> #private::Prefixed for #module::#name<Tail> { type Tail = Tail; }
+            #impls
+        };
+    }
+}
+
+struct Definition<'a> {
+    outline: &'a Outline,
+    private: TokenStream,
+    module: Ident,
+    /// The names of the structs so far.
+    taken: BTreeSet<String>,
+    structs: TokenStream,
+    impls: TokenStream,
+}
+
+impl Definition<'_> {
+    /// Whether the body adds anything at or below this node.
+    fn adds(&self, index: NodeIndex) -> bool {
+        let node = &self.outline.nodes[index];
+        node.is_created || self.adds_below(node)
+    }
+
+    fn adds_below(&self, node: &Node) -> bool {
+        !node.mounts.is_empty()
+            || node.named.values().chain(&node.computed).any(|&child| self.adds(child))
+    }
+
+    fn fresh(&mut self, parent: &Ident, suffix: &str) -> Ident {
+        let mut name = format!("{parent}_{suffix}");
+        while !self.taken.insert(name.clone()) {
+            name.push('_');
+        }
+        Ident::new(&name, Span::call_site())
+    }
+
+    /// Defines the struct `name`. Names that it and its mounts lack are looked for in `tail`.
+    fn node(&mut self, index: NodeIndex, name: &Ident, tail: &TokenStream) {
+        let (node, private, module) =
+            (&self.outline.nodes[index], self.private.clone(), self.module.clone());
+        let (params, bounds) = if index == ROOT {
+            (quote!(<Tail>), quote!(<Tail: #private::Shape>))
+        } else {
+            Default::default()
+        };
+        let this = quote!(#module::#name #params);
+
+        let mut fields = Vec::new();
+        for (text, &child) in &node.named {
+            if let Some(field) =
+                self.outline.nodes[child].field.as_ref().filter(|_| self.adds(child))
+            {
+                fields.push((text, child, field, self.fresh(name, &field.unraw().to_string())));
+            }
+        }
+        let declared = fields.iter().map(|(_, _, field, ty)| quote!(pub #field: #ty,));
+        self.structs.extend(match index {
+            ROOT => quote!(pub struct #name<Tail = ()> { #(#declared)* __tail: ::core::marker::PhantomData<Tail> }),
+            _ => quote!(pub struct #name { #(#declared)* }),
+        });
+
+        let mut next = tail.clone();
+        for mount in node.mounts.iter().rev() {
+            let (marker, path) = (self.fresh(name, "mount"), &mount.path);
+            let over = |over| quote!(impl #private::Mounted for #module::#marker { type Over<Tail: #private::Shape> = #over; });
+            let choice = mount.choose(&private, &over(quote!(#path<Tail>)), &over(quote!(Tail)));
+            self.structs.extend(quote!(pub struct #marker;));
+            self.impls.extend(quote!(const _: () = #choice;));
+            next = quote!(<#module::#marker as #private::Mounted>::Over<#next>);
+        }
+
+        let computed = node.computed.filter(|&child| self.adds(child));
+        let target = match computed {
+            _ if node.named.values().any(|&child| self.outline.nodes[child].is_created) => {
+                quote!(#private::Brackets<#private::Stop, #next>)
+            }
+            Some(child) => {
+                let item = self.fresh(name, "item");
+                self.node(child, &item, &quote!(#private::End));
+                quote!(#private::Brackets<#private::Each<#module::#item>, #next>)
+            }
+            None => next.clone(),
+        };
+
+        let mut listed = Vec::new();
+        for (text, child, _, ty) in &fields {
+            // A node that the body only reaches comes from a mount, and keeps the names it has there.
+            let tail = if self.outline.nodes[*child].is_created {
+                quote!(#private::End)
+            } else {
+                let from = quote!(<#module::#name as #private::Shape>::Next);
+                quote!(#private::Found<#from, { #private::locate::<#from>(#text).0 }, { #private::locate::<#from>(#text).1 }>)
+            };
+            self.node(*child, ty, &tail);
+            if !self.outline.nodes[*child].is_created
+                || self.adds_below(&self.outline.nodes[*child])
+            {
+                listed.push(text);
+                let number = listed.len();
+                self.impls.extend(quote!(impl #bounds #private::Field<#number> for #this { type Shape = #module::#ty; }));
+            }
+        }
+        self.impls.extend(quote! {
+            impl #bounds #private::Shape for #this {
+                const FIELDS: &'static [&'static str] = &[#(#listed),*];
+                type Next = #next;
+                type Chain = Self;
+            }
+            impl #bounds ::core::ops::Deref for #this {
+                type Target = #target;
+                fn deref(&self) -> &Self::Target { #private::unknown() }
+            }
+        });
+    }
+}

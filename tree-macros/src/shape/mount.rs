@@ -1,0 +1,73 @@
+//! Tells whether what is mounted has a shape.
+//!
+//! A macro cannot look a name up, but an import can. `#[prefab]` exports a marker macro under the
+//! prefab's name, and importing that name shadows a fallback macro only if there is such a marker.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::Expr;
+
+/// The `Name` of `mount(Name(…))` or `mount(module::Name(…))`.
+#[derive(Clone)]
+pub(super) struct Mount {
+    pub(super) path: syn::Path,
+    /// The conditions of the `#[cfg]`s around it, under which alone the name need exist.
+    pub(super) conditions: Vec<TokenStream>,
+}
+
+pub(super) fn is_capitalised(ident: &syn::Ident) -> bool {
+    ident.to_string().starts_with(char::is_uppercase)
+}
+
+impl Mount {
+    /// `local` is the names that the body itself declares, which mean nothing outside it.
+    pub(super) fn of(
+        mut prefab: &Expr,
+        conditions: &[TokenStream],
+        local: &BTreeSet<String>,
+    ) -> Option<Self> {
+        while let Expr::Group(group) = prefab {
+            prefab = &group.expr;
+        }
+        let Expr::Call(call) = prefab else { return None };
+        let Expr::Path(syn::ExprPath { qself: None, path, .. }) = &*call.func else { return None };
+        let mut path = path.clone();
+        path.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
+        let mut outwards = path.segments.iter().rev().map(|segment| &segment.ident);
+        // `Type::Name(…)` could not be imported.
+        let is_importable =
+            outwards.next().is_some_and(|name| is_capitalised(name) && name != "Self")
+                && !outwards.any(is_capitalised);
+        let first = path.segments.first()?.ident.to_string();
+        let is_local = local.contains(&first) || (local.contains("*") && first != "crate");
+        (is_importable && !is_local).then(|| Self { path, conditions: conditions.to_vec() })
+    }
+
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        let text = |Self { path, conditions }: &Self| quote!(#path #(#conditions)*).to_string();
+        text(self) == text(other)
+    }
+
+    /// A block that holds `with_shape` if the prefab has one, and otherwise `without`.
+    pub(super) fn choose(
+        &self,
+        private: &TokenStream,
+        with_shape: &TokenStream,
+        without: &TokenStream,
+    ) -> TokenStream {
+        let (path, conditions) = (self.path.to_token_stream(), &self.conditions);
+        quote!({
+            #[allow(unused_imports)]
+            use #private::without_shape as __tree_core_choose;
+            {
+                #[cfg(all(#(#conditions),*))]
+                #[allow(unused_imports)]
+                use #path as __tree_core_choose;
+                // In a block of its own: beside the import, it might itself define the name to import.
+                { __tree_core_choose! { { #with_shape } { #without } } }
+            }
+        })
+    }
+}
