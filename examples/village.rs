@@ -30,7 +30,7 @@ fn Character(clothes: &'static str) -> impl Prefab<Node> {
 #[prefab]
 fn Torch(sparks: u8) -> impl Prefab<Node> {
     create(_ = mesh("stick", 0.2), {
-        create(flame = mesh("flame", 0.4), {
+        create(flame = mesh("fire", 0.4), {
             for spark in 0..sparks {
                 create(_ = mesh("spark", 0.1 * f32::from(spark)));
             }
@@ -76,11 +76,7 @@ fn main() -> Result<()> {
         with(street.hero.left_hand, { mount(Torch(2)) });
         move_to(street.hero, cellar);
     })?;
-    show(
-        &mut tree,
-        "He swaps it for a torch and goes down to the cellar",
-        path!(cellar.hero.left_hand),
-    )?;
+    show(&mut tree, "The hero swaps it for a torch and goes down", path!(cellar.hero.left_hand))?;
 
     let before = tree.len();
     scene!(tree, { delete(npc[17]) })?;

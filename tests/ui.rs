@@ -4,3 +4,20 @@
 fn mistakes_are_compile_errors() {
     trybuild::TestCases::new().compile_fail("ui/*/*.rs");
 }
+
+#[test]
+fn the_manual_quotes_real_messages() {
+    let mut real = String::new();
+    for folder in ["checks", "shapes", "syntax"] {
+        for file in std::fs::read_dir(format!("ui/{folder}")).unwrap() {
+            real += &std::fs::read_to_string(file.unwrap().path()).unwrap();
+        }
+    }
+    let manual = concat!(include_str!("../docs/checks.md"), include_str!("../README.md"));
+    let is_message = |line: &&str| ["error", "help:", "note:"].iter().any(|s| line.starts_with(s));
+    let quoted: Vec<_> = manual.lines().map(str::trim).filter(is_message).collect();
+    assert!(quoted.len() > 40);
+    for line in quoted {
+        assert!(real.contains(line), "no test gives `{line}`");
+    }
+}

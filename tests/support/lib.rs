@@ -103,4 +103,5 @@ macro_rules! manual {
 manual! {
     readme = "../../README.md",
     scenes = "../../docs/scenes.md",
+ prefabs = "../../docs/prefabs.md",
 }

@@ -102,5 +102,14 @@ pub use tree::Tree;
 /// # Ok::<(), tree_core::Error>(())
 /// ```
 ///
+/// # Shapes
+///
+/// A free function with a capitalised name also defines a type of that name, its *shape*: the names
+/// that it creates, with the shapes of the prefabs that it mounts as `mount(Name(…))`. Then
+/// `scene!(tree as Torch, …)`, `with(gate as Torch, …)` and `path!(Torch, flame)` have their paths
+/// checked by the compiler. Inside an `impl` block, give a prefab a lowercase name.
+///
+/// # Renaming the crate
+///
 /// If this crate has another name in your `Cargo.toml`, write `#[prefab(crate = that_name)]`.
 pub use tree_macros::prefab;

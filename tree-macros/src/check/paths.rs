@@ -94,7 +94,7 @@ impl Checker<'_> {
         match entry.presence {
             Presence::There(_) => return Some(text),
             Presence::Missing(Why::Assumed) | Presence::Unknown if is_escape => {
-                entry.inside = Scope::unknown()
+                entry.inside = Scope::unknown();
             }
             Presence::Unknown => {}
             Presence::Missing(why) => {

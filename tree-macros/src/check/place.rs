@@ -132,7 +132,7 @@ impl Regions {
             let top = self.flatten(&Place::top(region));
             match (place, &flat) {
                 (Some(place), _) if place.region == region => {
-                    allow_along(scope, &place.hops, effect)
+                    allow_along(scope, &place.hops, effect);
                 }
                 (_, Some(flat)) if flat.region == top.region => {
                     if flat.hops.iter().zip(&top.hops).all(|(a, b)| a.may_equal(b)) {

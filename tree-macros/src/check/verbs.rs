@@ -246,7 +246,7 @@ impl Checker<'_> {
         }
     }
 
-    fn is_root(&self, node: &Node) -> bool {
+    fn is_root(node: &Node) -> bool {
         !node.is_anonymous
             && node.place.as_ref().is_some_and(|place| place.region == 0 && place.hops.is_empty())
     }
@@ -254,7 +254,7 @@ impl Checker<'_> {
     /// Whether `node` may be deleted or moved, as far as is known.
     fn may_remove(&mut self, id: HoleId, path: &Path, node: &Node) -> Option<bool> {
         let Some(place) = &node.place else { return Some(true) };
-        let problem = if self.is_root(node) {
+        let problem = if Self::is_root(node) {
             Problem::Root(path.spans())
         } else if node.is_keyword {
             Problem::Open { spans: path.spans(), node: "self".to_owned(), open: None }
@@ -276,7 +276,7 @@ impl Checker<'_> {
         let (node, to) = (self.follow(id, path)?, self.follow(id, parent)?.place);
         if let (Some(place), Some(to)) = (&node.place, &to)
             && !node.is_anonymous
-            && !self.is_root(&node)
+            && !Self::is_root(&node)
             && self.regions.depth_below(to, place).is_some()
         {
             return self.fail(id, |checker| Problem::Cycle {

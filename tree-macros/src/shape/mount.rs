@@ -6,8 +6,9 @@
 use std::collections::BTreeSet;
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::{quote, quote_spanned};
 use syn::Expr;
+use syn::spanned::Spanned;
 
 /// The `Name` of `mount(Name(…))` or `mount(module::Name(…))`.
 #[derive(Clone)]
@@ -57,14 +58,16 @@ impl Mount {
         with_shape: &TokenStream,
         without: &TokenStream,
     ) -> TokenStream {
-        let (path, conditions) = (self.path.to_token_stream(), &self.conditions);
+        let (path, conditions) = (&self.path, &self.conditions);
+        // If there is no such name, the error points at it.
+        let import = quote_spanned!(path.span()=> #path as __tree_core_choose);
         quote!({
             #[allow(unused_imports)]
             use #private::without_shape as __tree_core_choose;
             {
                 #[cfg(all(#(#conditions),*))]
                 #[allow(unused_imports)]
-                use #path as __tree_core_choose;
+                use #import;
                 // In a block of its own: beside the import, it might itself define the name to import.
                 { __tree_core_choose! { { #with_shape } { #without } } }
             }

@@ -42,10 +42,10 @@ pub(super) fn for_each_verb(steps: &[Step], visit: &mut impl FnMut(HoleId, &[Ste
         match step {
             Step::Verb(verb, block) => visit(*verb, block),
             Step::Either(branches) => {
-                branches.iter().for_each(|branch| for_each_verb(branch, visit))
+                branches.iter().for_each(|branch| for_each_verb(branch, visit));
             }
             Step::Loop { body, .. } | Step::Labelled(_, body) | Step::Configured(body) => {
-                for_each_verb(body, visit)
+                for_each_verb(body, visit);
             }
             _ => {}
         }

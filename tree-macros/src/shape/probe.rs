@@ -57,9 +57,9 @@ pub(crate) fn probe_body(
             trail: shape.map(|shape| Trail { shape, hops: Vec::new() }),
             node: Some(ROOT),
         };
-        let prober =
+        let walker =
             Prober { body, outline: &outline, rejected, private: &quote!(#krate::__private) };
-        prober.block(&body.steps, &root, Some(&root), &mut probes);
+        walker.block(&body.steps, &root, Some(&root), &mut probes);
     }
     probes
 }
@@ -100,7 +100,7 @@ impl<'a> Prober<'a> {
                     );
                 }
                 Action::Create { name: None, .. } | Action::WithLast => {
-                    trail.clone_from(&here.trail)
+                    trail.clone_from(&here.trail);
                 }
                 _ => {}
             }

@@ -153,7 +153,7 @@ impl Lower<'_> {
                 self.items.extend(super::words(tokens));
             }
             Stmt::Item(syn::Item::Fn(function)) => {
-                self.items.extend([function.sig.ident.to_string()])
+                self.items.extend([function.sig.ident.to_string()]);
             }
             Stmt::Item(
                 syn::Item::Struct(syn::ItemStruct { ident, .. })

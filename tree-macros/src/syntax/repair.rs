@@ -175,7 +175,7 @@ fn unrepair_within(delimiter: Delimiter, expansion: TokenStream) -> TokenStream 
                 }
             }
             TokenTree::Group(group) => {
-                plain.extend([regroup(&group, unrepair_within(group.delimiter(), group.stream()))])
+                plain.extend([regroup(&group, unrepair_within(group.delimiter(), group.stream()))]);
             }
             other => plain.extend([other]),
         }
