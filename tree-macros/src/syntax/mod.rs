@@ -9,7 +9,6 @@
 
 mod input;
 mod lower;
-mod macro_calls;
 mod operand;
 mod repair;
 mod spelling;
@@ -22,7 +21,7 @@ use quote::ToTokens;
 use syn::{Attribute, Expr, Stmt, Type};
 
 pub(crate) use self::input::{PathMacro, PrefabFn, Scene, Subject};
-pub(crate) use self::macro_calls::{MacroArgs, words};
+pub(crate) use self::lower::{MacroArgs, words};
 pub(crate) use self::repair::{is_placeholder, unrepair};
 pub(crate) use self::spelling::{field_ident, push_name, spell};
 

@@ -12,8 +12,8 @@ use syn::punctuated::Punctuated;
 use syn::visit_mut::VisitMut;
 use syn::{Attribute, Expr, Macro, Stmt, Token};
 
-use super::lower::Lower;
-use super::{Hole, HoleId, Step, repair, verb};
+use super::Lower;
+use crate::syntax::{Hole, HoleId, Step, repair, verb};
 
 /// Macros whose arguments are not this body's code.
 const QUOTING: [&str; 4] = ["scene", "path", "stringify", "cfg"];
@@ -127,24 +127,6 @@ impl Lower<'_> {
                 args,
             ))
         })
-    }
-
-    pub(super) fn macro_definition(&mut self, definition: &Macro) {
-        let words = words(definition.tokens.clone());
-        for binder in &mut self.visible {
-            binder.in_macro |= words.contains(&binder.name);
-        }
-    }
-
-    fn use_binders(&mut self, words: &BTreeSet<String>) {
-        for index in 0..self.visible.len() {
-            let binder = &self.visible[index];
-            if binder.in_macro {
-                self.use_binder(binder.id);
-            } else if words.contains(&binder.name) {
-                self.mention(&binder.name.clone());
-            }
-        }
     }
 }
 
