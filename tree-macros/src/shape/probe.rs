@@ -23,7 +23,8 @@ struct Trail<'a> {
 
 #[derive(Clone)]
 enum Hop<'a> {
-    Field(&'a Ident),
+    /// An identifier, and the `.` that the user wrote before it.
+    Field(&'a Ident, Option<Span>),
     Brackets,
     /// The body itself mounts this on the node.
     Mounted(&'a Mount),
@@ -136,7 +137,7 @@ impl<'a> Prober<'a> {
 impl<'a> Hop<'a> {
     fn of(name: &'a Name) -> Self {
         match &name.kind {
-            NameKind::Ident(ident) => Self::Field(ident),
+            NameKind::Ident(ident) => Self::Field(ident, name.dot),
             _ => Self::Brackets,
         }
     }
@@ -146,12 +147,16 @@ impl Trail<'_> {
     fn to_tokens(&self, private: &TokenStream) -> TokenStream {
         let (shape, node) = (self.shape, Ident::new("node", Span::mixed_site()));
         let hops = self.hops.iter().map(|hop| match hop {
-            Hop::Field(field) => {
-                let near = Span::mixed_site().located_at(field.span());
+            Hop::Field(field, dot) => {
+                // After a bare dot, rust-analyzer makes up a name, and then takes every token that has
+                // the name's place out of the expansion.
+                let near = Span::mixed_site().located_at(dot.unwrap_or(field.span()));
                 // The spare token puts a half-typed name at the end of its statement.
                 let end = is_placeholder(field).then(|| quote_spanned!(field.span()=> ;));
                 let node = Ident::new("node", near);
-                quote_spanned!(near=> let #node = &(*#node).#field #end;)
+                // Until a name is typed, the dot is all by which an editor can find this place.
+                let dot = syn::Token![.](dot.unwrap_or(near));
+                quote_spanned!(near=> let #node = &(*#node) #dot #field #end;)
             }
             Hop::Brackets => quote! {
                 let #node = #private::bracket::<_, _, __Unchecked>(&#node.__brackets.kind, &#node.__brackets.__brackets.kind);
@@ -167,7 +172,7 @@ impl Trail<'_> {
         let mut rest = self.hops.iter().skip_while(|hop| !matches!(hop, Hop::Brackets)).peekable();
         let unchecked = rest.peek().is_some().then(|| {
             let fields = rest.filter_map(|hop| match hop {
-                Hop::Field(field) if !is_placeholder(field) => {
+                Hop::Field(field, _) if !is_placeholder(field) => {
                     Some((field.unraw().to_string(), *field))
                 }
                 _ => None,

@@ -142,6 +142,8 @@ pub(crate) struct BinderId(pub(crate) usize);
 pub(crate) struct Name {
     pub(crate) kind: NameKind,
     pub(crate) span: Span,
+    /// The `.` before it, if it is an identifier that follows one.
+    pub(crate) dot: Option<Span>,
 }
 
 pub(crate) enum NameKind {

@@ -22,11 +22,16 @@ impl Name {
         }
     }
 
+    fn new(kind: NameKind, span: Span) -> Self {
+        Self { kind, span, dot: None }
+    }
+
     fn ident(ident: Ident, errors: &mut Errors) -> Self {
         if is_placeholder(&ident) {
             errors.at(ident.span(), "expected a name after this");
         }
-        Self { span: ident.span(), kind: NameKind::Ident(ident) }
+        let span = ident.span();
+        Self::new(NameKind::Ident(ident), span)
     }
 
     fn literal(text: String, span: Span, in_brackets: bool, errors: &mut Errors) -> Self {
@@ -38,16 +43,16 @@ impl Name {
                 format!("this name has {} bytes, and the limit is {MAX_NAME_LEN}", text.len()),
             );
         } else {
-            return Self { kind: NameKind::Literal { text, in_brackets }, span };
+            return Self::new(NameKind::Literal { text, in_brackets }, span);
         }
-        Self { kind: NameKind::Invalid, span }
+        Self::new(NameKind::Invalid, span)
     }
 
     fn in_brackets(expr: Expr, brackets: Span, errors: &mut Errors) -> Self {
         if let Some((text, span)) = literal(&expr) {
             return Self::literal(text, span, true, errors);
         }
-        Self { kind: NameKind::Computed(Operand::new(expr)), span: brackets }
+        Self::new(NameKind::Computed(Operand::new(expr)), brackets)
     }
 
     /// `[expr]` with nothing before it, which Rust reads as an array.
@@ -57,7 +62,7 @@ impl Name {
             errors
                 .at(span, "brackets hold exactly one name")
                 .help("write `[id]`, or `[a][b]` for two steps");
-            return Self { kind: NameKind::Invalid, span };
+            return Self::new(NameKind::Invalid, span);
         }
         let only = std::mem::take(&mut array.elems).into_iter().next();
         Self::in_brackets(only.unwrap_or(Expr::Array(array)), span, errors)
@@ -111,7 +116,7 @@ pub(super) fn name(expr: Expr, errors: &mut Errors) -> Option<Name> {
             errors
                 .on(word, format!("`{word}` is not a name: in a path it means {meaning}"))
                 .help(format!("for a child of that name, write `create(\"{word}\")` and reach it as `[\"{word}\"]`"));
-            return Some(Name { kind: NameKind::Invalid, span: word.span() });
+            return Some(Name::new(NameKind::Invalid, word.span()));
         }
         Some(word) => return Some(Name::ident(word.clone(), errors)),
         None => {}
@@ -145,7 +150,7 @@ pub(super) fn name(expr: Expr, errors: &mut Errors) -> Option<Name> {
         ),
     };
     errors.on(&expr, format!("expected a name, found {found}")).help(help);
-    Some(Name { kind: NameKind::Invalid, span: expr.span() })
+    Some(Name::new(NameKind::Invalid, expr.span()))
 }
 
 pub(super) fn path(expr: Expr, errors: &mut Errors) -> Path {
@@ -158,7 +163,10 @@ pub(super) fn path(expr: Expr, errors: &mut Errors) -> Path {
     loop {
         let (name, rest) = match head {
             Expr::Field(field) => match field.member {
-                Member::Named(ident) => (Name::ident(ident, errors), field.base),
+                Member::Named(ident) => (
+                    Name { dot: Some(field.dot_token.span), ..Name::ident(ident, errors) },
+                    field.base,
+                ),
                 Member::Unnamed(number) => (
                     Name::literal(number.index.to_string(), number.span, false, errors),
                     field.base,

@@ -16,6 +16,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Block, FieldValue, Stmt, Token};
 
+use super::verb::is_verb;
 use crate::errors::Errors;
 
 const PLACEHOLDER: &str = "__tree_core_missing";
@@ -54,9 +55,12 @@ fn repair_block(code: TokenStream, errors: &mut Errors) -> TokenStream {
         let mut rest = &chunk[..];
         while !parses(rest) {
             let Some((stmt, after)) = split_statement(rest, errors) else {
-                repaired.extend(unreadable(&rest.iter().cloned().collect()));
-                rest = &[];
-                break;
+                let (head, after) = rest.split_at(next_statement(rest));
+                // Without the `;`, the expansion of the next statement might pass for the missing part.
+                let end = after.first().map(|next| quote::quote_spanned!(next.span()=> ;));
+                repaired.extend(unreadable(&quote!(#(#head)* #end)));
+                rest = after;
+                continue;
             };
             repaired.extend(stmt);
             rest = after;
@@ -73,11 +77,13 @@ fn split_statement<'a>(
 ) -> Option<(Vec<TokenTree>, &'a [TokenTree])> {
     (1..tokens.len().min(MAX_SPLIT)).find_map(|at| {
         let (head, rest) = tokens.split_at(at);
-        if !matches!(&rest[0], TokenTree::Ident(word) if word != "as" && word != "else" && word != "in") {
+        if !may_start_statement(&rest[0]) {
             return None;
         }
         let (mut stmt, last) = (head.to_vec(), &head[at - 1]);
-        if !(matches!(last, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace) && syn::parse2::<Stmt>(head.iter().cloned().collect()).is_ok()) {
+        if !(matches!(last, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace)
+            && syn::parse2::<Stmt>(head.iter().cloned().collect()).is_ok())
+        {
             stmt.push(Punct::new(';', Spacing::Alone).into());
             if !parses(&stmt) {
                 return None;
@@ -88,6 +94,34 @@ fn split_statement<'a>(
         }
         Some((stmt, rest))
     })
+}
+
+/// Where the unreadable statement at the start of `tokens` seems to end: at a word that follows a
+/// block, or at a verb that follows an operand.
+fn next_statement(tokens: &[TokenTree]) -> usize {
+    let starts = |&at: &usize| match &tokens[at - 1] {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => {
+            may_start_statement(&tokens[at])
+        }
+        TokenTree::Punct(_) => false,
+        TokenTree::Ident(word) if is_keyword(word) => false,
+        _ => verb_at(tokens, at).is_some(),
+    };
+    (1..tokens.len()).find(starts).unwrap_or(tokens.len())
+}
+
+fn may_start_statement(token: &TokenTree) -> bool {
+    matches!(token, TokenTree::Ident(word) if word != "as" && word != "else" && word != "in")
+}
+
+/// The verb whose call starts at `tokens[at]`, if one does.
+fn verb_at(tokens: &[TokenTree], at: usize) -> Option<&Ident> {
+    let [TokenTree::Ident(word), TokenTree::Group(args), ..] = &tokens[at..] else { return None };
+    let is_other_function = tokens[..at].last().is_some_and(|before| {
+        is_punct(before, '.') || is_punct(before, ':') || before.to_string() == "fn"
+    });
+    let is_call = args.delimiter() == Delimiter::Parenthesis && !is_other_function;
+    (is_call && is_verb(&word.to_string())).then_some(word)
 }
 
 /// Repairs what is inside the brackets of `tokens`.
