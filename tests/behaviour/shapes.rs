@@ -102,6 +102,46 @@ fn a_body_may_use_what_it_creates_and_mounts_itself() -> Result<()> {
 }
 
 #[prefab]
+fn Siege() -> impl Prefab<usize> {
+    mount(Village());
+    create(camp);
+    move_to(hero, camp);
+    with(camp.hero.left_hand, { create(shield) });
+    move_to(camp.hero.left_hand, visitors);
+    move_to(camp.hero, root);
+}
+
+#[test]
+fn a_node_of_a_mounted_prefab_keeps_its_names_when_it_is_moved() -> Result<()> {
+    let tree = scene!({ mount(Siege()) })?;
+    for path in [
+        path!(Siege, hero.board.nail),
+        path!(Siege, visitors.left_hand.sword),
+        path!(Siege, visitors.left_hand.shield),
+        path!(Siege, visitors.r#box),
+    ] {
+        assert!(tree.contains(path), "{path}");
+    }
+    assert!(!tree.contains(path!(Siege, camp.hero.board)));
+    Ok(())
+}
+
+#[test]
+fn a_prefab_may_be_called_tail_and_a_capitalised_argument_may_be_mounted() -> Result<()> {
+    #[prefab]
+    fn Tail() -> impl Prefab<()> {
+        create(tip);
+    }
+    #[prefab]
+    fn Dog<P: Prefab<()>>(Extra: fn() -> P) -> impl Prefab<()> {
+        create(back, { mount(Tail()) });
+        mount(Extra());
+    }
+    assert!(scene!({ mount(Dog(Tail)) })?.contains(path!(Dog, back.tip)));
+    Ok(())
+}
+
+#[prefab]
 fn Branch(depth: u8) -> impl Prefab<()> {
     if depth > 0 {
         create(_, { mount(Twig(depth)) });

@@ -21,7 +21,7 @@ pub trait Shape {
     type Chain: Shape;
 }
 
-pub fn shape<S: Shape + 'static>() -> &'static S {
+pub fn shape<S: 'static>() -> &'static S {
     unknown()
 }
 

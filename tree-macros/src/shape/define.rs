@@ -8,9 +8,10 @@
 //! ```
 //!
 //! The `Tail` is what lets several prefabs be mounted on one node. The structs are `pub` in a
-//! private module, so a public prefab may mount a private one.
+//! private module, so a public prefab may mount a private one. Type parameters are not hygienic, so
+//! the tail is spelt `__Tail`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
@@ -39,8 +40,10 @@ pub(crate) fn define(prefab: &PrefabFn) -> TokenStream {
         taken: BTreeSet::from([name.to_string()]),
         structs: TokenStream::new(),
         impls: TokenStream::new(),
+        names: BTreeMap::new(),
     };
-    shape.node(ROOT, &name, &quote!(<Tail as #krate::__private::Shape>::Chain));
+    shape.node(ROOT, &name, &quote!(<__Tail as #krate::__private::Shape>::Chain));
+    shape.alias_origins();
     let Definition { private, module, structs, impls, .. } = shape;
     let doc = format!("The shape of the prefab `{name}`, for checking paths.");
     quote! {
@@ -56,10 +59,14 @@ pub(crate) fn define(prefab: &PrefabFn) -> TokenStream {
         #vis use #private::with_shape as #name;
         #[allow(non_local_definitions)]
         const _: () = {
-            impl<Tail> #private::Prefixed for #module::#name<Tail> { type Tail = Tail; }
+            impl<__Tail> #private::Prefixed for #module::#name<__Tail> { type Tail = __Tail; }
             #impls
         };
     }
+}
+
+fn origin_alias(node: NodeIndex) -> Ident {
+    format_ident!("__Origin{node}")
 }
 
 struct Definition<'a> {
@@ -70,13 +77,15 @@ struct Definition<'a> {
     taken: BTreeSet<String>,
     structs: TokenStream,
     impls: TokenStream,
+    /// The struct of each node that has one so far.
+    names: BTreeMap<NodeIndex, Ident>,
 }
 
 impl Definition<'_> {
     /// Whether the body adds anything at or below this node.
     fn adds(&self, index: NodeIndex) -> bool {
         let node = &self.outline.nodes[index];
-        node.is_created || self.adds_below(node)
+        node.is_created || node.is_moved_from || self.adds_below(node)
     }
 
     fn adds_below(&self, node: &Node) -> bool {
@@ -92,15 +101,29 @@ impl Definition<'_> {
         Ident::new(&name, Span::call_site())
     }
 
+    /// Names the nodes that something was moved from, whose structs may be defined after its own.
+    fn alias_origins(&mut self) {
+        for (index, _) in
+            self.outline.nodes.iter().enumerate().filter(|(_, node)| node.is_moved_from)
+        {
+            let alias = origin_alias(index);
+            self.structs.extend(match self.names.get(&index) {
+                Some(name) => quote!(pub type #alias = #name;),
+                None => quote!(pub type #alias = ();),
+            });
+        }
+    }
+
     /// Defines the struct `name`. Names that it and its mounts lack are looked for in `tail`.
     fn node(&mut self, index: NodeIndex, name: &Ident, tail: &TokenStream) {
         let (node, private, module) =
             (&self.outline.nodes[index], self.private.clone(), self.module.clone());
         let (params, bounds) = if index == ROOT {
-            (quote!(<Tail>), quote!(<Tail: #private::Shape>))
+            (quote!(<__Tail>), quote!(<__Tail: #private::Shape>))
         } else {
             Default::default()
         };
+        self.names.insert(index, name.clone());
         let this = quote!(#module::#name #params);
 
         let mut fields = Vec::new();
@@ -113,15 +136,16 @@ impl Definition<'_> {
         }
         let declared = fields.iter().map(|(_, _, field, ty)| quote!(pub #field: #ty,));
         self.structs.extend(match index {
-            ROOT => quote!(pub struct #name<Tail = ()> { #(#declared)* __tail: ::core::marker::PhantomData<Tail> }),
+            ROOT => quote!(pub struct #name<__Tail = ()> { #(#declared)* __tail: ::core::marker::PhantomData<__Tail> }),
             _ => quote!(pub struct #name { #(#declared)* }),
         });
 
         let mut next = tail.clone();
         for mount in node.mounts.iter().rev() {
             let (marker, path) = (self.fresh(name, "mount"), &mount.path);
-            let over = |over| quote!(impl #private::Mounted for #module::#marker { type Over<Tail: #private::Shape> = #over; });
-            let choice = mount.choose(&private, &over(quote!(#path<Tail>)), &over(quote!(Tail)));
+            let over = |over| quote!(impl #private::Mounted for #module::#marker { type Over<__Tail: #private::Shape> = #over; });
+            let choice =
+                mount.choose(&private, &over(quote!(#path<__Tail>)), &over(quote!(__Tail)));
             self.structs.extend(quote!(pub struct #marker;));
             self.impls.extend(quote!(const _: () = #choice;));
             next = quote!(<#module::#marker as #private::Mounted>::Over<#next>);
@@ -143,16 +167,14 @@ impl Definition<'_> {
         let mut listed = Vec::new();
         for (text, child, _, ty) in &fields {
             // A node that the body only reaches comes from a mount, and keeps the names it has there.
-            let tail = if self.outline.nodes[*child].is_created {
-                quote!(#private::End)
-            } else {
-                let from = quote!(<#module::#name as #private::Shape>::Next);
+            let origin = self.outline.nodes[*child].origin;
+            let tail = origin.map_or_else(|| quote!(#private::End), |origin| {
+                let parent = if origin == index { name.clone() } else { origin_alias(origin) };
+                let from = quote!(<#module::#parent as #private::Shape>::Next);
                 quote!(#private::Found<#from, { #private::locate::<#from>(#text).0 }, { #private::locate::<#from>(#text).1 }>)
-            };
+            });
             self.node(*child, ty, &tail);
-            if !self.outline.nodes[*child].is_created
-                || self.adds_below(&self.outline.nodes[*child])
-            {
+            if origin.is_some() || self.adds_below(&self.outline.nodes[*child]) {
                 listed.push(text);
                 let number = listed.len();
                 self.impls.extend(quote!(impl #bounds #private::Field<#number> for #this { type Shape = #module::#ty; }));

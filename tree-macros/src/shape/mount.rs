@@ -59,11 +59,16 @@ impl Mount {
         without: &TokenStream,
     ) -> TokenStream {
         let (path, conditions) = (&self.path, &self.conditions);
-        // If there is no such name, the error points at it.
+        // If a module has no such name, the error points at it.
         let import = quote_spanned!(path.span()=> #path as __tree_core_choose);
+        // A function of that name lets the import succeed whatever the name means, and hides neither
+        // the marker nor the shape. So a misspelt name is reported once, at its call.
+        let stand_in =
+            path.get_ident().map(|name| quote!(#[allow(dead_code, non_snake_case)] fn #name() {}));
         quote!({
             #[allow(unused_imports)]
             use #private::without_shape as __tree_core_choose;
+            #stand_in
             {
                 #[cfg(all(#(#conditions),*))]
                 #[allow(unused_imports)]

@@ -24,6 +24,11 @@ pub(super) struct Node {
     pub(super) field: Option<Ident>,
     /// Whether the body creates it. Otherwise the body only reaches it.
     pub(super) is_created: bool,
+    /// The node among whose mounts its name is found, unless the body made it from nothing. A move
+    /// does not change this.
+    pub(super) origin: Option<NodeIndex>,
+    /// Whether it is the origin of a node that has been moved.
+    pub(super) is_moved_from: bool,
     pub(super) named: BTreeMap<String, NodeIndex>,
     /// Stands for all the children that have computed names.
     pub(super) computed: Option<NodeIndex>,
@@ -82,8 +87,10 @@ impl Outline {
                 Action::Move { path: path @ Path::Names { names, .. }, parent } => {
                     let (moved, parent) = (self.follow(here, path), self.follow(here, parent));
                     if let Some(name) = names.last() {
-                        let moved = self.copy(moved);
+                        let (moved, known) = (self.copy(moved), self.find(parent, name));
+                        let origin = known.and_then(|known| self.nodes[known].origin);
                         let arrived = self.create(parent, name);
+                        self.nodes[arrived].origin = origin;
                         self.merge(arrived, moved);
                     }
                     here
@@ -103,11 +110,13 @@ impl Outline {
     fn create(&mut self, parent: NodeIndex, name: &Name) -> NodeIndex {
         let child = self.child(parent, name, name.text());
         self.nodes[child].is_created = true;
+        self.nodes[child].origin = None;
         child
     }
 
     fn child(&mut self, parent: NodeIndex, name: &Name, text: Option<String>) -> NodeIndex {
         let new = self.nodes.len();
+        let origin = Some(parent);
         let parent = &mut self.nodes[parent];
         let child = match &text {
             Some(text) => *parent.named.entry(text.clone()).or_insert(new),
@@ -118,7 +127,7 @@ impl Outline {
                 NameKind::Ident(ident) if text.is_some() => Some(ident.clone()),
                 _ => text.and_then(|text| field_ident(&text, name.span)),
             };
-            self.add(Node { field, ..Node::default() });
+            self.add(Node { field, origin, ..Node::default() });
         }
         child
     }
@@ -136,7 +145,10 @@ impl Outline {
         if self.nodes.len() > MAX_NODES {
             return self.add(Node::default());
         }
-        let mut copy = self.nodes[original].clone();
+        let mut copy = Node { is_moved_from: false, ..self.nodes[original].clone() };
+        if let Some(origin) = copy.origin {
+            self.nodes[origin].is_moved_from = true;
+        }
         for child in copy.named.values_mut().chain(&mut copy.computed) {
             *child = self.copy(*child);
         }
@@ -145,9 +157,11 @@ impl Outline {
 
     /// Adds what is in `from`, which nothing else refers to, to `into`.
     fn merge(&mut self, into: NodeIndex, from: NodeIndex) {
-        let Node { is_created, named, computed, mounts, .. } = self.nodes[from].clone();
+        let Node { is_created, origin, named, computed, mounts, .. } = self.nodes[from].clone();
         let node = &mut self.nodes[into];
         node.is_created |= is_created;
+        // Origins point only to older nodes, so that no shape is defined through itself.
+        node.origin = node.origin.or(origin.filter(|&origin| origin < into));
         for mount in mounts {
             node.mounts
                 .extend((!node.mounts.iter().any(|old| old.is_same(&mount))).then_some(mount));

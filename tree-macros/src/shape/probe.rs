@@ -187,9 +187,10 @@ impl Trail<'_> {
                 struct __Unchecked { #(#fields: #private::Unchecked<__Unchecked>),* }
             }
         });
+        // Through `Chain`, a type that is no shape gives one error, and none for the fields that it lacks.
         quote! {
             if false {
-                let #node = #private::shape::<#shape>();
+                let #node = #private::shape::<<#shape as #private::Shape>::Chain>();
                 #(#hops)*
                 let _ = #node;
                 #unchecked
