@@ -116,3 +116,15 @@ fn a_prefab_reaches_older_names_by_brackets_or_exists() -> Result<()> {
     assert_eq!(layout(&tree), "left(sword) right");
     Ok(())
 }
+
+#[test]
+#[should_panic(expected = "not yet implemented")]
+fn a_pass_that_ends_in_a_panic_has_no_next_one() {
+    let _: Result<Tree<()>> = scene!({
+        #[allow(clippy::never_loop)]
+        for _ in 0..3 {
+            create(guard);
+            todo!();
+        }
+    });
+}

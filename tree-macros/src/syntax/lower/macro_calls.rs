@@ -44,6 +44,9 @@ const PLAIN: [&str; 22] = [
     "writeln",
 ];
 
+/// Macros that are known not to return.
+const DIVERGING: [&str; 4] = ["panic", "todo", "unimplemented", "unreachable"];
+
 pub(crate) enum MacroArgs {
     Exprs(Punctuated<Expr, Token![,]>),
     Stmts(Vec<Stmt>),
@@ -95,6 +98,9 @@ impl Lower<'_> {
         let hole = if has_scene_code { self.arguments(attrs, call, &words) } else { None };
         jumps.push(Vec::new());
         self.either(jumps);
+        if !self.in_closure && DIVERGING.contains(&name.as_str()) {
+            self.steps.push(Step::Return);
+        }
         hole
     }
 
