@@ -52,7 +52,8 @@ pub(super) fn expand(
     for stmt in &mut stmts {
         expander.visit_stmt_mut(stmt);
     }
-    quote!(#label: { if #guard.failed() { break #label } { #(#stmts)* } };)
+    // The pattern's type puts the blame for a stray value, such as a last `Ok(())`, on that value.
+    quote!(let (): () = #label: { if #guard.failed() { break #label } { #(#stmts)* } };)
 }
 
 impl Expander<'_> {
