@@ -15,6 +15,7 @@ pub(crate) struct Error {
     start: Span,
     end: Span,
     message: String,
+    is_plain_syntax: bool,
 }
 
 impl Errors {
@@ -32,8 +33,13 @@ impl Errors {
 
     pub(crate) fn between(&mut self, start: Span, end: Span, message: impl Display) -> &mut Error {
         let index = self.0.len();
-        self.0.push(Error { start, end, message: message.to_string() });
+        self.0.push(Error { start, end, message: message.to_string(), is_plain_syntax: false });
         &mut self.0[index]
+    }
+
+    /// For input that the compiler has parsed, and complained of, before the macro got it.
+    pub(crate) fn drop_plain_syntax(&mut self) {
+        self.0.retain(|error| !error.is_plain_syntax);
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -46,6 +52,11 @@ impl Errors {
 }
 
 impl Error {
+    /// Marks an error that says no more than the compiler's own parser would.
+    pub(crate) fn mark_as_plain_syntax(&mut self) {
+        self.is_plain_syntax = true;
+    }
+
     pub(crate) fn note(&mut self, note: impl Display) -> &mut Self {
         let _ = write!(self.message, "\nnote: {note}");
         self
@@ -60,7 +71,7 @@ impl Error {
 impl ToTokens for Errors {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         // The compiler underlines a macro call from its first token to its last.
-        for Error { start, end, message } in &self.0 {
+        for Error { start, end, message, .. } in &self.0 {
             tokens.extend(quote_spanned!(*start=> ::core::compile_error!));
             tokens.extend(quote_spanned!(*end=> { #message }));
         }

@@ -158,7 +158,9 @@ impl PrefabFn {
             attr.style = syn::AttrStyle::Outer;
         }
         let value = check_signature(&sig, errors);
-        Some(Self { krate, attrs, vis, sig, value, braces, body: lower::body(&code, errors) })
+        let body = lower::body(&code, errors);
+        errors.drop_plain_syntax();
+        Some(Self { krate, attrs, vis, sig, value, braces, body })
     }
 }
 

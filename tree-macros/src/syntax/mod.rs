@@ -7,6 +7,7 @@
 //! - its [`Step`]s, the verbs with the branches and loops around them and nothing else, which is
 //!   what gets analysed.
 
+mod bare_names;
 mod input;
 mod lower;
 mod operand;

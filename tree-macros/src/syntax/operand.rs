@@ -5,6 +5,7 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{BinOp, Expr, Ident, Lit, Member, UnOp};
 
+use super::bare_names::is_reported;
 use super::repair::is_placeholder;
 use super::{Name, NameKind, Operand, Path, ungroup};
 use crate::errors::{Errors, excerpt};
@@ -27,6 +28,9 @@ impl Name {
     }
 
     fn ident(ident: Ident, errors: &mut Errors) -> Self {
+        if is_reported(&ident) {
+            return Self::new(NameKind::Invalid, ident.span());
+        }
         if is_placeholder(&ident) {
             errors.at(ident.span(), "expected a name after this");
         }

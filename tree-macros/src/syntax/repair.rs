@@ -16,6 +16,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Block, FieldValue, Stmt, Token};
 
+use super::bare_names;
 use super::verb::is_verb;
 use crate::errors::Errors;
 
@@ -89,7 +90,7 @@ fn split_statement<'a>(
                 return None;
             }
             if !matches!(last, TokenTree::Ident(word) if is_placeholder(word)) {
-                errors.at(last.span(), "expected `;` after this");
+                errors.at(last.span(), "expected `;` after this").mark_as_plain_syntax();
             }
         }
         Some((stmt, rest))
@@ -133,7 +134,10 @@ fn repair_inside(tokens: &[TokenTree], errors: &mut Errors) -> TokenStream {
             && matches!(&tokens[at - 2], TokenTree::Ident(name) if !is_keyword(name));
         match (token, tokens.get(at + 1)) {
             (TokenTree::Group(group), _) if !is_macro_args => {
-                let inner: Vec<_> = group.stream().into_iter().collect();
+                let mut inner: Vec<_> = group.stream().into_iter().collect();
+                if let Some(verb) = at.checked_sub(1).and_then(|before| verb_at(tokens, before)) {
+                    inner = bare_names::repair(verb, &inner, errors);
+                }
                 let stream = if group.delimiter() == Delimiter::Brace && holds_statements(&inner) {
                     repair_block(group.stream(), errors)
                 } else {
@@ -223,11 +227,11 @@ fn regroup(like: &Group, stream: TokenStream) -> TokenTree {
     group.into()
 }
 
-fn is_keyword(word: &Ident) -> bool {
+pub(super) fn is_keyword(word: &Ident) -> bool {
     syn::parse2::<Ident>(word.to_token_stream()).is_err()
 }
 
-fn is_punct(token: &TokenTree, character: char) -> bool {
+pub(super) fn is_punct(token: &TokenTree, character: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == character)
 }
 
