@@ -3,11 +3,12 @@
 use std::error::Error as StdError;
 use std::fmt;
 use std::panic::Location;
+use std::sync::Arc;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-type Source = Box<dyn StdError + Send + Sync>;
+type Source = dyn StdError + Send + Sync;
 
 /// What went wrong, for code that handles some failures and not others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,12 +53,13 @@ pub enum ErrorKind {
 /// ```
 pub struct Error(Box<Details>);
 
+#[derive(Clone)]
 struct Details {
     kind: ErrorKind,
     /// The call that failed. `None` if the message starts with a place of its own.
     caller: Option<&'static Location<'static>>,
     message: String,
-    source: Option<Source>,
+    source: Option<Arc<Source>>,
 }
 
 impl Error {
@@ -98,9 +100,31 @@ impl Error {
         self.0.kind
     }
 
-    pub(crate) fn caused_by(mut self, source: impl Into<Source>) -> Self {
-        self.0.source = Some(source.into());
+    pub(crate) fn caused_by(mut self, source: impl Into<Box<Source>>) -> Self {
+        self.0.source = Some(source.into().into());
         self
+    }
+
+    /// Blames a place in a user's file, and not the Rust call, unless a place is blamed already.
+    #[cfg(feature = "lua-host")]
+    pub(crate) fn at(mut self, place: &str) -> Self {
+        if self.0.caller.take().is_some() {
+            self.0.message = format!("{place}: {}", self.0.message);
+        }
+        self
+    }
+
+    /// Keeps the place that is blamed as part of the message, so that another can go in front.
+    #[cfg(feature = "lua-host")]
+    pub(crate) fn inside(mut self, what: &str) -> Self {
+        self.0.message = format!("in {what}: {self}");
+        self.0.caller = Some(Location::caller());
+        self
+    }
+
+    #[cfg(feature = "lua-host")]
+    pub(crate) fn duplicate(&self) -> Self {
+        Self(self.0.clone())
     }
 }
 

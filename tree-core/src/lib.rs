@@ -39,6 +39,8 @@
 
 // Each module imports only from those above it.
 mod error;
+#[cfg(feature = "lua-host")]
+mod file;
 mod finally;
 mod id;
 
@@ -57,6 +59,9 @@ mod tree;
 
 pub mod engine;
 mod outline;
+
+#[cfg(feature = "lua-host")]
+pub mod lua;
 
 #[doc(hidden)]
 #[path = "private/mod.rs"]

@@ -17,6 +17,8 @@ mod errors;
 mod expand;
 #[cfg(test)]
 mod garbage;
+#[cfg(feature = "lua")]
+mod lua_node;
 mod shape;
 mod syntax;
 
@@ -42,6 +44,13 @@ pub fn path(input: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn prefab(options: TokenStream, function: TokenStream) -> TokenStream {
     expand_prefab(options.into(), &function.into()).into()
+}
+
+#[cfg(feature = "lua")]
+#[allow(missing_docs, reason = "documented where it is re-exported")]
+#[proc_macro_derive(LuaNode, attributes(lua))]
+pub fn derive_lua_node(input: TokenStream) -> TokenStream {
+    lua_node::expand(input.into()).into()
 }
 
 type Tokens = proc_macro2::TokenStream;

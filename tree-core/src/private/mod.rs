@@ -1,11 +1,15 @@
 //! What the macros' expansions need beyond the public API. None of it is stable.
 
+#[cfg(feature = "lua-host")]
+mod default;
 mod operands;
 mod prefab;
 mod scene;
 mod shape;
 
 pub use crate::{__with_shape as with_shape, __without_shape as without_shape};
+#[cfg(feature = "lua-host")]
+pub use default::{Probe, WithDefault, WithoutDefault};
 pub use operands::{HeldName, HeldPath, computed, name, path, text, unknown};
 pub use prefab::{Failure, Unknown, closure, prefab};
 pub use scene::{Scene, Target, built};

@@ -1,0 +1,180 @@
+use std::fs;
+use std::path::PathBuf;
+
+use tree_core::lua::{Limits, Runtime};
+use tree_core::{ErrorKind, Tree};
+use tree_tests::layout;
+
+use crate::{Node, build, failure, failure_in, runtime};
+
+fn tight() -> Runtime<Node> {
+    let mut lua = runtime();
+    (lua.limits_mut().instructions, lua.limits_mut().memory) = (2_000_000, 4 << 20);
+    lua
+}
+
+#[test]
+fn a_script_has_no_way_to_the_machine() {
+    build::<Node>(
+        r#"assert(not (io or os or debug or package or dofile or loadfile or string.dump))
+        assert(load("return 1")() == 1 and load("return x", "n", "t", {x = 2})() == 2)
+        assert(select(2, load("\27Lua", "n", "b")):find("binary chunk"))
+        create(function(self) assert(type(getmetatable(self)) == "string") end)"#,
+    );
+    assert!(
+        failure("setmetatable({}, {__gc = print})").to_string().contains("`__gc` is not allowed")
+    );
+    assert!(failure("collectgarbage('stop')").to_string().starts_with("level.lua:1:"));
+}
+
+#[test]
+fn no_endless_loop_gets_round_the_limit() {
+    let mut lua = tight();
+    for source in [
+        "spin()",
+        "while true do pcall(spin) end",
+        "while true do xpcall(spin, spin) end",
+        "while true do xpcall(error, spin) end",
+        "while true do load(spin) end",
+        "while true do coroutine.resume(coroutine.create(spin)) end",
+        "while true do pcall(coroutine.wrap(spin)) end",
+        "while true do pcall(create, spin) end",
+        "local function f() for _ = 1, 9 do if depth < 30 then depth = depth + 1 coroutine.wrap(f)() depth = depth - 1 end end end depth = 0 f()",
+        "local function f() local a <close>, b = setmetatable({}, {__close = f}) spin() end f()",
+        "local function f() local a <close> = setmetatable({}, {__close = f}) spin() end coroutine.wrap(f)()",
+        "local co = coroutine.create(function() local a <close> = setmetatable({}, {__close = spin}) coroutine.yield() end) coroutine.resume(co) coroutine.close(co)",
+        "error(setmetatable({}, {__tostring = spin}))",
+    ] {
+        let error = failure_in(
+            &mut lua,
+            format!("function spin() while true do end end create() {source}"),
+        );
+        let expected = "level.lua:1: the script has passed its limit of 2000000 instructions";
+        assert_eq!((error.kind(), &*error.to_string()), (ErrorKind::Limit, expected), "{source}");
+    }
+}
+
+#[test]
+fn a_coroutine_from_a_run_without_limits_has_them_later() {
+    let mut lua = tight();
+    let limits = std::mem::replace(lua.limits_mut(), Limits::NONE);
+    lua.run(&mut Tree::new(), "a.lua", "go = coroutine.wrap(function() for _ = 1, 1e7 do end end)")
+        .unwrap();
+    *lua.limits_mut() = limits;
+    assert_eq!(failure_in(&mut lua, "go()").kind(), ErrorKind::Limit);
+}
+
+#[test]
+fn endless_allocation_is_a_limit() {
+    let mut lua = tight();
+    for source in [
+        "local s = 'x' while true do s = s .. s end",
+        "hoard = {} while true do hoard[#hoard + 1] = ('x'):rep(1000) end",
+        "pcall(string.rep, 'x', 1e8)",
+        "xpcall(string.rep, function() return 'fine' end, 'x', 1e8)",
+        "pcall(create, function() local _ = ('x'):rep(1e8) end)",
+        "coroutine.resume(coroutine.create(string.rep), 'x', 1e8)",
+        "pcall(coroutine.wrap(string.rep), 'x', 1e8)",
+    ] {
+        let error = failure_in(&mut lua, format!("create() {source}"));
+        let text = error.to_string();
+        assert!(text.starts_with("level.lua") && text.contains("more memory"), "{source}: {text}");
+        assert_eq!(error.kind(), ErrorKind::Limit);
+    }
+}
+
+#[test]
+fn many_runs_cannot_hoard_without_end() {
+    let mut lua = tight();
+    let leak = "hoard = {hoard, ('x'):rep(1e6)}";
+    let runs = (0..100).take_while(|_| lua.run(&mut Tree::new(), "leak.lua", leak).is_ok()).count();
+    assert!((12..17).contains(&runs), "{runs}");
+    lua.run(&mut Tree::new(), "free.lua", "hoard = nil").unwrap();
+    lua.run(&mut Tree::new(), "leak.lua", leak).unwrap();
+}
+
+#[test]
+fn blocks_without_a_limit_still_overflow_no_stack() {
+    let mut lua = runtime::<Node>();
+    *lua.limits_mut() = Limits::NONE;
+    assert_eq!(
+        failure_in(&mut lua, "local function f() create(f) end f()").kind(),
+        ErrorKind::Limit
+    );
+}
+
+#[test]
+fn a_million_nodes_fit_the_default_limits() {
+    let source =
+        "local function block(self) self.hp = 1 end for id = 1, 1000000 do create(id, block) end";
+    assert_eq!(build::<Node>(source).len(), 1_000_001);
+}
+
+#[test]
+fn a_caught_error_is_text_and_keeps_its_kind_when_raised_again() {
+    let error =
+        failure("local _, why = pcall(delete, 'x')\nassert(why:find('no node'))\nerror(why)");
+    assert_eq!(
+        (error.kind(), &*error.to_string()),
+        (ErrorKind::NotFound, "level.lua:1: no node `x` under `root`")
+    );
+}
+
+#[test]
+fn pcall_can_yield() {
+    let source = "local go = coroutine.wrap(function() pcall(function() create(coroutine.yield()) end) end) go() go('a')";
+    assert_eq!(layout(&build::<Node>(source)), "a");
+}
+
+fn folder(name: &str, files: &[(&str, &str)]) -> PathBuf {
+    let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let _ = fs::remove_dir_all(&folder);
+    for (file, text) in files {
+        fs::create_dir_all(folder.join(file).parent().unwrap()).unwrap();
+        fs::write(folder.join(file), text).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn require_loads_each_module_once_until_the_folder_is_set_again() {
+    let folder =
+        folder("modules", &[("props/well.lua", "\u{feff}create() return 1"), ("kit/init.lua", "")]);
+    let (mut tree, mut lua) = (Tree::<Node>::new(), runtime());
+    lua.set_module_folder(&folder);
+    let source = "assert(require('kit')) require('props/well') create(require('props.well'))";
+    lua.run(&mut tree, "a.lua", source).unwrap();
+    fs::write(folder.join("props/well.lua"), "return 2").unwrap();
+    lua.set_module_folder(&folder);
+    lua.run(&mut tree, "a.lua", source).unwrap();
+    assert_eq!(layout(&tree), "_ 1 2");
+}
+
+#[test]
+fn require_stays_in_its_folder_and_names_what_is_wrong() {
+    let files = [
+        ("secret.lua", ""),
+        ("mods/a.lua", "require('b')"),
+        ("mods/b.lua", "require('a')"),
+        ("mods/bad.lua", "\nx = = 1"),
+    ];
+    let folder = folder("fenced", &files);
+    let mut lua = runtime::<Node>();
+    assert!(failure_in(&mut lua, "require('a')").to_string().contains("named no folder"));
+    lua.set_module_folder(folder.join("mods"));
+    let mut refused = |name: &str, words: &str| {
+        let error = failure_in(&mut lua, format!("require([[{name}]])")).to_string();
+        assert!(error.contains(words), "{error}");
+    };
+    refused("../secret", "a module's name");
+    refused(&folder.join("secret").display().to_string(), "a module's name");
+    refused("missing", "there is no file");
+    refused("a", r#""a" requires "b" requires "a", which is a loop"#);
+    refused("bad", "bad.lua:2:");
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(folder.join("secret.lua"), folder.join("mods/link.lua"))
+            .unwrap();
+        refused("link", "a link out of its folder");
+    }
+}

@@ -1,0 +1,196 @@
+//! Reading and writing the fields of `self`, and calling its methods.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use mlua::{Function, LightUserData, Lua, MaybeSend, MultiValue, Table, Value};
+
+use super::fault::{Fault, OWN_CHUNK, Outcome, no_panic};
+use super::handles::{Handles, View};
+use super::node::{Field, Form, KIND, Key, Source, Why};
+use super::session::{Session, Shared};
+use crate::storage::Store;
+
+pub(super) fn install<T: MaybeSend + 'static>(
+    shared: &Arc<Shared<T>>,
+    lua: &Lua,
+) -> mlua::Result<()> {
+    let (getters, setters) = (lua.create_table()?, lua.create_table()?);
+    for key in 0..shared.schema.keys.len() {
+        let method = shared.function(lua, move |shared, lua, (this, arguments): (Value, _)| {
+            shared.call(lua, key, &this, arguments)
+        })?;
+        let get = shared.function(lua, move |shared, lua, this| {
+            let value = ours(this, || shared.get(lua, key, this, &method))?;
+            Ok((value.is_some(), value))
+        })?;
+        let set = shared.function(lua, move |shared, lua, (this, value)| {
+            Ok(ours(this, || shared.set(lua, key, this, value))?.is_some())
+        })?;
+        getters.raw_set(shared.schema.lua_key(key, lua)?, get)?;
+        setters.raw_set(shared.schema.lua_key(key, lua)?, set)?;
+    }
+    let missing = shared.function(lua, |shared, _, (this, key): (_, Value)| {
+        Ok(ours(this, || shared.missing(this, &key))?.is_some())
+    })?;
+    let is_ours = lua.create_function(|_, this| Ok(Handles::is_handle(this)))?;
+    let host = lua.type_metatable::<LightUserData>();
+    let chunk = lua.load(include_str!("access.lua")).set_name(OWN_CHUNK);
+    let meta: Table = chunk.call((getters, setters, missing, is_ours, host))?;
+    lua.set_type_metatable::<LightUserData>(Some(meta));
+    Ok(())
+}
+
+#[inline]
+fn ours<R>(this: LightUserData, f: impl FnOnce() -> Outcome<R>) -> Outcome<Option<R>> {
+    Handles::is_handle(this).then(f).transpose()
+}
+
+impl<T: 'static> Shared<T> {
+    #[inline]
+    fn value<'a>(&self, store: &'a mut Store<T>, view: &View) -> Outcome<&'a mut dyn Any> {
+        let node: &mut dyn Any = store.value_mut(view.slot);
+        let part = view.path.iter().try_fold(node, |value, &at| self.schema.project(value, at));
+        part.ok_or_else(|| Fault::script("this part of `self` has been replaced since it was read"))
+    }
+
+    /// The field of `value` that has this key, or `None` for an enum's `kind`.
+    #[inline]
+    fn field(&self, view: &View, value: &mut dyn Any, key: Key) -> Outcome<Option<&Field>> {
+        let (ty, name) = (&self.schema[view.ty], &self.schema.keys[key]);
+        let variant = ty.variant_of(value);
+        match ty.fields_of(variant).find(|field| field.key == key) {
+            Some(field) => Ok(Some(field)),
+            None if variant.is_some() && name == KIND => Ok(None),
+            None if ty.methods.iter().any(|method| method.key == key) => {
+                Err(Fault::script(format!("cannot set `{name}`: it is a method")))
+            }
+            None => Err(Fault::script(self.schema.no_such(ty, variant, name))),
+        }
+    }
+
+    fn missing(&self, this: LightUserData, key: &Value) -> Outcome<()> {
+        self.with(|session| {
+            let view = session.handles.get(this)?;
+            let value = self.value(&mut session.builder.store, view)?;
+            Err(Fault::script(self.schema.no_such_key(&self.schema[view.ty], value, key)))
+        })
+    }
+
+    fn get(&self, lua: &Lua, key: Key, this: LightUserData, method: &Function) -> Outcome<Value> {
+        self.with(|session| {
+            let (schema, view) = (&self.schema, session.handles.get(this)?);
+            let owner = &schema[view.ty];
+            if owner.methods.iter().any(|method| method.key == key) {
+                return Ok(Value::Function(method.clone()));
+            }
+            let mut value = self.value(&mut session.builder.store, view)?;
+            let Some(field) = self.field(view, value, key)? else {
+                return Ok(lua.pack(owner.variant_of(value).map(|at| &*owner.variants[at].name))?);
+            };
+            let (mut at, mut ty, mut path) = (field.at, field.ty, Vec::new());
+            loop {
+                let Some(part) = schema.project(value, at) else { return Ok(Value::Nil) };
+                if matches!(schema[ty].form, Form::Leaf(_)) || schema[ty].is_plain_enum() {
+                    return Ok(schema.export(ty, part, |_| true, lua)?);
+                }
+                path.push(at);
+                let Form::Wrapper(wrapper) = &schema[ty].form else { break };
+                (value, at, ty) = (part, wrapper.at, wrapper.inner);
+            }
+            path.splice(..0, view.path.iter().copied());
+            let is_read_only = view.is_read_only || field.is_read_only;
+            let part = View { path, ty, is_read_only, ..*view };
+            Ok(Value::LightUserData(self.or_stop(session.handles.share(part), lua)?))
+        })
+    }
+
+    #[inline]
+    fn set(&self, lua: &Lua, key: Key, this: LightUserData, new: Value) -> Outcome<()> {
+        let refused = |why| blame(why, || format!("cannot set `{}`", self.schema.keys[key]));
+        self.with(|session| {
+            let view = session.handles.get(this)?;
+            let value = self.value(&mut session.builder.store, view)?;
+            let field = self.field(view, value, key)?;
+            if view.is_read_only || field.is_some_and(|field| field.is_read_only) {
+                return Err(refused(Why::Mismatch("it is read-only".to_owned())));
+            }
+            let ty = field.map_or(view.ty, |field| field.ty);
+            if let Form::Leaf(leaf) = &self.schema[ty].form
+                && let Some(part) = field.and_then(|field| self.schema.project(value, field.at))
+            {
+                self.or_stop(session.text_bytes.spend(text_len(&new)), lua)?;
+                return (leaf.set)(part, new, lua).map_err(|error| refused(error.into()));
+            }
+            let write = self.schema.prepare(ty, new, &mut (self, &mut *session, lua), lua);
+            let write = write.map_err(refused)?;
+            let value = self.value(&mut session.builder.store, session.handles.get(this)?)?;
+            let part = match field {
+                Some(field) => self.schema.project(value, field.at),
+                None => Some(value),
+            };
+            part.map_or(Ok(()), |part| self.schema.apply(ty, part, write).map_err(refused))
+        })
+    }
+
+    fn call(&self, lua: &Lua, key: Key, this: &Value, mut given: MultiValue) -> Outcome<Value> {
+        let (schema, name) = (&self.schema, &self.schema.keys[key]);
+        let with_a_colon =
+            || Fault::script(format!("call a method with a colon: `self:{name}(…)`"));
+        let this = this.as_light_userdata().ok_or_else(with_a_colon)?;
+        self.with(|session| {
+            let view = session.handles.get(this)?.clone();
+            let method = schema[view.ty].methods.iter().find(|method| method.key == key);
+            let method = method.ok_or_else(with_a_colon)?;
+            let (takes, got) = (method.arguments.len(), given.len());
+            if got > takes {
+                return Err(Fault::script(format!(
+                    "too many arguments: `{name}` takes {takes}, and got {got}"
+                )));
+            } else if method.changes && view.is_read_only {
+                return Err(Fault::script(format!("cannot call `{name}` on a read-only field")));
+            }
+            let mut arguments = Vec::new();
+            for (&ty, number) in method.arguments.iter().zip(1..) {
+                let value = given.pop_front().unwrap_or_default();
+                let write = schema.prepare(ty, value, &mut (self, &mut *session, lua), lua);
+                let made = write.and_then(|write| schema.make(ty, write));
+                arguments.push(
+                    made.map_err(|why| blame(why, || format!("argument {number} of `{name}`")))?,
+                );
+            }
+            let value = self.value(&mut session.builder.store, &view)?;
+            let result =
+                no_panic(|| format!("the method `{name}`"), || (method.call)(value, arguments));
+            let mut result = self.or_stop(result, lua)??;
+            Ok(schema.export(method.result, &mut *result, |_| true, lua)?)
+        })
+    }
+}
+
+#[inline]
+fn text_len(value: &Value) -> usize {
+    value.as_string().map_or(0, |text| text.as_bytes().len())
+}
+
+#[cold]
+fn blame(why: Why, what: impl FnOnce() -> String) -> Fault {
+    match why {
+        Why::Mismatch(why) => Fault::script(format!("{}: {why}", what())),
+        Why::Fault(fault) => fault,
+    }
+}
+
+impl<T: 'static> Source for (&Shared<T>, &mut Session<T>, &Lua) {
+    fn copy_of(&mut self, handle: LightUserData, lua: &Lua) -> Result<Value, Why> {
+        let (shared, session, _) = self;
+        let view = session.handles.get(handle).map_err(|error| Why::Fault(error.into()))?;
+        let value = shared.value(&mut session.builder.store, view).map_err(Why::Fault)?;
+        Ok(shared.schema.export(view.ty, value, |field| !field.is_read_only, lua)?)
+    }
+
+    fn charge(&mut self, value: &Value) -> Result<(), Why> {
+        let (shared, session, lua) = self;
+        shared.or_stop(session.text_bytes.spend(text_len(value)), lua).map_err(Why::Fault)
+    }
+}

@@ -1,0 +1,132 @@
+//! What one run may use, and the meter that holds it to that.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use mlua::Lua;
+
+use super::fault::{Fault, Outcome, placed};
+use crate::error::{Error, ErrorKind};
+
+/// What one run or call of a script may use. Going past a limit fails it with
+/// [`Limit`](ErrorKind::Limit), whatever `pcall` the script has around.
+///
+/// ```
+/// # #[cfg(feature = "lua")] {
+/// use tree_core::lua::Runtime;
+/// use tree_core::{ErrorKind, Tree};
+///
+/// let mut lua = Runtime::<()>::new()?;
+/// lua.limits_mut().instructions = 100_000;
+/// let error = lua.run(&mut Tree::new(), "mod.lua", "while true do end").unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Limit);
+/// # }
+/// # Ok::<(), tree_core::Error>(())
+/// ```
+///
+/// The limits do not interrupt one long call into Lua's library, such as a string pattern that
+/// backtracks, nor the host's own functions, methods and prefabs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Lua instructions, counted in thousands: 500 million. Only in the sandbox.
+    pub instructions: u64,
+    /// Bytes by which Lua's heap may grow: 256 MiB. All runs together may keep four times as many.
+    /// Only in the sandbox.
+    pub memory: usize,
+    /// Nodes created, whether or not they are deleted again: 4 million.
+    pub nodes: usize,
+    /// Bytes in the names of those nodes: 128 MiB.
+    pub name_bytes: usize,
+    /// Bytes of text written to fields or passed to methods: 256 MiB.
+    pub text_bytes: usize,
+    /// Blocks and mounts inside one another: 64. Whatever this says, they end before they take 1 MiB of
+    /// the thread's stack.
+    pub depth: usize,
+}
+
+impl Limits {
+    /// No limits, for scripts that you trust. They run faster, since nothing counts instructions.
+    pub const NONE: Self = Self {
+        instructions: u64::MAX,
+        memory: usize::MAX,
+        nodes: usize::MAX,
+        name_bytes: usize::MAX,
+        text_bytes: usize::MAX,
+        depth: usize::MAX,
+    };
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            instructions: 500_000_000,
+            memory: 256 << 20,
+            nodes: 4_000_000,
+            name_bytes: 128 << 20,
+            text_bytes: 256 << 20,
+            depth: 64,
+        }
+    }
+}
+
+/// What is left of one limit.
+pub(super) struct Allowance {
+    limit: usize,
+    left: usize,
+    unit: &'static str,
+}
+
+impl Allowance {
+    pub(super) fn new(limit: usize, unit: &'static str) -> Self {
+        Self { limit, left: limit, unit }
+    }
+
+    #[inline]
+    pub(super) fn spend(&mut self, amount: usize) -> Result<(), Error> {
+        self.left = self.left.checked_sub(amount).ok_or_else(|| exceeded(self.limit, self.unit))?;
+        Ok(())
+    }
+}
+
+#[cold]
+pub(super) fn exceeded(limit: impl std::fmt::Display, unit: &str) -> Error {
+    Error::new(ErrorKind::Limit, format!("the script has passed its limit of {limit} {unit}"))
+}
+
+/// The error that ends the current run, however the script tries to go on.
+#[derive(Default)]
+pub(super) struct Fuse {
+    is_blown: AtomicBool,
+    error: Mutex<Option<Error>>,
+}
+
+impl Fuse {
+    /// Keeps the first error, and gives it back to be raised.
+    #[cold]
+    pub(super) fn blow(&self, error: Error, lua: &Lua) -> Fault {
+        let error = placed(error, lua);
+        self.is_blown.store(true, Ordering::Relaxed);
+        lock(&self.error).get_or_insert(error).duplicate().into()
+    }
+
+    #[inline]
+    pub(super) fn check(&self) -> Outcome<()> {
+        if self.is_blown.load(Ordering::Relaxed)
+            && let Some(error) = &*lock(&self.error)
+        {
+            return Err(error.duplicate().into());
+        }
+        Ok(())
+    }
+
+    pub(super) fn reset(&self) -> Option<Error> {
+        self.is_blown.store(false, Ordering::Relaxed);
+        lock(&self.error).take()
+    }
+}
+
+/// Nothing behind these locks is left half changed by a panic.
+pub(super) fn lock<S>(mutex: &Mutex<S>) -> MutexGuard<'_, S> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,94 @@
+//! The same verbs in Lua, for designers and modders.
+//!
+//! A [`Runtime`] runs scripts against a tree, and [`LuaNode`] says which fields of a node they see.
+//! A script keeps no references: `self` works only inside its block, and makes no garbage.
+//!
+//! ```
+//! # #[cfg(feature = "lua")] {
+//! use tree_core::Tree;
+//! use tree_core::lua::{LuaNode, Runtime};
+//!
+//! #[derive(Default, LuaNode)]
+//! struct Node {
+//!     mesh: String,
+//!     hp: i32,
+//! }
+//!
+//! let mut tree = Tree::<Node>::new();
+//! let mut lua = Runtime::new()?;
+//! lua.run(&mut tree, "village.lua", r#"
+//!     create("hero", function(self)
+//!       self.hp = 100
+//!       create(function(self) self.mesh = "cape" end)
+//!     end)
+//! "#)?;
+//! assert_eq!(tree["hero"].hp, 100);
+//! # }
+//! # Ok::<(), tree_core::Error>(())
+//! ```
+//!
+//! The feature `lua` brings Lua 5.4 and a sandbox. `lua-host` is the same binding with no backend,
+//! for a program that has an [`mlua::Lua`] of its own.
+
+mod access;
+mod arguments;
+mod definitions;
+mod fault;
+mod handles;
+mod limits;
+#[cfg(feature = "lua")]
+mod modules;
+mod node;
+mod runtime;
+#[cfg(feature = "lua")]
+mod sandbox;
+mod session;
+mod source;
+mod verbs;
+
+pub use limits::Limits;
+/// The version of `mlua` that this crate is built with.
+pub use mlua;
+pub use node::{Description, LuaNode, Method};
+pub use runtime::{Runtime, Target};
+/// Derives [`LuaNode`](trait@LuaNode) for a struct or an enum.
+///
+/// Every field is visible to scripts, whatever its visibility in Rust.
+///
+/// | On | Attribute | Does |
+/// | --- | --- | --- |
+/// | a field | `#[lua(skip)]` | hides it, so that its type may be anything |
+/// | a field | `#[lua(read_only)]` | makes a write to it, or to any part of it, an error |
+/// | a field or a variant | `#[lua(rename = "name")]` | gives it another name in Lua |
+/// | the type | `#[lua(methods(heal, is_alive))]` | lets scripts call these [methods](Method) |
+/// | the type | `#[lua(crate = path)]` | names this crate, if it is renamed |
+///
+/// An enum without fields is text in Lua. Any other has a field `kind` beside those of its current
+/// variant, which must all have a `Default`. A struct of one unnamed field stands for that field.
+///
+/// ```
+/// use tree_core::lua::LuaNode;
+///
+/// #[derive(Default, LuaNode)]
+/// #[lua(methods(heal))]
+/// struct Node {
+///     #[lua(rename = "hp")]
+///     hit_points: u32,
+///     shape: Option<Shape>,
+///     #[lua(skip)]
+///     buffer: Vec<u8>,
+/// }
+///
+/// #[derive(LuaNode)]
+/// enum Shape {
+///     Point,
+///     Sphere { radius: f32 },
+/// }
+///
+/// impl Node {
+///     fn heal(&mut self, amount: u32) {
+///         self.hit_points += amount;
+///     }
+/// }
+/// ```
+pub use tree_macros::LuaNode;

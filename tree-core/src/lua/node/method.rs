@@ -1,0 +1,112 @@
+//! Turns a Rust function into a method that scripts can call.
+
+use std::any::Any;
+use std::error::Error as StdError;
+
+use super::LuaNode;
+use super::schema::{Key, Schema, TypeIndex, cast, unbox};
+use crate::error::{Error, Result};
+
+/// A function that scripts can call as a method of `S`.
+///
+/// It takes `&S` or `&mut S`, then up to six arguments that are [`LuaNode`]s. It gives a `LuaNode`,
+/// nothing, or a `Result` of either, whose error is raised in the script. `Signature` only tells
+/// these cases apart. The trait is sealed.
+#[diagnostic::on_unimplemented(
+    message = "this cannot be a method of `{S}` in Lua",
+    note = "a method takes `&self` or `&mut self`, and up to six owned arguments: `String`, not `&str`",
+    note = "its arguments and its result, which may be a `Result`, implement `LuaNode`"
+)]
+pub trait Method<S, Signature>: sealed::Method<S, Signature> {}
+
+#[diagnostic::do_not_recommend]
+impl<S, Signature, F: sealed::Method<S, Signature>> Method<S, Signature> for F {}
+
+type Call = dyn Fn(&mut dyn Any, Vec<Box<dyn Any>>) -> Result<Box<dyn Any>> + Send + Sync;
+
+pub(crate) use sealed::Erased;
+
+#[allow(missing_debug_implementations, reason = "users cannot name these")]
+mod sealed {
+    use super::{Call, Key, LuaNode, Result, Schema, TypeIndex};
+
+    pub struct Erased {
+        pub(crate) key: Key,
+        pub(crate) arguments: Vec<TypeIndex>,
+        pub(crate) result: TypeIndex,
+        /// Whether it takes `&mut self`.
+        pub(crate) changes: bool,
+        pub(crate) call: Box<Call>,
+    }
+
+    pub trait Method<S, Signature> {
+        fn erase(self, key: Key, schema: &mut Schema) -> Erased;
+    }
+
+    pub trait Outcome<Marker> {
+        type Value: LuaNode;
+
+        fn into_result(self) -> Result<Self::Value>;
+    }
+
+    pub struct Shared;
+    pub struct Exclusive;
+    pub struct Plain;
+    pub struct Fallible;
+}
+
+use sealed::{Exclusive, Fallible, Outcome, Plain, Shared};
+
+impl<R: LuaNode> Outcome<Plain> for R {
+    type Value = R;
+
+    fn into_result(self) -> Result<R> {
+        Ok(self)
+    }
+}
+
+impl<R: LuaNode, E: Into<Box<dyn StdError + Send + Sync>>> Outcome<Fallible> for Result<R, E> {
+    type Value = R;
+
+    fn into_result(self) -> Result<R> {
+        self.map_err(Error::other)
+    }
+}
+
+macro_rules! methods {
+    ($($first:ident $($rest:ident)*)?) => {
+        methods!(@one Shared, &S, false, $($first $($rest)*)?);
+        methods!(@one Exclusive, &mut S, true, $($first $($rest)*)?);
+        $(methods!($($rest)*);)?
+    };
+    (@one $marker:ty, $receiver:ty, $changes:literal, $($argument:ident)*) => {
+        impl<S, Function, R, M, $($argument: LuaNode),*>
+            sealed::Method<S, ($marker, R, M, $($argument),*)> for Function
+        where
+            S: 'static,
+            Function: Fn($receiver, $($argument),*) -> R + Send + Sync + 'static,
+            R: Outcome<M>,
+        {
+            fn erase(self, key: Key, schema: &mut Schema) -> Erased {
+                #[allow(unused_mut, unused_variables, reason = "there may be no argument")]
+                let call = move |this: &mut dyn Any, arguments: Vec<Box<dyn Any>>| {
+                    let mut arguments = arguments.into_iter();
+                    let outcome = self(
+                        cast::<S>(this),
+                        $(unbox::<$argument>(arguments.next().expect("one for each type"))),*
+                    );
+                    Ok(Box::new(outcome.into_result()?) as Box<dyn Any>)
+                };
+                Erased {
+                    key,
+                    arguments: vec![$(schema.add::<$argument>()),*],
+                    result: schema.add::<R::Value>(),
+                    changes: $changes,
+                    call: Box::new(call),
+                }
+            }
+        }
+    };
+}
+
+methods!(A B C D E F);

@@ -1,0 +1,177 @@
+//! How a Rust type looks from Lua.
+//!
+//! Each type describes itself once, into a [`Schema`] that has forgotten the types. [`transfer`]
+//! moves values in and out by that schema.
+
+mod builtin;
+mod method;
+mod schema;
+mod transfer;
+
+use std::any::Any;
+use std::marker::PhantomData;
+
+pub use method::Method;
+use mlua::{Lua, Value};
+pub(super) use schema::{Field, Form, KIND, Key, Projection, Schema, Type, TypeIndex};
+pub(super) use transfer::{Source, Why, describe_value};
+
+use self::schema::{Leaf, Variant, Wrapper, cast, unbox};
+
+/// A type that scripts can see: a node's value, or one of its fields.
+///
+/// It is implemented for numbers, `bool`, text, `Option`s, arrays and, with the feature `glam`, for
+/// vectors and transforms. [Derive](macro@super::LuaNode) it for your own types, or write it by hand:
+///
+/// ```
+/// use tree_core::lua::{Description, LuaNode};
+///
+/// struct Lamp {
+///     watts: u32,
+/// }
+///
+/// impl LuaNode for Lamp {
+///     fn describe(lamp: &mut Description<'_, Self>) {
+///         lamp.field("watts", |lamp| &mut lamp.watts).doc("How bright it is.");
+///         lamp.method("dim", |lamp: &mut Self, by: u32| lamp.watts /= by.max(1));
+///     }
+/// }
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be shown to Lua",
+    note = "derive `LuaNode` for it, or hide the field with `#[lua(skip)]`"
+)]
+pub trait LuaNode: Sized + 'static {
+    /// Lists what scripts see of the type. A runtime calls it once, when it is made.
+    fn describe(this: &mut Description<'_, Self>);
+}
+
+/// What scripts see of the type `S`, as [`LuaNode::describe`] fills it in.
+pub struct Description<'a, S> {
+    schema: &'a mut Schema,
+    ty: Type,
+    subject: PhantomData<fn(S)>,
+}
+
+impl<S: 'static> Description<'_, S> {
+    /// Adds a field, which `at` finds in a value.
+    pub fn field<F: LuaNode>(&mut self, name: &str, at: fn(&mut S) -> &mut F) -> &mut Self {
+        self.add_field(name, None, move |value| Some(at(value)))
+    }
+
+    /// Makes a write to the field that was added last, or to any part of it, an error.
+    pub fn read_only(&mut self) -> &mut Self {
+        if let Some(field) = self.ty.fields.last_mut() {
+            field.is_read_only = true;
+        }
+        self
+    }
+
+    /// Gives the field that was added last a text for editors to show.
+    pub fn doc(&mut self, text: &str) -> &mut Self {
+        if let Some(field) = self.ty.fields.last_mut() {
+            field.doc = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        }
+        self
+    }
+
+    /// Adds a method, which scripts call as `self:name(…)`.
+    pub fn method<Signature>(
+        &mut self,
+        name: &str,
+        method: impl Method<S, Signature>,
+    ) -> &mut Self {
+        let key = self.schema.key(name);
+        self.ty.methods.push(method.erase(key, self.schema));
+        self
+    }
+
+    /// Adds a variant of an enum: `is` recognises it, and `make` gives a fresh one.
+    pub fn variant(&mut self, name: &str, is: fn(&S) -> bool, make: fn() -> S) -> &mut Self {
+        self.schema.key(KIND);
+        self.ty.variants.push(Variant {
+            name: name.to_owned(),
+            is: Box::new(move |value| is(cast(value))),
+            make: Box::new(move || Box::new(make())),
+        });
+        self
+    }
+
+    /// Adds a field of the variant that was added last. `at` gives `None` for any other variant.
+    pub fn variant_field<F: LuaNode>(
+        &mut self,
+        name: &str,
+        at: fn(&mut S) -> Option<&mut F>,
+    ) -> &mut Self {
+        self.add_field(name, self.ty.variants.len().checked_sub(1), at)
+    }
+
+    /// Says what a script's table is filled into where there is no value yet: in an `Option` that
+    /// is `None`, or as a method's argument. The derive passes `Default::default` if there is one.
+    pub fn starts_as(&mut self, make: fn() -> S) -> &mut Self {
+        self.ty.blank = Some(Box::new(move || Box::new(make())));
+        self
+    }
+
+    /// Makes the type stand for the one field that it wraps.
+    pub fn wraps<F: LuaNode>(&mut self, at: fn(&mut S) -> &mut F, wrap: fn(F) -> S) -> &mut Self {
+        self.wrapper(move |value| Some(at(value)), wrap, false)
+    }
+
+    /// Makes the type one plain Lua value, such as a handle that scripts know by its file name.
+    /// `lua_type` is its type as editors write it, such as `string`.
+    pub fn converts(
+        &mut self,
+        lua_type: &str,
+        to_lua: fn(&S, &Lua) -> mlua::Result<Value>,
+        from_lua: fn(Value, &Lua) -> mlua::Result<S>,
+    ) -> &mut Self {
+        lua_type.clone_into(&mut self.ty.name);
+        self.ty.form = Form::Leaf(Leaf {
+            get: Box::new(move |slot, lua| to_lua(cast(slot), lua)),
+            set: Box::new(move |slot, value, lua| {
+                from_lua(value, lua).map(|new| *cast(slot) = new)
+            }),
+            make: Box::new(move |value, lua| Ok(Box::new(from_lua(value, lua)?))),
+        });
+        self
+    }
+
+    fn add_field<F: LuaNode>(
+        &mut self,
+        name: &str,
+        variant: Option<usize>,
+        at: impl Fn(&mut S) -> Option<&mut F> + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.ty.fields.push(Field {
+            key: self.schema.key(name),
+            ty: self.schema.add::<F>(),
+            at: self.schema.projection(at),
+            variant,
+            is_read_only: false,
+            doc: String::new(),
+        });
+        self
+    }
+
+    fn wrapper<F: LuaNode>(
+        &mut self,
+        at: impl Fn(&mut S) -> Option<&mut F> + Send + Sync + 'static,
+        wrap: fn(F) -> S,
+        is_optional: bool,
+    ) -> &mut Self {
+        self.ty.form = Form::Wrapper(Wrapper {
+            inner: self.schema.add::<F>(),
+            at: self.schema.projection(at),
+            wrap: Box::new(move |inner: Box<dyn Any>| Box::new(wrap(unbox(inner)))),
+            is_optional,
+        });
+        self
+    }
+}
+
+impl<S> std::fmt::Debug for Description<'_, S> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Description of {}", self.ty.name)
+    }
+}

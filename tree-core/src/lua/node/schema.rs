@@ -1,0 +1,238 @@
+//! The descriptions of a node's type and of every type in it, with the types erased.
+
+use std::any::{Any, TypeId, type_name};
+use std::collections::HashMap;
+use std::marker::PhantomData;
+use std::ops::Index;
+
+use mlua::{Lua, Value};
+
+use super::method::Erased;
+use super::{Description, LuaNode};
+use crate::name::Nearest;
+
+/// The field in which an enum shows its variant.
+pub(crate) const KIND: &str = "kind";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TypeIndex(usize);
+
+/// A member's name, as an index into [`Schema::keys`].
+pub(crate) type Key = usize;
+
+/// One step from a value to a part of it, which may be absent.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Projection(usize);
+
+type Project = dyn Fn(&mut dyn Any) -> Option<&mut dyn Any> + Send + Sync;
+type Make = dyn Fn() -> Box<dyn Any> + Send + Sync;
+type Get = dyn Fn(&mut dyn Any, &Lua) -> mlua::Result<Value> + Send + Sync;
+type Set = dyn Fn(&mut dyn Any, Value, &Lua) -> mlua::Result<()> + Send + Sync;
+type Convert = dyn Fn(Value, &Lua) -> mlua::Result<Box<dyn Any>> + Send + Sync;
+type Wrap = dyn Fn(Box<dyn Any>) -> Box<dyn Any> + Send + Sync;
+type Test = dyn Fn(&mut dyn Any) -> bool + Send + Sync;
+
+#[derive(Default)]
+#[allow(missing_debug_implementations, reason = "public only for a sealed trait")]
+pub struct Schema {
+    /// `None` while a type is being described. No type contains itself, so walks over values end.
+    types: Vec<Option<Type>>,
+    known: HashMap<TypeId, TypeIndex>,
+    pub(crate) keys: Vec<String>,
+    projections: Vec<Box<Project>>,
+}
+
+#[allow(missing_debug_implementations, reason = "public only for a sealed trait")]
+pub struct Type {
+    pub(crate) name: String,
+    pub(crate) form: Form,
+    pub(crate) fields: Vec<Field>,
+    pub(crate) methods: Vec<Erased>,
+    pub(crate) variants: Vec<Variant>,
+    pub(super) blank: Option<Box<Make>>,
+    pub(super) assign: fn(&mut dyn Any, Box<dyn Any>),
+}
+
+pub(crate) enum Form {
+    /// A struct or an enum.
+    Record,
+    /// A record that a list can fill, as `{1, 2, 3}` does a vector.
+    Vector,
+    Leaf(Leaf),
+    Wrapper(Wrapper),
+}
+
+pub(crate) struct Leaf {
+    pub(crate) get: Box<Get>,
+    pub(crate) set: Box<Set>,
+    pub(super) make: Box<Convert>,
+}
+
+pub(crate) struct Wrapper {
+    pub(crate) inner: TypeIndex,
+    pub(crate) at: Projection,
+    pub(super) wrap: Box<Wrap>,
+    /// Whether `nil` stands for the type's blank value.
+    pub(crate) is_optional: bool,
+}
+
+pub(crate) struct Field {
+    pub(crate) key: Key,
+    pub(crate) ty: TypeIndex,
+    pub(crate) at: Projection,
+    pub(crate) variant: Option<usize>,
+    pub(crate) is_read_only: bool,
+    pub(crate) doc: String,
+}
+
+pub(crate) struct Variant {
+    pub(crate) name: String,
+    pub(super) is: Box<Test>,
+    pub(super) make: Box<Make>,
+}
+
+pub(super) fn cast<S: 'static>(value: &mut dyn Any) -> &mut S {
+    value.downcast_mut().expect("the schema knows each value's type")
+}
+
+pub(super) fn unbox<S: 'static>(value: Box<dyn Any>) -> S {
+    *value.downcast().expect("the schema knows each value's type")
+}
+
+impl Schema {
+    /// The schema of `S`, or what is wrong with its description.
+    pub(crate) fn of<S: LuaNode>() -> Result<(Self, TypeIndex), String> {
+        let mut schema = Self::default();
+        let top = schema.add::<S>();
+        for (index, ty) in schema.types() {
+            schema.check(index, ty)?;
+        }
+        Ok((schema, top))
+    }
+
+    pub(super) fn add<S: LuaNode>(&mut self) -> TypeIndex {
+        if let Some(&index) = self.known.get(&TypeId::of::<S>()) {
+            return index;
+        }
+        let index = TypeIndex(self.types.len());
+        self.known.insert(TypeId::of::<S>(), index);
+        self.types.push(None);
+        let path = type_name::<S>().split('<').next().unwrap_or_default();
+        let ty = Type {
+            name: path.rsplit("::").next().unwrap_or_default().to_owned(),
+            form: Form::Record,
+            fields: Vec::new(),
+            methods: Vec::new(),
+            variants: Vec::new(),
+            blank: None,
+            assign: |slot, value| *cast::<S>(slot) = unbox(value),
+        };
+        let mut description = Description { schema: self, ty, subject: PhantomData };
+        S::describe(&mut description);
+        self.types[index.0] = Some(description.ty);
+        index
+    }
+
+    pub(super) fn key(&mut self, name: &str) -> Key {
+        self.find_key(name).unwrap_or_else(|| {
+            self.keys.push(name.to_owned());
+            self.keys.len() - 1
+        })
+    }
+
+    pub(crate) fn find_key(&self, name: &str) -> Option<Key> {
+        self.keys.iter().position(|key| key == name)
+    }
+
+    pub(super) fn projection<S: 'static, F: 'static>(
+        &mut self,
+        at: impl Fn(&mut S) -> Option<&mut F> + Send + Sync + 'static,
+    ) -> Projection {
+        self.projections.push(Box::new(move |value| Some(at(cast(value))?)));
+        Projection(self.projections.len() - 1)
+    }
+
+    #[inline]
+    pub(crate) fn project<'a>(
+        &self,
+        value: &'a mut dyn Any,
+        at: Projection,
+    ) -> Option<&'a mut dyn Any> {
+        self.projections[at.0](value)
+    }
+
+    pub(crate) fn types(&self) -> impl Iterator<Item = (TypeIndex, &Type)> {
+        (0..).map(TypeIndex).zip(self.types.iter().flatten())
+    }
+
+    /// Why `ty` has no member `name` while it is `variant`.
+    pub(crate) fn no_such(&self, ty: &Type, variant: Option<usize>, name: &str) -> String {
+        let fields = ty.fields_of(variant).map(|field| field.key);
+        let keys = fields.chain(ty.methods.iter().map(|method| method.key));
+        let mut nearest = Nearest::to(name);
+        keys.for_each(|key| nearest.consider(&self.keys[key]));
+        let owner = match variant {
+            Some(variant) => {
+                nearest.consider(KIND);
+                format!("`{}` of the kind \"{}\"", ty.name, ty.variants[variant].name)
+            }
+            None => format!("`{}`", ty.name),
+        };
+        format!("{owner} has no field `{name}`{}", nearest.hint())
+    }
+
+    fn check(&self, index: TypeIndex, ty: &Type) -> Result<(), String> {
+        let (mut parts, mut seen) = (ty.parts().collect::<Vec<_>>(), Vec::new());
+        while let Some(part) = parts.pop() {
+            if part == index {
+                return Err(format!("`{}` contains itself; hide that field from Lua", ty.name));
+            } else if !seen.contains(&part) {
+                seen.push(part);
+                parts.extend(self[part].parts());
+            }
+        }
+        for variant in (0..ty.variants.len()).map(Some).chain([None]) {
+            let mut keys: Vec<_> = ty.fields_of(variant).map(|field| field.key).collect();
+            keys.extend(ty.methods.iter().map(|method| method.key));
+            keys.extend(variant.and(self.find_key(KIND)));
+            keys.sort_unstable();
+            if let Some(pair) = keys.windows(2).find(|pair| pair[0] == pair[1]) {
+                let (ty, name) = (&ty.name, &self.keys[pair[0]]);
+                return Err(format!("`{ty}` has two members named `{name}` in Lua; rename one"));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Type {
+    #[inline]
+    pub(crate) fn fields_of(&self, variant: Option<usize>) -> impl Iterator<Item = &Field> {
+        self.fields.iter().filter(move |field| field.variant.is_none() || field.variant == variant)
+    }
+
+    #[inline]
+    pub(crate) fn variant_of(&self, value: &mut dyn Any) -> Option<usize> {
+        self.variants.iter().position(|variant| (variant.is)(value))
+    }
+
+    /// Whether it is an enum that Lua sees as text.
+    pub(crate) fn is_plain_enum(&self) -> bool {
+        !self.variants.is_empty() && self.fields.is_empty() && self.methods.is_empty()
+    }
+
+    fn parts(&self) -> impl Iterator<Item = TypeIndex> {
+        let inner =
+            if let Form::Wrapper(wrapper) = &self.form { Some(wrapper.inner) } else { None };
+        self.fields.iter().map(|field| field.ty).chain(inner)
+    }
+}
+
+impl Index<TypeIndex> for Schema {
+    type Output = Type;
+
+    #[inline]
+    fn index(&self, index: TypeIndex) -> &Type {
+        self.types[index.0].as_ref().expect("every description has ended")
+    }
+}

@@ -1,0 +1,141 @@
+//! The state that a runtime shares with the functions that it has given to Lua.
+//!
+//! Those functions live as long as Lua does, so they cannot borrow a builder. A run moves the
+//! builder in here, and back when it ends. No lock is held while a script's block runs.
+
+use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
+
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, MaybeSend};
+
+use super::fault::{Fault, Outcome};
+use super::handles::Handles;
+use super::limits::{Allowance, Fuse, Limits, lock};
+use super::node::{Schema, TypeIndex};
+use crate::builder::Builder;
+use crate::error::{Error, ErrorKind, Result};
+use crate::finally::Finally;
+use crate::storage::Store;
+
+pub(super) struct Shared<T> {
+    pub(super) schema: Schema,
+    /// The type of `T`.
+    pub(super) node: TypeIndex,
+    pub(super) fuse: Arc<Fuse>,
+    session: Mutex<Option<Session<T>>>,
+}
+
+/// One run or call.
+pub(super) struct Session<T> {
+    pub(super) builder: Builder<T>,
+    pub(super) handles: Handles,
+    pub(super) nodes: Allowance,
+    pub(super) name_bytes: Allowance,
+    pub(super) text_bytes: Allowance,
+    /// How many blocks were open when it began.
+    pub(super) base: usize,
+    pub(super) max_depth: usize,
+    /// Where the thread's stack was when it began.
+    pub(super) stack: usize,
+}
+
+#[inline]
+pub(super) fn stack_address() -> usize {
+    let marker = 0_u8;
+    std::ptr::from_ref(std::hint::black_box(&marker)).addr()
+}
+
+impl<T> Shared<T> {
+    pub(super) fn new(schema: Schema, node: TypeIndex) -> Self {
+        Self { schema, node, fuse: Arc::default(), session: Mutex::new(None) }
+    }
+
+    /// Lets Lua's functions have `builder` while `run` runs.
+    #[track_caller]
+    pub(super) fn lend<R>(
+        &self,
+        builder: &mut Builder<T>,
+        limits: &Limits,
+        run: impl FnOnce() -> Result<R>,
+    ) -> Result<R> {
+        match self.try_lock() {
+            Some(mut idle) if idle.is_none() => {
+                *idle = Some(Session {
+                    base: builder.depth(),
+                    builder: std::mem::replace(builder, Builder::new(Store::hollow())),
+                    handles: Handles::default(),
+                    nodes: Allowance::new(limits.nodes, "nodes"),
+                    name_bytes: Allowance::new(limits.name_bytes, "bytes of names"),
+                    text_bytes: Allowance::new(limits.text_bytes, "bytes of text"),
+                    max_depth: limits.depth,
+                    stack: stack_address(),
+                });
+            }
+            _ => {
+                return Err(Error::new(
+                    ErrorKind::Locked,
+                    "this runtime is running a script already",
+                ));
+            }
+        }
+        let _back = Finally::new(builder, |builder| {
+            if let Some(session) = lock(&self.session).take() {
+                *builder = session.builder;
+            }
+        });
+        run()
+    }
+
+    #[inline]
+    fn try_lock(&self) -> Option<MutexGuard<'_, Option<Session<T>>>> {
+        match self.session.try_lock() {
+            Ok(guard) => Some(guard),
+            Err(TryLockError::Poisoned(poisoned)) => Some(poisoned.into_inner()),
+            Err(TryLockError::WouldBlock) => None,
+        }
+    }
+
+    /// Passes `f` the current run.
+    #[inline]
+    pub(super) fn with<R>(&self, f: impl FnOnce(&mut Session<T>) -> Outcome<R>) -> Outcome<R> {
+        self.fuse.check()?;
+        let why = match self.try_lock().as_deref_mut() {
+            Some(Some(session)) => return f(session),
+            Some(None) => "no script is running on a tree; start one with `Runtime::run` or `call`",
+            None => "the tree is locked while a Rust method or prefab runs",
+        };
+        Err(Error::new(ErrorKind::Locked, why).into())
+    }
+
+    /// Runs `block`, then closes all but `depth` blocks, also after an error or a panic.
+    #[inline]
+    pub(super) fn closing<R>(&self, depth: usize, block: impl FnOnce() -> R) -> R {
+        let mut this = self;
+        let _close = Finally::new(&mut this, |this| {
+            if let Some(Some(session)) = this.try_lock().as_deref_mut() {
+                session.handles.close_to(depth);
+                session.builder.close_to(depth);
+            }
+        });
+        block()
+    }
+
+    /// Makes a failure final: no `pcall` can get past it.
+    #[inline]
+    pub(super) fn or_stop<R>(&self, result: Result<R>, lua: &Lua) -> Outcome<R> {
+        result.map_err(|error| self.fuse.blow(error, lua))
+    }
+}
+
+impl<T: MaybeSend + 'static> Shared<T> {
+    /// A Lua function whose errors get the place of the script that called it.
+    pub(super) fn function<A: FromLuaMulti, R: IntoLuaMulti>(
+        self: &Arc<Self>,
+        lua: &Lua,
+        f: impl Fn(&Self, &Lua, A) -> Outcome<R> + MaybeSend + 'static,
+    ) -> mlua::Result<Function> {
+        let shared = Arc::clone(self);
+        lua.create_function(move |lua, arguments| {
+            f(&shared, lua, arguments).map_err(|fault: Fault| fault.raise(lua))
+        })
+    }
+}

@@ -1,0 +1,57 @@
+---@meta
+-- Written by `Runtime::definitions`. It is for editors, and is never run.
+
+---A path value. Each key is one name, and is never parsed: `root.npc[id]`.
+---@class (exact) tree.PathValue
+---@field [string|integer] tree.PathValue
+
+---@alias tree.Path string|integer|tree.PathValue
+---@alias tree.Block fun(self: $NODE): ...
+---@alias tree.Prefab $PREFABS
+
+---The node that the script or the prefab started on.
+---@type tree.PathValue
+root = {}
+
+---The current node.
+---@type tree.PathValue
+here = {}
+
+---Adds a child to the current node, and opens it for `block`. Without a name it is anonymous.
+---@param name? string|integer|tree.PathValue|tree.Block
+---@param block? tree.Block
+function create(name, block) end
+
+---Opens the node at `path` or, without one, the anonymous node that this block created last.
+---@param path tree.Path|tree.Block
+---@param block? tree.Block
+---@return any ... what the block returns
+function with(path, block) end
+
+---Deletes all children of a node.
+---@param path tree.Path
+function clear(path) end
+
+---Deletes a node and all that is below it.
+---@param path tree.Path
+function delete(path) end
+
+---Makes a node the last child of another.
+---@param path tree.Path
+---@param parent tree.Path
+function move(path, parent) end
+
+---Runs a prefab at the current node, all or nothing.
+---@param prefab tree.Prefab a function, or the name of one of the game's prefabs
+---@param ... any its arguments
+function mount(prefab, ...) end
+
+---Runs `block` in a fresh scope, and then drops every name that it made.
+---@param block fun(): ...
+---@return any ... what the block returns
+function anonymous(block) end
+
+---Whether there is a node at `path`.
+---@param path tree.Path
+---@return boolean
+function exists(path) end

@@ -1,0 +1,253 @@
+//! The verbs as Lua's globals. Each reads its arguments and calls the [`Builder`].
+//!
+//! A block runs inside the Rust function of its verb. So it cannot yield, and it is always closed.
+//!
+//! [`Builder`]: crate::Builder
+
+use std::sync::Arc;
+
+use mlua::{FromLuaMulti, Function, LightUserData, Lua, MaybeSend, MultiValue, Table, Value};
+
+use super::arguments::{self, PathValues, no_more, wrong};
+use super::fault::{Fault, OWN_CHUNK, Outcome, no_panic};
+use super::handles::View;
+use super::limits::exceeded;
+use super::session::{Session, Shared, stack_address};
+use crate::builder::Prefab;
+use crate::error::Result;
+use crate::name::Nearest;
+use crate::path::Sealed;
+
+/// How much of the thread's stack a run's open blocks may take: half of what Rust gives a new thread.
+const MAX_STACK: usize = 1 << 20;
+
+/// Sets the globals, and gives the table in which `mount` looks for prefabs from Rust.
+pub(super) fn install<T: Default + MaybeSend + 'static>(
+    shared: &Arc<Shared<T>>,
+    lua: &Lua,
+) -> mlua::Result<Table> {
+    let print_path = shared.function(lua, |_, _, (keys, value): (Table, Value)| {
+        Ok(PathValues(keys).read(&value)?.map(|path| path.to_string()))
+    })?;
+    let chunk = lua.load(include_str!("paths.lua")).set_name(OWN_CHUNK);
+    let (keys, root, here): (Table, Table, Table) = chunk.call(print_path)?;
+    let (globals, paths, prefabs) = (lua.globals(), PathValues(keys), lua.create_table()?);
+    globals.set("root", root)?;
+    globals.set("here", here)?;
+
+    macro_rules! verbs {
+        ($($name:literal => $method:ident($context:ident)),*) => {$(
+            let context = $context.clone();
+            let verb = shared.function(lua, move |shared, lua, arguments| {
+                shared.$method(lua, &context, arguments)
+            });
+            globals.set($name, verb?)?;
+        )*};
+    }
+    verbs! {
+        "create" => create(paths), "with" => open(paths), "clear" => clear(paths),
+        "delete" => delete(paths), "move" => move_to(paths), "exists" => exists(paths),
+        "mount" => mount(prefabs)
+    }
+    globals.set("anonymous", shared.function(lua, Shared::anonymous)?)?;
+    Ok(prefabs)
+}
+
+/// The Lua function that mounts what `make` gives.
+pub(super) fn prefab<T: MaybeSend + 'static, A: FromLuaMulti, P: Prefab<T>>(
+    shared: &Arc<Shared<T>>,
+    lua: &Lua,
+    name: &str,
+    make: impl Fn(A) -> P + MaybeSend + 'static,
+) -> mlua::Result<Function> {
+    let what = format!("the prefab \"{name}\"");
+    shared.function(lua, move |shared, lua, arguments: MultiValue| {
+        let arguments = A::from_lua_multi(arguments, lua)
+            .map_err(|error| Fault::script(format!("wrong argument for {what}: {error}")))?;
+        shared.with(|session| {
+            let before = session.builder.store.len();
+            let mounted =
+                no_panic(|| what.clone(), || make(arguments).mount_into(&mut session.builder));
+            shared.or_stop(mounted, lua)?.map_err(|error| error.inside(&what))?;
+            let created = session.builder.store.len().saturating_sub(before);
+            shared.or_stop(session.nodes.spend(created), lua)
+        })
+    })
+}
+
+impl<T> Session<T> {
+    /// How many blocks are open, if there is room for one more.
+    #[inline]
+    fn depth_with_room(&self) -> Result<usize> {
+        let depth = self.builder.depth();
+        if depth - self.base >= self.max_depth {
+            return Err(exceeded(self.max_depth, "blocks inside one another"));
+        }
+        if stack_address().abs_diff(self.stack) > MAX_STACK {
+            return Err(exceeded(MAX_STACK, "bytes of the thread's stack for its open blocks"));
+        }
+        Ok(depth)
+    }
+}
+
+#[allow(clippy::needless_pass_by_value, reason = "Lua hands its arguments over")]
+impl<T: Default> Shared<T> {
+    /// The `self` of the block that has just been opened inside `depth` others.
+    #[inline]
+    fn lend_self(
+        &self,
+        session: &mut Session<T>,
+        depth: usize,
+        lua: &Lua,
+    ) -> Outcome<LightUserData> {
+        let slot = session.builder.slot_at(depth);
+        let view = View { depth, slot, path: Vec::new(), ty: self.node, is_read_only: false };
+        self.or_stop(session.handles.open(view), lua)
+    }
+
+    fn create(&self, lua: &Lua, paths: &PathValues, mut arguments: MultiValue) -> Outcome<()> {
+        // The arguments are counted, so that a name that is `nil` by mistake makes no anonymous node.
+        let name = match arguments.front() {
+            None | Some(Value::Function(_)) => None,
+            Some(_) => arguments.pop_front().map(|name| paths.name(&name)).transpose()?,
+        };
+        let block =
+            arguments.pop_front().map(|block| arguments::block("create", block)).transpose()?;
+        arguments.iter().try_for_each(|extra| no_more("create", extra))?;
+        let opened = self.with(|session| {
+            let depth = block.is_some().then(|| session.depth_with_room()).transpose();
+            let depth = self.or_stop(depth, lua)?;
+            self.or_stop(session.nodes.spend(1), lua)?;
+            let id = match name {
+                Some(name) => {
+                    self.or_stop(session.name_bytes.spend(name.as_str().len()), lua)?;
+                    session.builder.insert(Some(name), T::default())?
+                }
+                None => session.builder.create(T::default())?,
+            };
+            let Some(depth) = depth else { return Ok(None) };
+            session.builder.open_new(id);
+            Ok(Some((depth, self.lend_self(session, depth, lua)?)))
+        })?;
+        match block.zip(opened) {
+            Some((block, (depth, this))) => Ok(self.closing(depth, || block.call(this))?),
+            None => Ok(()),
+        }
+    }
+
+    fn open(
+        &self,
+        lua: &Lua,
+        paths: &PathValues,
+        (first, second, extra): (Value, Value, Value),
+    ) -> Outcome<MultiValue> {
+        let (path, block, extra) = match first {
+            Value::Function(block) => (None, block, second),
+            path => (Some(paths.path("with", &path)?), arguments::block("with", second)?, extra),
+        };
+        no_more("with", &extra)?;
+        let (depth, this) = self.with(|session| {
+            let depth = self.or_stop(session.depth_with_room(), lua)?;
+            match &path {
+                Some(path) => session.builder.open(path.route())?,
+                None => session.builder.open_last()?,
+            }
+            Ok((depth, self.lend_self(session, depth, lua)?))
+        })?;
+        Ok(self.closing(depth, || block.call(this))?)
+    }
+
+    fn anonymous(&self, lua: &Lua, (block, extra): (Value, Value)) -> Outcome<MultiValue> {
+        let block = arguments::block("anonymous", block)?;
+        no_more("anonymous", &extra)?;
+        let depth = self.with(|session| {
+            let depth = self.or_stop(session.depth_with_room(), lua)?;
+            session.builder.open_anonymous();
+            Ok(depth)
+        })?;
+        Ok(self.closing(depth, || block.call(()))?)
+    }
+
+    fn mount(
+        &self,
+        lua: &Lua,
+        prefabs: &Table,
+        (prefab, arguments): (Value, MultiValue),
+    ) -> Outcome<()> {
+        let prefab = match prefab {
+            Value::Function(prefab) => prefab,
+            Value::String(name) => registered(prefabs, &name)?,
+            other => return Err(wrong("mount", "a function or the name of a prefab", &other)),
+        };
+        let depth = self.with(|session| {
+            let depth = self.or_stop(session.depth_with_room(), lua)?;
+            self.or_stop(session.builder.begin(), lua)?;
+            Ok(depth)
+        })?;
+        self.closing(depth, || {
+            prefab.call::<()>(arguments)?;
+            self.with(|session| {
+                session.builder.commit(depth);
+                Ok(())
+            })
+        })
+    }
+
+    fn clear(&self, _: &Lua, paths: &PathValues, (path, extra): (Value, Value)) -> Outcome<()> {
+        let path = paths.path("clear", &path)?;
+        no_more("clear", &extra)?;
+        self.with(|session| Ok(session.builder.clear(path)?))
+    }
+
+    fn delete(&self, _: &Lua, paths: &PathValues, (path, extra): (Value, Value)) -> Outcome<()> {
+        let path = paths.path("delete", &path)?;
+        no_more("delete", &extra)?;
+        self.with(|session| Ok(session.builder.delete(path)?))
+    }
+
+    fn move_to(
+        &self,
+        _: &Lua,
+        paths: &PathValues,
+        (path, parent, extra): (Value, Value, Value),
+    ) -> Outcome<()> {
+        let (path, parent) = (paths.path("move", &path)?, paths.path("move", &parent)?);
+        no_more("move", &extra)?;
+        self.with(|session| Ok(session.builder.move_to(path, parent)?))
+    }
+
+    fn exists(&self, _: &Lua, paths: &PathValues, (path, extra): (Value, Value)) -> Outcome<bool> {
+        let path = paths.path("exists", &path)?;
+        no_more("exists", &extra)?;
+        self.with(|session| Ok(session.builder.exists(path)))
+    }
+}
+
+fn registered(prefabs: &Table, name: &mlua::LuaString) -> Outcome<Function> {
+    prefabs.raw_get::<Option<Function>>(name)?.ok_or_else(|| {
+        let name: String = name.to_string_lossy().chars().take(80).collect();
+        let hint = near_function(prefabs, &name);
+        Fault::script(format!("the game has no prefab named \"{name}\"{hint}"))
+    })
+}
+
+/// The end of a message about a function that `table` lacks.
+pub(super) fn near_function(table: &Table, wanted: &str) -> String {
+    let mut names = function_names(table);
+    names.truncate(4096);
+    let mut nearest = Nearest::to(wanted);
+    names.iter().for_each(|name| nearest.consider(name));
+    nearest.hint()
+}
+
+pub(super) fn function_names(table: &Table) -> Vec<String> {
+    let name = |entry| match entry {
+        Ok((Value::String(name), Value::Function(_))) if name.as_bytes().len() < 256 => {
+            Some(name.to_string_lossy())
+        }
+        _ => None,
+    };
+    let mut names: Vec<_> = table.pairs().filter_map(name).collect();
+    names.sort_unstable();
+    names
+}

@@ -1,0 +1,29 @@
+//! Lets `#[derive(LuaNode)]` use a type's `Default` where it has one, and do without elsewhere.
+//!
+//! Method lookup tries `Probe` before `&Probe`, and skips an impl whose bounds do not hold.
+
+use std::marker::PhantomData;
+
+use crate::lua::Description;
+
+pub struct Probe<S>(PhantomData<S>);
+
+impl<S> Probe<S> {
+    pub const NEW: Self = Self(PhantomData);
+}
+
+pub trait WithDefault<S> {
+    fn tell(&self, description: &mut Description<'_, S>);
+}
+
+impl<S: Default + 'static> WithDefault<S> for Probe<S> {
+    fn tell(&self, description: &mut Description<'_, S>) {
+        description.starts_as(S::default);
+    }
+}
+
+pub trait WithoutDefault<S> {
+    fn tell(&self, _: &mut Description<'_, S>) {}
+}
+
+impl<S> WithoutDefault<S> for &Probe<S> {}
