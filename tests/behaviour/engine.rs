@@ -1,4 +1,6 @@
-use tree_core::{NodeId, Result, Tree, scene};
+use tree_core::engine::{Flow, Visit};
+use tree_core::{ErrorKind, NodeId, Result, Tree, scene};
+use tree_tests::{kind, values};
 
 fn letters() -> Tree<char> {
     scene!(root = '/', {
@@ -65,4 +67,44 @@ fn an_outline_can_be_cut_short() {
     assert_eq!(tree.outline().to_string(), "root\n├─ a\n│  ├─ _\n│  │  └─ c\n│  └─ d\n└─ _");
     assert_eq!(tree.outline().max_depth(1).max_children(1).to_string(), "root\n├─ a\n└─ … 1 more");
     assert!(format!("{tree:?}").ends_with("└─ d = 'd'\n└─ _ = 'e'"));
+}
+
+#[test]
+fn a_walk_can_skip_a_subtree_or_stop() -> Result<()> {
+    let mut tree = letters();
+    let mut trace = String::new();
+    tree.walk_mut("a", |visit, _, letter| {
+        trace.push(if visit == Visit::Enter { *letter } else { ')' });
+        letter.make_ascii_uppercase();
+        match letter {
+            'B' => Flow::SkipSubtree,
+            'D' => Flow::Stop,
+            _ => Flow::Continue,
+        }
+    })?;
+    assert_eq!(trace, "ab)d");
+    assert_eq!(String::from_iter(values(&tree)), "ABcDe");
+    assert_eq!(kind(tree.walk("b", |_, _, _| Flow::Stop)), ErrorKind::NotFound);
+    Ok(())
+}
+
+#[test]
+fn every_pass_handles_a_chain_of_a_million_nodes() -> Result<()> {
+    let mut tree = Tree::with_root(0_u32);
+    let top = tree.build(|b| b.create(0))?;
+    let tip = tree.build(|b| (1..1_000_000).try_fold(top, |at, _| b.with(at, |b| b.create(0))))?;
+    tree.propagate_from(top, |parent, child| *child = parent + 1)?;
+    let mut visits = 0;
+    tree.walk(top, |_, _, _| {
+        visits += 1;
+        Flow::Continue
+    })?;
+    assert_eq!(
+        (tree[tip], visits, tree.copy_subtree(top)?.len()),
+        (1_000_000, 2_000_000, 1_000_000)
+    );
+    tree.edit(|editor| editor.detach(top).and_then(|()| editor.restore(top)))?;
+    tree.retain(top, |_, depth| *depth <= 3)?;
+    assert_eq!(values(&tree), [1, 2, 3]);
+    Ok(())
 }

@@ -2,13 +2,17 @@
 
 mod blocks;
 mod checker;
+mod editor;
 mod engine;
 mod errors;
 mod hygiene;
 mod locks;
 mod paths;
 mod prefabs;
+mod record;
+mod saving;
 mod scale;
 mod shapes;
+mod spatial;
 mod transactions;
 mod verbs;

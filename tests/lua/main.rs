@@ -6,6 +6,7 @@ mod host;
 mod parity;
 #[cfg(feature = "sandbox")]
 mod sandbox;
+mod vectors;
 mod verbs;
 
 use tree_core::lua::mlua::MaybeSend;

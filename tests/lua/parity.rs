@@ -5,7 +5,7 @@ use std::fmt::Write;
 use fastrand::Rng;
 use tree_core::ErrorKind::{Cycle, DuplicateName, Locked, NoAnonymousNode, NotFound, Root};
 use tree_core::{Builder, Result, Tree};
-use tree_tests::setting;
+use tree_tests::{Mirror, setting};
 
 use crate::{Node, runtime};
 
@@ -125,6 +125,7 @@ fn lua_and_the_builder_give_equal_trees_and_kinds_of_error() {
     let (mut lua, mut outcomes) = (runtime::<Node>(), Vec::new());
     for seed in 0..setting("PARITY_SEEDS", 200) {
         let (mut rng, mut ours, mut theirs) = (Rng::with_seed(seed), Tree::new(), Tree::new());
+        let mut mirror = (seed % 2 == 0).then(|| Mirror::of(&mut theirs));
         for _ in 0..40 {
             let verbs = block(&mut rng, 1);
             let source = in_lua(&verbs, &mut rng);
@@ -132,6 +133,9 @@ fn lua_and_the_builder_give_equal_trees_and_kinds_of_error() {
             let got = lua.run(&mut theirs, "random.lua", &source).map_err(|error| error.kind());
             assert_eq!((got, &theirs), (expected, &ours), "seed {seed}:\n{source}");
             tree_core::__private::verify(&theirs);
+            if let Some(mirror) = &mut mirror {
+                mirror.catch_up(&mut theirs);
+            }
             if !outcomes.contains(&got) {
                 outcomes.push(got);
             }

@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use fastrand::Rng;
 use tree_core::{Builder, Error, ErrorKind, NodeId, Path, Result, Tree};
+use tree_tests::Mirror;
 
 use crate::naive::{Kind, Model, Outcome, Route};
 use crate::value::{ALIVE, FUSE, Injected, Value, inject};
@@ -14,6 +15,8 @@ const NAMES: [&str; 6] = ["a", "b", "c", "d", "7", "a name too long to be inline
 pub(crate) struct Driver {
     pub(crate) rng: Rng,
     pub(crate) model: Model,
+    /// Kept from the record of changes, while that is on.
+    pub(crate) mirror: Option<Mirror>,
     /// Every id that there has been.
     ids: Vec<NodeId>,
     seen: HashSet<NodeId>,
@@ -27,14 +30,16 @@ pub(crate) fn run(seed: u64) -> u64 {
     let mut driver = Driver {
         rng: Rng::with_seed(seed),
         model,
+        mirror: None,
         seen: ids.iter().copied().collect(),
         ids,
         operations: 0,
     };
     let outcome = catch_unwind(AssertUnwindSafe(|| {
         for _ in 0..200 {
+            let before = driver.model.clone();
             driver.top_level(&mut tree);
-            driver.compare(&tree);
+            driver.compare(&mut tree, &before);
         }
     }));
     assert!(outcome.is_ok(), "failed with MODEL_SEED={seed}");
@@ -88,33 +93,14 @@ macro_rules! as_path {
 impl Driver {
     fn top_level(&mut self, tree: &mut Tree<Value>) {
         match self.rng.u8(..20) {
-            0 | 1 => Self::propagate(tree),
-            2 => {
-                FUSE.set(self.rng.bool().then(|| self.rng.usize(..8)));
-                let copy = survive(|| tree.clone());
-                FUSE.set(None);
-                *tree = copy.unwrap_or_else(|| tree.clone());
-            }
+            0..5 => self.pass(tree),
+            5..10 => self.edit(tree),
             _ => self.transaction(|body| tree.build(body)),
         }
     }
 
-    fn propagate(tree: &mut Tree<Value>) {
-        let mut calls = 1;
-        tree.propagate(|parent, child| {
-            (child.sum, calls) = (parent.sum.wrapping_add(child.number), calls + 1);
-        });
-        assert_eq!(calls, tree.len());
-        for id in tree.descendants(tree.root()) {
-            assert_eq!(
-                tree[id].sum,
-                tree[tree.parent(id).unwrap()].sum.wrapping_add(tree[id].number)
-            );
-        }
-    }
-
     /// Runs a build or a mount, which may fail, panic, or panic in a `drop` as it ends.
-    fn transaction(
+    pub(crate) fn transaction(
         &mut self,
         start: impl FnOnce(&mut dyn FnMut(&mut Builder<Value>) -> Result<()>) -> Result<()>,
     ) {
@@ -129,11 +115,7 @@ impl Driver {
             })
         });
         FUSE.set(None);
-        if succeeded {
-            self.model.close();
-        } else {
-            self.roll_back(before);
-        }
+        self.end_transaction(succeeded, before);
     }
 
     /// Decides whether a transaction succeeds.
@@ -146,8 +128,12 @@ impl Driver {
         }
     }
 
-    pub(crate) fn roll_back(&mut self, before: Model) {
-        self.model = before;
+    pub(crate) fn end_transaction(&mut self, succeeded: bool, before: Model) {
+        if succeeded {
+            self.model.close();
+        } else {
+            self.model = before;
+        }
     }
 
     fn block(&mut self, b: &mut Builder<Value>) {
@@ -257,11 +243,25 @@ impl Driver {
         Route { start, absolute: self.rng.u8(..8) == 0, names }
     }
 
-    fn compare(&self, tree: &Tree<Value>) {
+    /// What must hold between builds. `before` is the model as it was after the last one.
+    fn compare(&mut self, tree: &mut Tree<Value>, before: &Model) {
         tree_core::__private::verify(tree);
-        let live = self.model.subtree(self.model.root);
+        if let Some(mirror) = &mut self.mirror {
+            let removed = mirror.catch_up(tree);
+            for (id, old) in
+                before.nodes.iter().filter(|(id, _)| !self.model.nodes.contains_key(id))
+            {
+                assert!(removed.iter().any(|(it, value)| it == id && value.number == old.number));
+            }
+            assert!(removed.iter().all(|(id, _)| !self.model.nodes.contains_key(id)));
+        }
+        assert_eq!(ALIVE.get(), self.model.nodes.len());
+        self.compare_structure(tree);
+    }
+
+    pub(crate) fn compare_structure(&self, tree: &Tree<Value>) {
+        let mut live = self.model.subtree(self.model.root);
         assert!(tree.descendants(tree.root()).eq(live[1..].iter().copied()));
-        assert_eq!((tree.len(), ALIVE.get()), (live.len(), self.model.nodes.len()));
         for id in &live {
             let node = &self.model.nodes[id];
             assert_eq!(
@@ -276,5 +276,9 @@ impl Driver {
         for id in self.ids.iter().rev().take(100) {
             assert_eq!(tree.contains(id), live.contains(id));
         }
+        let mut iterated: Vec<_> = tree.iter().map(|(id, _)| id).collect();
+        iterated.sort_unstable();
+        live.sort_unstable();
+        assert_eq!((tree.len(), iterated), (live.len(), live));
     }
 }

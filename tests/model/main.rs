@@ -1,9 +1,11 @@
-//! Runs random operations on a tree and on a naive model, and compares them after each build.
+//! Runs random operations on a tree and on a naive model, and compares them after each step.
 //!
 //! `MODEL_OPERATIONS` sets how many there are, and `MODEL_SEED` the first seed.
 
 mod driver;
+mod editing;
 mod naive;
+mod passes;
 mod value;
 
 use tree_tests::setting;

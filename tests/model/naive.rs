@@ -43,21 +43,36 @@ pub(crate) struct Route {
     pub(crate) names: Vec<String>,
 }
 
+/// Where a detached subtree was.
+#[derive(Clone)]
+pub(crate) struct Anchor {
+    pub(crate) parent: NodeId,
+    /// With the subtree's top among them.
+    pub(crate) siblings: Vec<NodeId>,
+}
+
 #[derive(Clone)]
 pub(crate) struct Model {
     pub(crate) root: NodeId,
     pub(crate) nodes: BTreeMap<NodeId, Node>,
+    pub(crate) shelf: BTreeMap<NodeId, Anchor>,
     pub(crate) frames: Vec<Frame>,
 }
 
 impl Model {
     pub(crate) fn new(root: NodeId) -> Self {
         let node = Node { name: None, number: 0, parent: None, children: Vec::new(), fence: 0 };
-        Self { root, nodes: [(root, node)].into(), frames: Vec::new() }
+        Self { root, nodes: [(root, node)].into(), shelf: BTreeMap::new(), frames: Vec::new() }
     }
 
     pub(crate) fn node(&mut self, id: NodeId) -> &mut Node {
         self.nodes.get_mut(&id).unwrap()
+    }
+
+    pub(crate) fn live(&self, id: NodeId) -> Outcome {
+        self.nodes.get(&id).ok_or(ErrorKind::StaleId)?;
+        let top = std::iter::successors(Some(id), |at| self.nodes[at].parent).last();
+        refuse(top != Some(self.root), ErrorKind::NotFound)
     }
 
     pub(crate) fn here(&self) -> Place {
@@ -96,7 +111,7 @@ impl Model {
     }
 
     /// The nodes in the scope that children of `place` go into.
-    fn scope(&self, place: Place) -> Vec<NodeId> {
+    pub(crate) fn scope(&self, place: Place) -> Vec<NodeId> {
         let members = self.nodes[&self.owner(place.node)]
             .children
             .iter()
@@ -114,7 +129,7 @@ impl Model {
         let boundary = self.boundary();
         let mut place = self.here();
         if let Some(id) = route.start {
-            self.nodes.get(&id).ok_or(ErrorKind::StaleId)?;
+            self.live(id)?;
             place = self.place(id);
             let is_everything =
                 self.owner(boundary.place.node) == self.root && boundary.place.fence == 0;

@@ -16,7 +16,8 @@ pub(crate) fn inject() -> ! {
     std::panic::resume_unwind(Box::new(Injected))
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug, serde::Serialize, serde::Deserialize)]
+#[serde(from = "(u32, u32)")]
 pub(crate) struct Value {
     pub(crate) number: u32,
     pub(crate) sum: u32,
@@ -26,6 +27,12 @@ impl Value {
     pub(crate) fn new(number: u32) -> Self {
         ALIVE.set(ALIVE.get() + 1);
         Self { number, sum: 0 }
+    }
+}
+
+impl From<(u32, u32)> for Value {
+    fn from((number, _): (u32, u32)) -> Self {
+        Self::new(number)
     }
 }
 

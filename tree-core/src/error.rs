@@ -100,13 +100,19 @@ impl Error {
         self.0.kind
     }
 
+    /// The message without the Rust call.
+    #[cfg(feature = "serde")]
+    pub(crate) fn reason(&self) -> &str {
+        &self.0.message
+    }
+
     pub(crate) fn caused_by(mut self, source: impl Into<Box<Source>>) -> Self {
         self.0.source = Some(source.into().into());
         self
     }
 
     /// Blames a place in a user's file, and not the Rust call, unless a place is blamed already.
-    #[cfg(feature = "lua-host")]
+    #[cfg(any(feature = "lua-host", feature = "gltf"))]
     pub(crate) fn at(mut self, place: &str) -> Self {
         if self.0.caller.take().is_some() {
             self.0.message = format!("{place}: {}", self.0.message);

@@ -34,12 +34,26 @@
 //! | reuse a piece of scene | [`#[prefab]`](macro@prefab) and [`Prefab`] |
 //! | reach a node | [`path!`], [`Path`] and [`NodeId`] |
 //! | walk the tree each frame | [`engine`] |
+//! | rearrange it by id, with undo | [`editor`] |
+//!
+//! # Features
+//!
+//! None is on by default.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `glam` | the module `spatial`: transforms, bounds and frustum culling |
+//! | `gltf` | the module `gltf`: a model's hierarchy as a prefab. Turns on `glam`. |
+//! | `serde` | `Serialize` and `Deserialize` for [`Tree`], [`NodeId`], [`Path`] and the types of `spatial` |
+//! | `lua` | the module `lua`: the same verbs in Lua 5.4, vendored, with a sandbox |
+//! | `lua-host` | that module with no backend chosen, for a program that has its own `mlua::Lua` |
 
 #![forbid(unsafe_code)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 // Each module imports only from those above it.
 mod error;
-#[cfg(feature = "lua-host")]
+#[cfg(any(feature = "lua-host", feature = "gltf"))]
 mod file;
 mod finally;
 mod id;
@@ -57,9 +71,19 @@ mod builder;
 
 mod tree;
 
+mod copy;
 pub mod engine;
 mod outline;
 
+pub mod editor;
+
+#[cfg(feature = "serde")]
+mod save;
+#[cfg(feature = "glam")]
+pub mod spatial;
+
+#[cfg(feature = "gltf")]
+pub mod gltf;
 #[cfg(feature = "lua-host")]
 pub mod lua;
 
@@ -77,6 +101,9 @@ mod macros;
 
 pub use builder::{Builder, Prefab};
 pub use error::{Error, ErrorKind, Result};
+/// The version of `glam` that this crate is built with. Needs the feature `glam`.
+#[cfg(feature = "glam")]
+pub use glam;
 pub use id::NodeId;
 pub use name::{AsName, NameRef};
 pub use outline::Outline;

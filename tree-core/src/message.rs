@@ -1,6 +1,6 @@
 //! How errors speak of nodes and scopes, and the errors that more than one layer gives.
 
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Result};
 use crate::id::{NodeId, Slot};
 use crate::path::Path;
 use crate::storage::{Absence, Refusal, Scope, Store};
@@ -30,6 +30,12 @@ pub(crate) fn node<T>(store: &Store<T>, slot: Slot) -> String {
     } else {
         format!("the anonymous node {:?} {}", store.id(slot), scope(store, inner))
     }
+}
+
+/// " `Left Arm`", to follow the number of something in a file. The name may be anything.
+#[cfg(any(feature = "gltf", feature = "serde"))]
+pub(crate) fn aside(name: Option<&str>) -> String {
+    name.map(|name| format!(" `{name:.100}`")).unwrap_or_default()
 }
 
 /// "cannot delete `root.hero`: it is open"
@@ -64,12 +70,30 @@ pub(crate) fn absent(id: NodeId, absence: Absence) -> Error {
             let message = format!("the id {id:?} is stale: its node is no longer in this tree");
             Error::new(ErrorKind::StaleId, message)
         }
+        Absence::Detached => Error::new(
+            ErrorKind::NotFound,
+            format!("the node {id:?} is detached; restore it first"),
+        ),
+    }
+}
+
+/// What the store answered to a change in the scope `into`, with a refusal as an error.
+#[inline]
+#[track_caller]
+pub(crate) fn unless_refused<T, R>(
+    store: &Store<T>,
+    into: Scope,
+    answer: Result<R, Refusal>,
+) -> Result<R> {
+    match answer {
+        Ok(result) => Ok(result),
+        Err(refusal) => Err(refused(store, into, refusal)),
     }
 }
 
 #[cold]
 #[track_caller]
-pub(crate) fn refused<T>(store: &Store<T>, into: Scope, refusal: Refusal) -> Error {
+fn refused<T>(store: &Store<T>, into: Scope, refusal: Refusal) -> Error {
     match refusal {
         Refusal::Duplicate(name) => {
             let message =

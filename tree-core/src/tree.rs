@@ -3,9 +3,8 @@
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
-use crate::builder::{Builder, Prefab};
+use crate::builder::Builder;
 use crate::error::Result;
-use crate::finally::Finally;
 use crate::id::{NodeId, Slot};
 use crate::lookup::Origin;
 use crate::path::AsPath;
@@ -221,34 +220,5 @@ impl<T, P: AsPath> IndexMut<P> for Tree<T> {
     fn index_mut(&mut self, path: P) -> &mut T {
         let slot = self.resolve_or_panic(&path);
         self.builder.store.value_mut(slot)
-    }
-}
-
-/// Clones the root's children, with their names and subtrees.
-#[diagnostic::do_not_recommend]
-impl<T: Clone> Prefab<T> for &Tree<T> {
-    #[track_caller]
-    fn mount_into(self, builder: &mut Builder<T>) -> Result<()> {
-        builder.copy_children(self.store(), Slot::ROOT)
-    }
-}
-
-impl<T: Clone> Builder<T> {
-    /// Clones all that is below `top` in `source` to the current node.
-    #[track_caller]
-    pub(crate) fn copy_children(&mut self, source: &Store<T>, top: Slot) -> Result<()> {
-        let base = self.depth();
-        let mut builder = Finally::new(self, |builder| builder.close_to(base));
-        // The originals of the copies that are open.
-        let mut open = Vec::new();
-        let mut walk = Preorder::below(source, top);
-        while let Some(slot) = walk.next(source) {
-            while open.pop_if(|open| source.parent(slot) != Some(*open)).is_some() {}
-            builder.close_to(base + open.len());
-            let copy = builder.insert(source.name(slot).cloned(), source.value(slot).clone())?;
-            builder.open_new(copy);
-            open.push(slot);
-        }
-        Ok(())
     }
 }

@@ -16,7 +16,7 @@ use crate::lookup::checked_name;
 use crate::message;
 use crate::name::{AsName, Name};
 use crate::path::AsPath;
-use crate::storage::{Position, Scope, Store};
+use crate::storage::{Among, Scope, Store};
 
 /// The verbs of [`scene!`](crate::scene!) as plain methods, which [`Tree::build`] lends out.
 ///
@@ -84,10 +84,8 @@ impl<T> Builder<T> {
     #[track_caller]
     pub(crate) fn insert(&mut self, name: Option<Name>, value: T) -> Result<NodeId> {
         let here = self.frame().place;
-        match self.store.create(here, Position::Last, name, value) {
-            Ok(id) => Ok(id),
-            Err(refusal) => Err(message::refused(&self.store, here.scope, refusal)),
-        }
+        let created = self.store.create(here, Among::Last, name, value);
+        message::unless_refused(&self.store, here.scope, created)
     }
 
     /// Opens the node at `path`, which is the current node while `block` runs.
@@ -175,12 +173,11 @@ impl<T> Builder<T> {
             return Err(message::cycle(&self.store, slot, to.slot));
         }
         self.not_open("move", slot)?;
-        if self.store.parent(slot) != Some(to.slot)
-            && let Err(refusal) = self.store.relink(slot, to, Position::Last)
-        {
-            return Err(message::refused(&self.store, to.scope, refusal));
+        if self.store.parent(slot) == Some(to.slot) {
+            return Ok(());
         }
-        Ok(())
+        let moved = self.store.relink(slot, to, Among::Last);
+        message::unless_refused(&self.store, to.scope, moved)
     }
 
     /// Runs `prefab` at the current node, all or nothing. It reaches only the current scope.

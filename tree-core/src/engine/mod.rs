@@ -1,11 +1,16 @@
 //! The engine layer: what a renderer or a physics step needs in order to walk a tree.
 //!
 //! These are methods of [`Tree`], and work with [`NodeId`]s, which reach anonymous nodes too. This
-//! module holds the types that they give.
+//! module holds the types that they use. What is said of a stale id holds for a detached one too.
 
+mod changes;
 mod relatives;
+mod walk;
 
 pub use relatives::{Ancestors, Children, Descendants};
+pub use walk::{Flow, Visit};
+
+pub use crate::storage::Change;
 
 use crate::id::{NodeId, Slot};
 use crate::message;
@@ -37,6 +42,16 @@ impl<T> Tree<T> {
     pub fn path_of(&self, id: NodeId) -> Option<Path> {
         let scope = self.store().place(self.live(id)?).scope;
         (scope == Scope::of(id.slot)).then(|| message::path_of(self.store(), scope))
+    }
+
+    /// Every node with its id, the root included, in no particular order. It is the quickest pass.
+    pub fn iter(&self) -> impl Iterator<Item = (NodeId, &T)> {
+        self.store().iter()
+    }
+
+    /// Like [`iter`](Self::iter), with values to change.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (NodeId, &mut T)> {
+        self.at_rest().store.iter_mut()
     }
 
     /// Calls `f(parent, child)` for every node but the root, each after its own parent.

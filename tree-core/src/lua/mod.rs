@@ -1,4 +1,4 @@
-//! The same verbs in Lua, for designers and modders.
+//! The same verbs in Lua, for designers and modders. Needs the feature `lua` or `lua-host`.
 //!
 //! A [`Runtime`] runs scripts against a tree, and [`LuaNode`] says which fields of a node they see.
 //! A script keeps no references: `self` works only inside its block, and makes no garbage.

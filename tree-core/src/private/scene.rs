@@ -7,6 +7,7 @@
 //! verb would take the compiler much longer.
 
 use crate::builder::{Builder, Prefab};
+use crate::editor::Editor;
 use crate::error::{Error, ErrorKind, Result};
 use crate::id::NodeId;
 use crate::message;
@@ -23,6 +24,13 @@ impl<T> Target<T> for Tree<T> {
     #[inline]
     fn __begin_scene(&mut self) -> Scene<'_, T> {
         self.at_rest().__begin_scene()
+    }
+}
+
+impl<T> Target<T> for Editor<'_, T> {
+    #[inline]
+    fn __begin_scene(&mut self) -> Scene<'_, T> {
+        self.builder().__begin_scene()
     }
 }
 

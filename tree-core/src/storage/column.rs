@@ -67,6 +67,22 @@ impl<T> Column<T> {
         self.rows[index as usize].take().expect("a node has a row")
     }
 
+    /// How many rows are not holes.
+    #[inline]
+    pub(super) fn filled(&self) -> usize {
+        self.rows.len() - self.holes.len()
+    }
+
+    #[inline]
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Row<T>> {
+        self.rows.iter().flatten()
+    }
+
+    #[inline]
+    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Row<T>> {
+        self.rows.iter_mut().flatten()
+    }
+
     /// Whether more than one row in `share` is a hole. A few holes are never worth closing.
     #[inline]
     pub(super) fn is_sparser_than(&self, share: usize) -> bool {
@@ -81,7 +97,7 @@ impl<T> Column<T> {
 
     /// Closes the holes and keeps the order. Tells `moved` the new row of each node that moves.
     pub(super) fn compact(&mut self, mut moved: impl FnMut(Slot, RowIndex)) {
-        let kept = self.rows.len() - self.holes.len();
+        let kept = self.filled();
         let ranks = self.holes.ranks(self.rows.len());
         for (to, from) in (0..).zip(ranks.filled().take(kept)) {
             if let Some(row) = &mut self.rows[from as usize] {
@@ -112,6 +128,21 @@ impl<T> Column<T> {
         }
     }
 
+    /// Passes `f` each value with its parent's, children first. No row may be misplaced.
+    #[cfg(feature = "glam")]
+    #[inline]
+    pub(super) fn gather(&mut self, mut f: impl FnMut(&mut T, &T)) {
+        let mut rows = self.rows.as_mut_slice();
+        while let [before @ .., last] = rows {
+            if let Some(child) = last
+                && let Some(Some(parent)) = before.get_mut(child.parent as usize)
+            {
+                f(&mut parent.value, &child.value);
+            }
+            rows = before;
+        }
+    }
+
     #[inline]
     pub(super) fn values_mut<const N: usize>(&mut self, at: [RowIndex; N]) -> Option<[&mut T; N]> {
         let rows = self.rows.get_disjoint_mut(at.map(|index| index as usize)).ok()?;
@@ -122,7 +153,7 @@ impl<T> Column<T> {
     pub(super) fn verify(&self) -> usize {
         let filled = (0..).zip(&self.rows).filter(|(_, row)| row.is_some());
         let ranks = self.holes.ranks(self.rows.len());
-        let kept = self.rows.len() - self.holes.len();
+        let kept = self.filled();
         assert!(
             filled.map(|(index, _)| index).eq(ranks.filled().take(kept)),
             "the holes are wrong"

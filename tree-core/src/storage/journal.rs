@@ -53,6 +53,7 @@ pub(super) struct Savepoint {
     pub(super) doomed: usize,
     pub(super) links: usize,
     pub(super) labels: usize,
+    pub(super) steps: usize,
     pub(super) len: usize,
     /// How many of the transaction's entries in `born` have been freed since.
     pub(super) freed: usize,

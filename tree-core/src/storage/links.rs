@@ -5,8 +5,10 @@ use crate::id::Slot;
 
 /// Where a node goes among its siblings.
 #[derive(Clone, Copy)]
-pub(crate) enum Position {
+pub(crate) enum Among {
+    First,
     Last,
+    After(Slot),
 }
 
 /// A place in a depth-first walk. It holds no borrow, so values may change between its steps.
@@ -80,9 +82,27 @@ impl<T> Store<T> {
         self.nodes[slot].next
     }
 
+    pub(super) fn children(&self, parent: Slot) -> impl Iterator<Item = Slot> {
+        std::iter::successors(self.first_child(parent), |&child| self.next_sibling(child))
+    }
+
     #[inline]
     pub(crate) fn prev_sibling(&self, slot: Slot) -> Option<Slot> {
         Some(self.nodes[slot].prev).filter(|&prev| self.nodes[prev].next.is_some())
+    }
+
+    /// The place just before `sibling`.
+    pub(crate) fn before(&self, sibling: Slot) -> Among {
+        self.prev_sibling(sibling).map_or(Among::First, Among::After)
+    }
+
+    /// Whether `slot` is in that place already. A place that is given by `slot` itself counts.
+    pub(crate) fn is_at(&self, slot: Slot, parent: Slot, among: Among) -> bool {
+        match among {
+            Among::First => self.first_child(parent) == Some(slot),
+            Among::Last => self.last_child(parent) == Some(slot),
+            Among::After(prev) => prev == slot || self.next_sibling(prev) == Some(slot),
+        }
     }
 
     /// Whether `slot` is `top` or one of its descendants.
@@ -107,13 +127,22 @@ impl<T> Store<T> {
 
     /// Makes the unlinked node `slot` a child of `parent`.
     #[inline]
-    pub(super) fn link(&mut self, slot: Slot, parent: Slot, position: Position) {
-        let (prev, next) = match (self.first_child(parent), position) {
+    pub(super) fn link(&mut self, slot: Slot, parent: Slot, among: Among) {
+        let (prev, next) = match (self.first_child(parent), among) {
             (None, _) => {
                 self.touch(parent).first_child = Some(slot);
                 (slot, None)
             }
-            (Some(first), Position::Last) => {
+            (Some(first), Among::First) => {
+                self.touch(parent).first_child = Some(slot);
+                (std::mem::replace(&mut self.touch(first).prev, slot), Some(first))
+            }
+            (Some(first), Among::After(prev)) => {
+                let next = self.touch(prev).next.replace(slot);
+                self.touch(next.unwrap_or(first)).prev = slot;
+                (prev, next)
+            }
+            (Some(first), Among::Last) => {
                 let last = std::mem::replace(&mut self.touch(first).prev, slot);
                 self.touch(last).next = Some(slot);
                 (last, None)

@@ -6,7 +6,8 @@
 //! - [`column`]: its value, in a dense column with parents first. Rows move.
 //! - [`index`]: its name, if it has one, in one hash table for all scopes.
 //!
-//! Every change happens inside a transaction, which the [`journal`] can undo. Each file states its
+//! Every change happens inside a transaction, which the [`journal`] can undo and the
+//! [`record`] can report. Each file states its
 //! own invariants, and [`verify`] checks them all.
 
 mod column;
@@ -16,24 +17,33 @@ mod journal;
 mod links;
 mod nodes;
 mod order;
+mod record;
 mod scope;
+mod shelf;
 mod structure;
 mod transaction;
+#[cfg(feature = "serde")]
+mod vacancies;
 mod verify;
 
-pub(crate) use links::{Position, Preorder};
+pub(crate) use links::{Among, Preorder};
+pub use record::Change;
 pub(crate) use scope::{Place, Scope};
+pub(crate) use shelf::Anchor;
 pub(crate) use structure::Refusal;
+#[cfg(feature = "serde")]
+pub(crate) use vacancies::Vacancies;
 
 use self::column::{Column, NO_PARENT, Row};
 use self::index::NameIndex;
 use self::journal::Journal;
 use self::nodes::{Nodes, State};
 use self::order::Misplaced;
+use self::record::Record;
 use self::scope::Fence;
+use self::shelf::Shelf;
 use crate::id::{NodeId, Slot};
 
-#[derive(Clone)]
 pub(crate) struct Store<T> {
     nodes: Nodes,
     column: Column<T>,
@@ -42,6 +52,8 @@ pub(crate) struct Store<T> {
     misplaced: Misplaced,
     /// The open `anonymous` blocks, outermost first.
     fences: Vec<Fence>,
+    shelf: Shelf,
+    record: Option<Box<Record<T>>>,
     /// How many nodes are [`State::Live`].
     len: usize,
 }
@@ -50,6 +62,7 @@ pub(crate) struct Store<T> {
 #[derive(Clone, Copy)]
 pub(crate) enum Absence {
     Stale,
+    Detached,
 }
 
 impl<T> Store<T> {
@@ -62,12 +75,19 @@ impl<T> Store<T> {
             journal: Journal::default(),
             misplaced: Misplaced::default(),
             fences: Vec::new(),
+            shelf: Shelf::default(),
+            record: None,
             len: 0,
         }
     }
 
     pub(crate) fn with_root(value: T) -> Self {
-        let mut store = Self::hollow();
+        Self::planted(Nodes::default(), value)
+    }
+
+    /// A store with only a root. `nodes` must be empty, and hand out the root's slot first.
+    fn planted(nodes: Nodes, value: T) -> Self {
+        let mut store = Self { nodes, ..Self::hollow() };
         let row = store.column.push(Row {
             value,
             parent: NO_PARENT,
@@ -80,12 +100,22 @@ impl<T> Store<T> {
         store
     }
 
-    /// A copy of the tree as it stands, with no transaction open.
+    /// A copy of the tree as it stands, with no transaction open and no record.
     pub(crate) fn snapshot(&self) -> Self
     where
         T: Clone,
     {
-        let mut copy = self.clone();
+        let mut copy = Self {
+            nodes: self.nodes.clone(),
+            column: self.column.clone(),
+            index: self.index.clone(),
+            journal: self.journal.clone(),
+            misplaced: self.misplaced.clone(),
+            fences: self.fences.clone(),
+            shelf: self.shelf.clone(),
+            record: None,
+            len: self.len,
+        };
         while !copy.fences.is_empty() {
             copy.close_fence();
         }
@@ -110,6 +140,7 @@ impl<T> Store<T> {
     pub(crate) fn slot(&self, id: NodeId) -> Result<Slot, Absence> {
         match self.nodes.get(id).map(|node| node.state) {
             Some(State::Live) => Ok(id.slot),
+            Some(State::Detached) => Err(Absence::Detached),
             _ => Err(Absence::Stale),
         }
     }
@@ -128,6 +159,23 @@ impl<T> Store<T> {
     #[inline]
     pub(crate) fn values_mut<const N: usize>(&mut self, slots: [Slot; N]) -> Option<[&mut T; N]> {
         self.column.values_mut(slots.map(|slot| self.nodes[slot].row))
+    }
+
+    /// Every live node, in the order of the column.
+    #[inline]
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (NodeId, &T)> {
+        let (nodes, all_are_live) = (&self.nodes, self.column.filled() == self.len);
+        let rows = self.column.iter();
+        rows.filter(move |row| all_are_live || nodes[row.slot].state == State::Live)
+            .map(|row| (nodes.id(row.slot), &row.value))
+    }
+
+    #[inline]
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (NodeId, &mut T)> {
+        let (nodes, all_are_live) = (&self.nodes, self.column.filled() == self.len);
+        let rows = self.column.iter_mut();
+        rows.filter(move |row| all_are_live || nodes[row.slot].state == State::Live)
+            .map(|row| (nodes.id(row.slot), &mut row.value))
     }
 
     #[inline]

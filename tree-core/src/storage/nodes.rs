@@ -32,6 +32,8 @@ pub(super) enum State {
     Live,
     /// Deleted, but kept in case a transaction rolls back.
     Doomed,
+    /// On the [shelf](super::shelf).
+    Detached,
     Retired,
 }
 
@@ -87,6 +89,35 @@ impl Nodes {
     pub(super) fn iter(&self) -> impl Iterator<Item = (Slot, &Node)> {
         let nodes = self.slab.iter().map(|(key, node)| (Slot::new(key), node));
         nodes.filter(|(_, node)| node.state != State::Retired)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl Nodes {
+    /// An empty slab that hands out `ids` in order, and never a `retired` slot.
+    pub(super) fn dealing(
+        ids: impl DoubleEndedIterator<Item = NodeId> + Clone,
+        retired: &[Slot],
+    ) -> Self {
+        let len = ids.clone().count() + retired.len();
+        let filler = Node { state: State::Retired, ..Node::unlinked(Slot::ROOT, 0, 0) };
+        let slab = (0..len).map(|key| (key, filler)).collect();
+        let mut nodes = Self { slab, stamps: vec![u32::MAX; len] };
+        // A slab reuses the slot that was freed last.
+        for id in ids.rev() {
+            nodes.stamps[id.slot.index()] = id.stamp;
+            nodes.slab.remove(id.slot.index());
+        }
+        nodes
+    }
+
+    /// Each slot with its stamp.
+    pub(super) fn ids(&self) -> impl Iterator<Item = NodeId> {
+        (0..self.stamps.len()).map(|index| self.id(Slot::new(index)))
+    }
+
+    pub(super) fn is_occupied(&self, slot: Slot) -> bool {
+        self.slab.contains(slot.index())
     }
 }
 

@@ -35,6 +35,14 @@ impl<T> Store<T> {
         self.column.propagate(f);
     }
 
+    /// Passes `f` each value with its parent's, children first.
+    #[cfg(feature = "glam")]
+    #[inline]
+    pub(crate) fn gather(&mut self, f: impl FnMut(&mut T, &T)) {
+        self.put_parents_first();
+        self.column.gather(f);
+    }
+
     /// Points the row of `slot` at the row of its parent, which may have changed.
     #[inline]
     pub(super) fn follow_parent(&mut self, slot: Slot) {

@@ -9,11 +9,13 @@ use super::links::Preorder;
 use crate::id::Slot;
 use crate::name::{Key, Name};
 
-/// A namespace: that of the root, of a named node, or of an open `anonymous` block.
+/// A namespace: that of the root, of a named node, of an open `anonymous` block, or of the top of
+/// a detached subtree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Scope(u32);
 
 const FIRST_FENCE: u32 = 1 << 30;
+const FIRST_SHELVED: u32 = 1 << 31;
 
 impl Scope {
     pub(crate) const ROOT: Self = Self::of(Slot::ROOT);
@@ -21,6 +23,10 @@ impl Scope {
     #[inline]
     pub(crate) const fn of(owner: Slot) -> Self {
         Self(owner.number())
+    }
+
+    pub(super) fn shelved(top: Slot) -> Self {
+        Self(FIRST_SHELVED + top.number())
     }
 
     /// The node whose scope this is, if it is a node's.
@@ -118,11 +124,11 @@ impl<T> Store<T> {
         Some(slot)
     }
 
-    /// The first name in the region of `top` that `scope` has already.
+    /// The first name in the region of `top` that `scope` has already, on a node other than `but`.
     #[inline]
-    pub(super) fn clash(&self, top: Slot, scope: Scope) -> Option<&Name> {
+    pub(super) fn clash(&self, top: Slot, scope: Scope, but: Slot) -> Option<&Name> {
         let mut names = self.region(top).filter_map(|slot| self.name(slot));
-        names.find(|name| self.find(scope, name.key()).is_some())
+        names.find(|name| self.find(scope, name.key()).is_some_and(|holder| holder != but))
     }
 
     /// Puts the region of `top` into `scope`, where none of its names may [clash](Self::clash).

@@ -5,9 +5,10 @@
 use super::Store;
 use super::column::Row;
 use super::journal::Saved;
-use super::links::{Position, Preorder};
+use super::links::{Among, Preorder};
 use super::nodes::State;
-use super::scope::Place;
+use super::record::Step;
+use super::scope::{Place, Scope};
 use crate::id::{NodeId, Slot};
 use crate::name::Name;
 
@@ -22,7 +23,7 @@ impl<T> Store<T> {
     pub(crate) fn create(
         &mut self,
         parent: Place,
-        position: Position,
+        among: Among,
         name: Option<Name>,
         value: T,
     ) -> Result<NodeId, Refusal> {
@@ -39,8 +40,9 @@ impl<T> Store<T> {
         });
         let id = self.nodes.insert(slot, row, self.journal.level);
         self.journal.born.push(id);
-        self.link(slot, parent.slot, position);
+        self.link(slot, parent.slot, among);
         self.len += 1;
+        self.note(Step::Created, slot);
         Ok(id)
     }
 
@@ -60,27 +62,59 @@ impl<T> Store<T> {
     }
 
     #[inline]
-    pub(crate) fn relink(
-        &mut self,
-        slot: Slot,
-        to: Place,
-        position: Position,
-    ) -> Result<(), Refusal> {
-        if self.scope(slot) != to.scope {
-            if let Some(name) = self.clash(slot, to.scope) {
+    pub(crate) fn relink(&mut self, slot: Slot, to: Place, among: Among) -> Result<(), Refusal> {
+        self.enter_scope(slot, to.scope)?;
+        self.unlink(slot);
+        self.link(slot, to.slot, among);
+        self.follow_parent(slot);
+        self.note(Step::Moved, slot);
+        Ok(())
+    }
+
+    /// Puts the region of `top` into `scope`, unless a name would clash.
+    #[inline]
+    pub(super) fn enter_scope(&mut self, top: Slot, scope: Scope) -> Result<(), Refusal> {
+        if self.scope(top) != scope {
+            if let Some(name) = self.clash(top, scope, top) {
                 return Err(Refusal::Duplicate(name.clone()));
             }
-            self.rescope(slot, to.scope);
+            self.rescope(top, scope);
         }
-        self.unlink(slot);
-        self.link(slot, to.slot, position);
-        self.follow_parent(slot);
+        Ok(())
+    }
+
+    /// Gives `slot` another name or none. If it gains or loses a scope, its children's regions follow.
+    pub(crate) fn rename(&mut self, slot: Slot, name: Option<Name>) -> Result<(), Refusal> {
+        if self.name(slot) == name.as_ref() {
+            return Ok(());
+        }
+        let (outer, before) = (self.scope(slot), self.place(slot).scope);
+        let clash = match &name {
+            // A name below an anonymous node is about to leave for the new scope.
+            Some(name) => {
+                self.find(outer, name.key()).filter(|&it| !self.is_within(it, slot)).and(Some(name))
+            }
+            None => self.children(slot).find_map(|child| self.clash(child, outer, slot)),
+        };
+        if let Some(name) = clash {
+            return Err(Refusal::Duplicate(name.clone()));
+        }
+        self.take_label(slot);
+        let after = if name.is_some() { Scope::of(slot) } else { outer };
+        let mut child = self.first_child(slot).filter(|_| after != before);
+        while let Some(top) = child {
+            self.rescope(top, after);
+            child = self.next_sibling(top);
+        }
+        self.set_label(slot, outer, name);
+        self.note(Step::Renamed, slot);
         Ok(())
     }
 
     /// Deletes the unlinked nodes that `walk` visits. Those that the innermost transaction created
-    /// are freed at once, since no rollback will want them.
-    fn doom(&mut self, mut walk: Preorder) {
+    /// are freed at once, since no rollback will want them, unless the record will.
+    pub(super) fn doom(&mut self, mut walk: Preorder) {
+        self.note_all(Step::Removed, walk);
         while let Some(slot) = walk.next(self) {
             if self.row(slot).name.is_some() {
                 self.take_label(slot);
@@ -88,7 +122,7 @@ impl<T> Store<T> {
             self.len -= 1;
             let node = &mut self.nodes[slot];
             node.state = State::Doomed;
-            if node.has(Saved::BORN, self.journal.level) {
+            if node.has(Saved::BORN, self.journal.level) && self.record.is_none() {
                 self.journal.trash.push(slot);
             } else {
                 self.journal.doomed.push(slot);

@@ -25,6 +25,7 @@ impl<T> Store<T> {
             doomed: journal.doomed.len(),
             links: journal.links.len(),
             labels: journal.labels.len(),
+            steps: self.record.as_ref().map_or(0, |record| record.pending.len()),
             len: self.len,
             freed: 0,
         });
@@ -56,16 +57,20 @@ impl<T> Store<T> {
             nodes[slot].level = 0;
         }
         journal.labels.clear();
-        if !journal.doomed.is_empty() {
-            self.free_all(|journal| &mut journal.doomed);
-            self.compact_if_mostly_holes();
+        self.shelf.commit();
+        if self.record.is_some() {
+            self.commit_record();
+        } else if self.journal.doomed.is_empty() {
+            return;
         }
+        self.free_all(|journal| &mut journal.doomed);
+        self.compact_if_mostly_holes();
     }
 
     /// Makes the entries from `start` on look as if the enclosing transaction had made them, and
     /// drops those that it has no use for.
     fn hand_to_outer(&mut self, start: Savepoint) {
-        let Self { nodes, journal, .. } = self;
+        let Self { nodes, journal, record, .. } = self;
         let outer = journal.level;
         retain_from(&mut journal.born, start.born, |&id| {
             let is_there = nodes.get(id).is_some();
@@ -87,7 +92,7 @@ impl<T> Store<T> {
             !is_known
         });
         retain_from(&mut journal.doomed, start.doomed, |&slot| {
-            let is_newborn = nodes[slot].has(Saved::BORN, outer);
+            let is_newborn = record.is_none() && nodes[slot].has(Saved::BORN, outer);
             if is_newborn {
                 journal.trash.push(slot);
             }
@@ -98,6 +103,12 @@ impl<T> Store<T> {
 
     pub(crate) fn roll_back(&mut self) {
         let start = self.end();
+        if let Some(record) = &mut self.record {
+            record.pending.truncate(start.steps);
+        }
+        if self.journal.level == 0 {
+            self.shelf.roll_back();
+        }
         for slot in self.journal.doomed.drain(start.doomed..) {
             self.nodes[slot].state = State::Live;
         }

@@ -7,6 +7,7 @@ use super::column::NO_PARENT;
 use super::links::Preorder;
 use super::nodes::State;
 use super::order::Misplaced;
+use super::scope::Scope;
 use crate::id::Slot;
 
 impl<T> Store<T> {
@@ -16,6 +17,9 @@ impl<T> Store<T> {
         assert_eq!((journal.level, self.level(), self.fences.len()), (0, 0, 0), "a build is open");
         let lists = [journal.born.len(), journal.doomed.len(), journal.links.len()];
         assert_eq!((lists, journal.labels.len(), journal.trash.len()), ([0; 3], 0, 0), "leftovers");
+
+        let is_recorded = self.record.as_ref().is_none_or(|record| record.pending.is_empty());
+        assert!(is_recorded && self.shelf.undo.is_empty(), "leftovers");
 
         let listed = match &self.misplaced {
             Misplaced::These(ids) => Some(ids.iter().collect::<HashSet<_>>()),
@@ -44,9 +48,17 @@ impl<T> Store<T> {
         }
         assert_eq!((count, live, named), (self.column.verify(), self.len, self.index.len()));
 
-        let mut walk = Preorder::new(Slot::ROOT);
-        let reached = std::iter::from_fn(|| walk.next(self)).take(live + 1).count();
-        assert_eq!(reached, live, "a node is not under the root");
+        let size = |top| {
+            let mut walk = Preorder::new(top);
+            std::iter::from_fn(|| walk.next(self)).take(count + 1).count()
+        };
+        assert_eq!(size(Slot::ROOT), live, "a node is not under the root");
+        let tops = self.shelf.anchors.keys();
+        for &top in tops.clone() {
+            assert_eq!(self.nodes.get(top).map(|node| node.state), Some(State::Detached));
+            assert_eq!(self.scope(top.slot), Scope::shelved(top.slot), "wrong scope");
+        }
+        assert_eq!(tops.map(|top| size(top.slot)).sum::<usize>(), count - live, "a node is lost");
     }
 
     fn verify_children(&self, parent: Slot) {

@@ -7,6 +7,8 @@ mod builtin;
 mod method;
 mod schema;
 mod transfer;
+#[cfg(feature = "glam")]
+mod vectors;
 
 use std::any::Any;
 use std::marker::PhantomData;

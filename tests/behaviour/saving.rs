@@ -1,0 +1,126 @@
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tree_core::glam::{Quat, Vec3};
+use tree_core::spatial::{Aabb, Transform};
+use tree_core::{ErrorKind, NodeId, Path, Result, Tree, scene};
+use tree_tests::{kind, layout, values};
+
+/// The samples hold every type that this crate can save.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct Node {
+    transform: Transform,
+    bounds: Option<Aabb>,
+    follows: Option<NodeId>,
+    home: Option<Path>,
+}
+
+const JSON: &str = include_str!("../saved/v1.json");
+
+fn samples() -> [Tree<Node>; 3] {
+    [
+        serde_json::from_str(JSON).unwrap(),
+        ron::from_str(include_str!("../saved/v1.ron")).unwrap(),
+        postcard::from_bytes(include_bytes!("../saved/v1.postcard")).unwrap(),
+    ]
+}
+
+fn id(slot: u64, stamp: u64) -> NodeId {
+    NodeId::from_bits(stamp << 32 | slot)
+}
+
+/// Never change the samples or this test: users have files like them.
+#[test]
+fn the_samples_of_version_1_open() -> Result<()> {
+    for mut tree in samples() {
+        assert_eq!(layout(&tree), "hero(_(hand.r)) 17");
+        let mut transform =
+            Transform::from_xyz(1.0, 2.0, 3.0).with_scale(Vec3::new(-1.0, 1.0, 1.0));
+        (transform.rotation, transform.shear.x) = (Quat::from_xyzw(0.0, 1.0, 0.0, 0.0), 0.5);
+        let bounds = Some(Aabb { min: Vec3::NEG_ONE, max: Vec3::ONE });
+        let home = Some(r#"root.hero["hand.r"]"#.parse()?);
+        assert_eq!(tree["hero"], Node { transform, bounds, follows: Some(id(1, 3)), home });
+        assert_eq!(tree.find("17")?, id(1, 3));
+        let new = [(); 2].map(|()| tree.build(|b| b.create(Node::default())).unwrap());
+        assert_eq!(new, [id(3, 2), id(7, 0)]);
+    }
+    Ok(())
+}
+
+#[test]
+fn what_is_written_is_version_1() {
+    let [tree, ..] = samples();
+    assert_eq!(serde_json::to_value(&tree).unwrap(), serde_json::from_str::<Value>(JSON).unwrap());
+    assert_eq!(postcard::to_stdvec(&tree).unwrap(), include_bytes!("../saved/v1.postcard"));
+    assert_eq!(ron::from_str::<Tree<Node>>(&ron::to_string(&tree).unwrap()).unwrap(), tree);
+}
+
+#[test]
+fn stale_and_detached_ids_are_stale_in_the_copy_for_good() -> Result<()> {
+    let mut tree: Tree<u8> = scene!({
+        create(deleted);
+        create(detached, { create(below) });
+        create(kept = 7);
+    })?;
+    let ids =
+        ["deleted", "detached", "detached.below", "kept"].map(|path| tree.find(path).unwrap());
+    let json = tree.edit(|editor| {
+        editor.delete(ids[0])?;
+        editor.detach(ids[1])?;
+        Ok(serde_json::to_string(&**editor).unwrap())
+    })?;
+    assert_eq!(json, serde_json::to_string(&tree).unwrap());
+    let mut copy: Tree<u8> = serde_json::from_str(&json).unwrap();
+    copy.build(|b| (0..5).try_for_each(|_| b.create(1).map(drop)))?;
+    assert!(ids[..3].iter().all(|id| kind(copy.find(id)) == ErrorKind::StaleId));
+    assert_eq!((copy[ids[3]], values(&copy)), (7, vec![7, 1, 1, 1, 1, 1]));
+    Ok(())
+}
+
+#[test]
+fn a_broken_file_is_refused_with_the_cause_and_the_node() {
+    let cases = [
+        ("/version", json!(2), "saved in format version 2, and this release reads up to version 1"),
+        ("/version", json!(0), "there is no format version 0"),
+        ("/nodes", json!([]), "it has no root"),
+        ("/nodes/0/name", json!("top"), "node #0v0 `top` comes first, and is not the root"),
+        ("/nodes/0/id", json!([0, 1]), "node #0v1 comes first"),
+        ("/nodes/0/parent", json!([0, 0]), "node #0v0 comes first"),
+        ("/nodes/4/name", json!("hero"), "node #1v3: there is already a node `hero` under `root`"),
+        ("/nodes/4/name", json!(""), "node #1v3: a name cannot be empty"),
+        ("/nodes/4/name", json!("x".repeat(65_536)), "has 65536 bytes, and the limit is 65535"),
+        ("/nodes/4/parent", json!(null), "node #1v3 `17` has no parent"),
+        ("/nodes/4/parent", json!([1, 3]), "node #1v3 `17` has the parent #1v3, which is no node"),
+        ("/nodes/4/parent", json!([2, 9]), "has the parent #2v9"),
+        ("/nodes/4/parent", json!([6, u32::MAX]), "has the parent #6v4294967295"),
+        ("/nodes/1/parent", json!([4, 0]), "node #2v0 `hero` has the parent #4v0"),
+        ("/nodes/4/id", json!([2, 1]), "#2v1 is in slot 2, which is listed twice"),
+        ("/nodes/4/id", json!([4_000_000_000_u32, 0]), "but only 7 slots are listed"),
+        ("/vacant", json!([]), "is in slot 6, but only 6 slots are listed"),
+        ("/retired", json!([u32::MAX]), "but only 7 slots are listed"),
+        ("/nodes/1/value/home", json!("a..b"), "`a..b` is not a path"),
+    ];
+    for (pointer, value, expected) in cases {
+        let mut file: Value = serde_json::from_str(JSON).unwrap();
+        *file.pointer_mut(pointer).unwrap() = value;
+        let error = serde_json::from_value::<Tree<Node>>(file).unwrap_err().to_string();
+        assert!(error.contains(expected), "{pointer}: {error}");
+    }
+}
+
+#[test]
+fn a_newer_version_is_named_whatever_its_layout() {
+    let json = serde_json::from_str::<Tree<u8>>(r#"{"version": 7, "forest": 1}"#);
+    assert!(json.unwrap_err().to_string().contains("version 7"));
+    let typo = JSON.replacen(r#""name": "hero""#, r#""nmae": "hero""#, 1);
+    assert!(serde_json::from_str::<Tree<Node>>(&typo).unwrap_err().to_string().contains("`nmae`"));
+}
+
+#[test]
+fn a_chain_of_a_million_nodes_saves_and_loads() -> Result<()> {
+    let mut tree = Tree::with_root(0_u32);
+    let root = tree.root();
+    let tip = tree.build(|b| (1..1_000_000).try_fold(root, |at, n| b.with(at, |b| b.create(n))))?;
+    let copy: Tree<u32> = postcard::from_bytes(&postcard::to_stdvec(&tree).unwrap()).unwrap();
+    assert!(copy == tree && copy[tip] == 999_999);
+    Ok(())
+}

@@ -1,0 +1,166 @@
+//! The editor's operations: the naive rules, and the driver's part in picking them.
+
+use tree_core::editor::{Editor, Position};
+use tree_core::{Error, ErrorKind, NodeId, Tree};
+
+use crate::driver::{Driver, agree, survive};
+use crate::naive::{Anchor, Kind, Model, Outcome, refuse};
+use crate::value::{FUSE, Value};
+
+impl Model {
+    fn movable(&self, id: NodeId) -> Outcome {
+        self.live(id)?;
+        refuse(id == self.root, ErrorKind::Root)
+    }
+
+    fn parent_at(&self, position: Position) -> Outcome<NodeId> {
+        match position {
+            Position::FirstIn(id) | Position::LastIn(id) => self.live(id).map(|()| id),
+            Position::Before(id) | Position::After(id) => {
+                self.movable(id).map(|()| self.nodes[&id].parent.unwrap())
+            }
+            _ => unreachable!(),
+        }
+    }
+
+    /// Moves `id`, which is the last of its siblings, to `position`.
+    fn reorder(&mut self, id: NodeId, position: Position) {
+        let siblings = &mut self.node(self.nodes[&id].parent.unwrap()).children;
+        siblings.pop();
+        let index = |sibling| siblings.iter().position(|&it| it == sibling).unwrap();
+        let at = match position {
+            Position::FirstIn(_) => 0,
+            Position::Before(sibling) => index(sibling),
+            Position::After(sibling) => index(sibling) + 1,
+            _ => siblings.len(),
+        };
+        siblings.insert(at, id);
+    }
+
+    fn put(&mut self, id: NodeId, position: Position) -> Outcome {
+        let parent = self.parent_at(position)?;
+        refuse(self.subtree(id).contains(&parent), ErrorKind::Cycle)?;
+        if position != Position::Before(id) && position != Position::After(id) {
+            self.attach(id, self.place(parent))?;
+            self.reorder(id, position);
+        }
+        Ok(())
+    }
+
+    fn rename(&mut self, id: NodeId, name: Option<&str>) -> Outcome {
+        self.movable(id)?;
+        let mut renamed = self.clone();
+        renamed.node(id).name = name.map(str::to_owned);
+        let scope = renamed.place(renamed.nodes[&id].parent.unwrap());
+        for member in renamed.scope(scope) {
+            let first = renamed.nodes[&member].name.as_ref().and_then(|it| renamed.find(scope, it));
+            refuse(first.is_some_and(|first| first != member), ErrorKind::DuplicateName)?;
+        }
+        *self = renamed;
+        Ok(())
+    }
+
+    fn detach(&mut self, id: NodeId) -> Outcome {
+        self.movable(id)?;
+        let parent = self.nodes[&id].parent.unwrap();
+        self.shelf.insert(id, Anchor { parent, siblings: self.nodes[&parent].children.clone() });
+        self.unlink(id);
+        Ok(())
+    }
+
+    fn anchor(&self, id: NodeId) -> Outcome<Anchor> {
+        self.nodes.get(&id).ok_or(ErrorKind::StaleId)?;
+        self.shelf.get(&id).cloned().ok_or(ErrorKind::Other)
+    }
+
+    fn restore_at(&mut self, id: NodeId, position: Position) -> Outcome {
+        self.anchor(id)?;
+        self.put(id, position)?;
+        self.shelf.remove(&id);
+        Ok(())
+    }
+
+    fn discard(&mut self, id: NodeId) -> Outcome {
+        self.anchor(id)?;
+        self.shelf.remove(&id);
+        self.remove(id);
+        Ok(())
+    }
+}
+
+impl Driver {
+    pub(crate) fn edit(&mut self, tree: &mut Tree<Value>) {
+        let before = self.model.clone();
+        self.model.open(self.model.here(), Kind::Mount);
+        let mut succeeded = false;
+        survive(|| {
+            tree.edit(|editor| {
+                for _ in 0..self.rng.usize(..10) {
+                    self.operations += 1;
+                    self.editor_operation(editor);
+                    self.compare_structure(editor);
+                }
+                succeeded = self.ending();
+                if succeeded { Ok(()) } else { Err(Error::other("injected")) }
+            })
+        });
+        FUSE.set(None);
+        self.end_transaction(succeeded, before);
+    }
+
+    fn editor_operation(&mut self, editor: &mut Editor<'_, Value>) {
+        let (id, name) = (self.id(), self.name());
+        let kinds = [Position::FirstIn, Position::LastIn, Position::Before, Position::After];
+        let position = self.rng.choice(kinds).unwrap()(self.id());
+        let shelved = self.rng.choice(self.model.shelf.keys()).copied();
+        let shelved = shelved.filter(|_| self.rng.u8(..6) > 0).unwrap_or(id);
+        let model = &mut self.model;
+        let (real, expected) = match self.rng.u8(..16) {
+            0..3 => return self.create_at(editor, position, name),
+            3 => return self.transaction(|body| editor.build(body)),
+            4 | 5 => return self.restore(editor, shelved),
+            6..9 => (
+                editor.move_to(id, position),
+                model.movable(id).and_then(|()| model.put(id, position)),
+            ),
+            9 | 10 => match name {
+                Some(name) => (editor.rename(id, name), model.rename(id, Some(name))),
+                None => (editor.unname(id), model.rename(id, None)),
+            },
+            11 => (editor.delete(id), model.movable(id).map(|()| model.remove(id))),
+            12 | 13 => (editor.detach(id), model.detach(id)),
+            14 => (editor.restore_at(shelved, position), model.restore_at(shelved, position)),
+            _ => (editor.discard(shelved), model.discard(shelved)),
+        };
+        agree(real, expected);
+    }
+
+    fn create_at(&mut self, editor: &mut Editor<'_, Value>, at: Position, name: Option<&str>) {
+        let number = self.rng.u32(..);
+        let created = match name {
+            Some(name) => editor.create_named(at, name, Value::new(number)),
+            None => editor.create(at, Value::new(number)),
+        };
+        let place = self.model.parent_at(at).map(|parent| self.model.place(parent));
+        if let Some(id) = agree(created, place.and_then(|place| self.model.may_create(place, name)))
+        {
+            self.model.create(id, place.unwrap(), name, number);
+            self.model.reorder(id, at);
+            self.remember(id);
+        }
+    }
+
+    /// The parent is always the old one. The place is pinned down where the siblings are as they were.
+    fn restore(&mut self, editor: &mut Editor<'_, Value>, id: NodeId) {
+        let (anchor, real) = (self.model.anchor(id), editor.restore(id));
+        let last = anchor.clone().map(|anchor| Position::LastIn(anchor.parent));
+        if agree(real, last.and_then(|last| self.model.restore_at(id, last))).is_some() {
+            self.model.reorder(id, editor.position(id).unwrap());
+            let Anchor { parent, siblings } = anchor.unwrap();
+            let others =
+                |all: &[NodeId]| all.iter().filter(|&&it| it != id).copied().collect::<Vec<_>>();
+            let now = &self.model.nodes[&parent].children;
+            assert!(others(now) != others(&siblings) || *now == siblings, "restored elsewhere");
+        }
+    }
+}

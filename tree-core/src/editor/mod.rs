@@ -1,0 +1,225 @@
+//! The editor layer: rearranging a tree freely, by id, with what undo needs.
+
+mod detach;
+mod position;
+
+use std::fmt;
+use std::ops::{Deref, Index, IndexMut};
+
+pub use position::Position;
+
+use crate::builder::Builder;
+use crate::error::{ErrorKind, Result};
+use crate::finally::Finally;
+use crate::id::{NodeId, Slot};
+use crate::lookup::checked_name;
+use crate::message;
+use crate::name::{AsName, Name};
+use crate::path::AsPath;
+use crate::storage::Store;
+use crate::tree::Tree;
+
+/// Changes a tree by id, inside [`Tree::edit`].
+///
+/// It reads like the [`Tree`] itself, and [`scene!`](crate::scene!) takes it in place of one. An
+/// operation that fails changes nothing. Each fails with `StaleId` for the id of a deleted node, and
+/// with `NotFound` for that of a detached one.
+///
+/// ```
+/// use tree_core::editor::Position;
+///
+/// let mut tree = tree_core::scene!({ create(menu = "", { create(quit = "Quit") }) })?;
+/// let quit = tree.find("menu.quit")?;
+/// let play = tree.edit(|editor| editor.create(Position::Before(quit), "Play"))?;
+///
+/// tree.edit(|editor| editor.detach(play))?; // delete…
+/// assert!(!tree.contains(play));
+/// tree.edit(|editor| editor.restore(play))?; // …and undo
+/// assert_eq!(tree.position(quit), Some(Position::After(play)));
+/// # Ok::<(), tree_core::Error>(())
+/// ```
+pub struct Editor<'a, T> {
+    /// Has the outermost transaction open, and no block.
+    tree: &'a mut Tree<T>,
+}
+
+impl<T> Tree<T> {
+    /// Runs `block` with an [`Editor`], all or nothing, as [`build`](Self::build) does.
+    ///
+    /// # Errors
+    ///
+    /// The error of `block`.
+    pub fn edit<R>(&mut self, block: impl FnOnce(&mut Editor<'_, T>) -> Result<R>) -> Result<R> {
+        self.at_rest().begin()?;
+        let mut tree = Finally::new(self, |tree| tree.builder.close_to(0));
+        let result = block(&mut Editor { tree: &mut tree })?;
+        tree.builder.commit(0);
+        Ok(result)
+    }
+}
+
+impl<T> Editor<'_, T> {
+    /// Adds an anonymous node.
+    ///
+    /// # Errors
+    ///
+    /// `Root` for a position beside the root, and `Limit` if the tree is full.
+    #[track_caller]
+    pub fn create(&mut self, position: Position, value: T) -> Result<NodeId> {
+        self.insert(position, None, value)
+    }
+
+    /// Adds a named node. The name is not parsed.
+    ///
+    /// # Errors
+    ///
+    /// As for [`create`](Self::create), and `DuplicateName` or `InvalidName`.
+    #[track_caller]
+    pub fn create_named(
+        &mut self,
+        position: Position,
+        name: impl AsName,
+        value: T,
+    ) -> Result<NodeId> {
+        self.insert(position, Some(checked_name(&name)?), value)
+    }
+
+    /// Gives `id` another parent, or another place among its siblings.
+    ///
+    /// # Errors
+    ///
+    /// `Root` for the root or a position beside it, `Cycle` for a position in its own subtree, and
+    /// `DuplicateName` if the new scope has a name that it brings.
+    #[track_caller]
+    pub fn move_to(&mut self, id: NodeId, position: Position) -> Result<()> {
+        self.parent_of("move", id)?;
+        let (to, among) = self.locate(position)?;
+        if self.store().is_within(to.slot, id.slot) {
+            return Err(message::cycle(self.store(), id.slot, to.slot));
+        }
+        if self.store().is_at(id.slot, to.slot, among) {
+            return Ok(());
+        }
+        let moved = self.store_mut().relink(id.slot, to, among);
+        message::unless_refused(self.store(), to.scope, moved)
+    }
+
+    /// Names or renames `id`. The names below a node that was anonymous move into its new scope.
+    ///
+    /// # Errors
+    ///
+    /// `Root` for the root, `DuplicateName` or `InvalidName`.
+    #[track_caller]
+    pub fn rename(&mut self, id: NodeId, name: impl AsName) -> Result<()> {
+        self.relabel(id, Some(checked_name(&name)?))
+    }
+
+    /// Makes `id` anonymous. The names in its scope move into the enclosing one.
+    ///
+    /// # Errors
+    ///
+    /// `Root` for the root, and `DuplicateName` if the enclosing scope has one of those names.
+    #[track_caller]
+    pub fn unname(&mut self, id: NodeId) -> Result<()> {
+        self.relabel(id, None)
+    }
+
+    /// Deletes `id` with its subtree, for good. [`detach`](Self::detach) can be undone.
+    ///
+    /// # Errors
+    ///
+    /// `Root` for the root.
+    #[track_caller]
+    pub fn delete(&mut self, id: NodeId) -> Result<()> {
+        self.parent_of("delete", id)?;
+        self.store_mut().delete(id.slot);
+        Ok(())
+    }
+
+    /// Like [`Tree::build`], as a part of this edit.
+    ///
+    /// # Errors
+    ///
+    /// The error of `block`.
+    pub fn build<R>(&mut self, block: impl FnOnce(&mut Builder<T>) -> Result<R>) -> Result<R> {
+        self.builder().transact(block)
+    }
+
+    /// The value of the node at `path`, to change. A failed edit does not undo the change.
+    #[must_use]
+    pub fn get_mut(&mut self, path: impl AsPath) -> Option<&mut T> {
+        self.tree.get_mut(path)
+    }
+
+    /// Rolls back a build that a leaked future left open, as [`Tree::at_rest`] does.
+    fn settle(&mut self) {
+        self.tree.builder.close_to(1);
+    }
+
+    pub(crate) fn builder(&mut self) -> &mut Builder<T> {
+        self.settle();
+        &mut self.tree.builder
+    }
+
+    fn store_mut(&mut self) -> &mut Store<T> {
+        &mut self.tree.builder.store
+    }
+
+    /// The parent of `id`, which must be live and not the root.
+    #[track_caller]
+    fn parent_of(&mut self, verb: &str, id: NodeId) -> Result<Slot> {
+        self.settle();
+        let slot = self.resolve(&id)?;
+        match self.store().parent(slot) {
+            Some(parent) => Ok(parent),
+            None => {
+                Err(message::cannot(self.store(), ErrorKind::Root, verb, slot, "it is the root"))
+            }
+        }
+    }
+
+    #[track_caller]
+    fn insert(&mut self, position: Position, name: Option<Name>, value: T) -> Result<NodeId> {
+        self.settle();
+        let (parent, among) = self.locate(position)?;
+        let created = self.store_mut().create(parent, among, name, value);
+        message::unless_refused(self.store(), parent.scope, created)
+    }
+
+    #[track_caller]
+    fn relabel(&mut self, id: NodeId, name: Option<Name>) -> Result<()> {
+        self.parent_of("rename", id)?;
+        let renamed = self.store_mut().rename(id.slot, name);
+        message::unless_refused(self.store(), self.store().scope(id.slot), renamed)
+    }
+}
+
+impl<T> Deref for Editor<'_, T> {
+    type Target = Tree<T>;
+
+    fn deref(&self) -> &Tree<T> {
+        self.tree
+    }
+}
+
+impl<T, P: AsPath> Index<P> for Editor<'_, T> {
+    type Output = T;
+
+    #[track_caller]
+    fn index(&self, path: P) -> &T {
+        &self.tree[path]
+    }
+}
+
+impl<T, P: AsPath> IndexMut<P> for Editor<'_, T> {
+    #[track_caller]
+    fn index_mut(&mut self, path: P) -> &mut T {
+        &mut self.tree[path]
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Editor<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.tree.fmt(f)
+    }
+}

@@ -1,0 +1,49 @@
+//! Places among the nodes of a tree.
+
+use crate::error::{ErrorKind, Result};
+use crate::id::NodeId;
+use crate::message;
+use crate::storage::{Among, Place};
+use crate::tree::Tree;
+
+/// Where the [`Editor`](super::Editor) puts a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Position {
+    /// As the first child of this node.
+    FirstIn(NodeId),
+    /// As the last child of this node.
+    LastIn(NodeId),
+    /// As the sibling just before this node.
+    Before(NodeId),
+    /// As the sibling just after this node.
+    After(NodeId),
+}
+
+impl<T> Tree<T> {
+    /// Where `id` is, in a form that moves it back there. `None` for the root or a stale id.
+    #[must_use]
+    pub fn position(&self, id: NodeId) -> Option<Position> {
+        let parent = self.parent(id)?;
+        let prev = self.store().prev_sibling(id.slot);
+        Some(prev.map_or(Position::FirstIn(parent), |prev| Position::After(self.store().id(prev))))
+    }
+
+    #[track_caller]
+    pub(super) fn locate(&self, position: Position) -> Result<(Place, Among)> {
+        use Position::{After, Before, FirstIn, LastIn};
+        let (FirstIn(id) | LastIn(id) | Before(id) | After(id)) = position;
+        let (store, slot) = (self.store(), self.resolve(&id)?);
+        let (parent, among) = match position {
+            FirstIn(_) => (Some(slot), Among::First),
+            LastIn(_) => (Some(slot), Among::Last),
+            Before(_) => (store.parent(slot), store.before(slot)),
+            After(_) => (store.parent(slot), Among::After(slot)),
+        };
+        let Some(parent) = parent else {
+            let why = "the root has no siblings";
+            return Err(message::cannot(store, ErrorKind::Root, "put a node beside", slot, why));
+        };
+        Ok((store.place(parent), among))
+    }
+}

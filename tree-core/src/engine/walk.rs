@@ -1,0 +1,175 @@
+//! Depth-first passes over one subtree.
+
+use crate::error::Result;
+use crate::id::{NodeId, Slot};
+use crate::path::AsPath;
+use crate::storage::{Preorder, Store};
+use crate::tree::Tree;
+
+/// Which of its two visits a node gets in [`Tree::walk`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Visit {
+    /// Before its children.
+    Enter,
+    /// After its children, also if they were skipped.
+    Leave,
+}
+
+/// Where [`Tree::walk`] goes after a visit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Flow {
+    /// On to the next visit.
+    Continue,
+    /// Past the node's children. On leaving a node, this is the same as `Continue`.
+    SkipSubtree,
+    /// Nowhere: the walk ends, and leaves none of the nodes that it is in.
+    Stop,
+}
+
+/// The visit that comes after `visit` to `slot`, in a walk of the subtree of `top`.
+#[inline]
+fn next<T>(
+    store: &Store<T>,
+    top: Slot,
+    (visit, slot): (Visit, Slot),
+    flow: Flow,
+) -> Option<(Visit, Slot)> {
+    let enter = |slot| (Visit::Enter, slot);
+    match (visit, flow) {
+        (_, Flow::Stop) => None,
+        (Visit::Enter, Flow::Continue) => {
+            Some(store.first_child(slot).map_or((Visit::Leave, slot), enter))
+        }
+        (Visit::Enter, Flow::SkipSubtree) => Some((Visit::Leave, slot)),
+        (Visit::Leave, _) if slot == top => None,
+        (Visit::Leave, _) => {
+            store.next_sibling(slot).map(enter).or(Some(Visit::Leave).zip(store.parent(slot)))
+        }
+    }
+}
+
+impl<T> Tree<T> {
+    /// Enters and leaves the node at `top` and each node below it, depth first.
+    ///
+    /// ```
+    /// use tree_core::engine::{Flow, Visit};
+    ///
+    /// let tree = tree_core::scene!(root = "body", {
+    ///     create(_ = "hidden", { create(_ = "secret") });
+    ///     create(_ = "p");
+    /// })?;
+    /// let mut html = String::new();
+    /// tree.walk(tree.root(), |visit, _, &tag| {
+    ///     html += &if visit == Visit::Enter { format!("<{tag}>") } else { format!("</{tag}>") };
+    ///     if tag == "hidden" { Flow::SkipSubtree } else { Flow::Continue }
+    /// })?;
+    /// assert_eq!(html, "<body><hidden></hidden><p></p></body>");
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`find`](Self::find).
+    #[track_caller]
+    pub fn walk<'a>(
+        &'a self,
+        top: impl AsPath,
+        mut f: impl FnMut(Visit, NodeId, &'a T) -> Flow,
+    ) -> Result<()> {
+        let (store, top) = (self.store(), self.resolve(&top)?);
+        let mut at = Some((Visit::Enter, top));
+        while let Some((visit, slot)) = at {
+            at = next(store, top, (visit, slot), f(visit, store.id(slot), store.value(slot)));
+        }
+        Ok(())
+    }
+
+    /// Like [`walk`](Self::walk), and `f` may change the values.
+    ///
+    /// # Errors
+    ///
+    /// As for [`find`](Self::find).
+    #[track_caller]
+    pub fn walk_mut(
+        &mut self,
+        top: impl AsPath,
+        mut f: impl FnMut(Visit, NodeId, &mut T) -> Flow,
+    ) -> Result<()> {
+        let top = self.resolve(&top)?;
+        let store = &mut self.builder.store;
+        let mut at = Some((Visit::Enter, top));
+        while let Some((visit, slot)) = at {
+            let flow = f(visit, store.id(slot), store.value_mut(slot));
+            at = next(store, top, (visit, slot), flow);
+        }
+        Ok(())
+    }
+
+    /// Like [`propagate`](Self::propagate), for the node at `top` and all that is below it.
+    ///
+    /// The first call is `f(parent, top)`, so this brings a node up to date after it has moved.
+    ///
+    /// # Errors
+    ///
+    /// As for [`find`](Self::find).
+    #[track_caller]
+    pub fn propagate_from(
+        &mut self,
+        top: impl AsPath,
+        mut f: impl FnMut(&T, &mut T),
+    ) -> Result<()> {
+        let mut walk = Preorder::new(self.resolve(&top)?);
+        let store = &mut self.builder.store;
+        while let Some(slot) = walk.next(store) {
+            if let Some([parent, child]) =
+                store.parent(slot).and_then(|parent| store.values_mut([parent, slot]))
+            {
+                f(parent, child);
+            }
+        }
+        Ok(())
+    }
+
+    /// Deletes each node below `top` for which `keep` is false, with its subtree.
+    ///
+    /// `keep` sees the nodes depth first, and not those below a node that it has turned down. If it
+    /// panics, nothing is deleted.
+    ///
+    /// ```
+    /// let mut tree = tree_core::scene!({
+    ///     create(sparks = 0, { for frames_left in 1..=3 { create(_ = frames_left); } });
+    /// })?;
+    /// tree.retain("sparks", |_, frames_left| {
+    ///     *frames_left -= 1;
+    ///     *frames_left > 0
+    /// })?;
+    /// assert_eq!(tree.children(tree.find("sparks")?).count(), 2);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`find`](Self::find).
+    #[track_caller]
+    pub fn retain(
+        &mut self,
+        top: impl AsPath,
+        mut keep: impl FnMut(NodeId, &mut T) -> bool,
+    ) -> Result<()> {
+        self.at_rest();
+        let top = self.resolve(&top)?;
+        self.builder.transact(|builder| {
+            let store = &mut builder.store;
+            let mut walk = Preorder::below(store, top);
+            while let Some(slot) = walk.current() {
+                let is_kept = keep(store.id(slot), store.value_mut(slot));
+                walk.advance(store, is_kept);
+                if !is_kept {
+                    store.delete(slot);
+                }
+            }
+            Ok(())
+        })
+    }
+}

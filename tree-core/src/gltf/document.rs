@@ -1,0 +1,146 @@
+//! The top level of the JSON, with each list split into entries that are not yet parsed.
+//!
+//! So a mistake can name its entry, and one in a part that is never read, such as an animation,
+//! does not keep the hierarchy from loading.
+
+use std::fmt;
+
+use serde::de::{DeserializeOwned, IgnoredAny, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
+
+use super::Fault;
+use crate::error::ErrorKind;
+use crate::message;
+
+const MAX_ENTRIES: usize = 2_000_000;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Document<'a> {
+    pub(super) scene: Option<usize>,
+    #[serde(borrow)]
+    pub(super) scenes: List<'a>,
+    #[serde(borrow)]
+    pub(super) nodes: List<'a>,
+    #[serde(borrow)]
+    pub(super) meshes: List<'a>,
+    #[serde(borrow)]
+    pub(super) accessors: List<'a>,
+    #[serde(borrow)]
+    pub(super) skins: List<'a>,
+    #[serde(borrow)]
+    pub(super) cameras: List<'a>,
+}
+
+/// What says which version of glTF the rest is in.
+#[derive(Deserialize)]
+pub(super) struct Preamble {
+    pub(super) asset: Option<Asset>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Asset {
+    pub(super) version: Option<serde_json::Value>,
+}
+
+/// Unlike `gltf_json::Scene`, it may be empty.
+#[derive(Deserialize)]
+pub(super) struct Scene {
+    pub(super) name: Option<String>,
+    #[serde(default)]
+    pub(super) nodes: Vec<usize>,
+}
+
+#[derive(Deserialize)]
+struct Named {
+    name: Option<String>,
+}
+
+#[derive(Default)]
+pub(super) struct List<'a> {
+    entries: Vec<&'a RawValue>,
+    is_too_long: bool,
+}
+
+impl Document<'_> {
+    pub(super) fn check_lengths(&self) -> Result<(), Fault> {
+        let lists = [
+            ("scenes", &self.scenes),
+            ("nodes", &self.nodes),
+            ("meshes", &self.meshes),
+            ("accessors", &self.accessors),
+            ("skins", &self.skins),
+            ("cameras", &self.cameras),
+        ];
+        lists.iter().find(|(_, list)| list.is_too_long).map_or(Ok(()), |(name, _)| {
+            let why = format!("it has more {name} than the limit of {MAX_ENTRIES}");
+            Err(Fault { kind: ErrorKind::Limit, why })
+        })
+    }
+}
+
+impl List<'_> {
+    pub(super) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// "node 3 `Shared`", for an entry that exists.
+    pub(super) fn label(&self, noun: &str, index: usize) -> String {
+        let name = serde_json::from_str(self.entries[index].get()).ok();
+        format!("{noun} {index}{}", message::aside(name.and_then(|Named { name }| name).as_deref()))
+    }
+
+    /// Parses an entry that exists.
+    pub(super) fn parse<E: DeserializeOwned>(&self, noun: &str, index: usize) -> Result<E, Fault> {
+        let text = self.entries[index].get();
+        let why = match text.starts_with('{').then(|| serde_json::from_str(text)) {
+            Some(Ok(entry)) => return Ok(entry),
+            Some(Err(error)) => error.to_string(),
+            None => "it is not an object".to_owned(),
+        };
+        // The line and column would count from the start of the entry.
+        let why = why.rsplit_once(" at line ").map_or(&*why, |(why, _)| why);
+        Err(format!("{} is malformed: {why}", self.label(noun, index)).into())
+    }
+
+    /// Fails unless there is an entry `index`, which `owner` has as its `role`.
+    pub(super) fn check(
+        &self,
+        index: usize,
+        role: &str,
+        owner: impl FnOnce() -> String,
+    ) -> Result<usize, Fault> {
+        let range = match self.len() {
+            len if index < len => return Ok(index),
+            0 => "the file has none".to_owned(),
+            len => format!("the last is {}", len - 1),
+        };
+        Err(format!("{} lists {role} {index}, which is out of range: {range}", owner()).into())
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for List<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de: 'a, 'a> Visitor<'de> for List<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an array")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut entries: A) -> Result<Self, A::Error> {
+        while self.len() < MAX_ENTRIES {
+            let Some(entry) = entries.next_element()? else { return Ok(self) };
+            self.entries.push(entry);
+        }
+        while entries.next_element::<IgnoredAny>()?.is_some() {
+            self.is_too_long = true;
+        }
+        Ok(self)
+    }
+}

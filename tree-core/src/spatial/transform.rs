@@ -1,0 +1,146 @@
+//! A node's place relative to its parent, with what the passes over the tree work out from it.
+
+use std::fmt;
+
+use glam::{Affine3A, Mat3A, Quat, Vec3};
+
+use super::{Aabb, precise};
+
+/// Where a node is, relative to its parent.
+///
+/// It also keeps the node's [world transform](Self::world) and [subtree
+/// bounds](Self::subtree_bounds) from the last update. Those are neither compared nor saved.
+///
+/// ```
+/// use tree_core::glam::{Quat, Vec3};
+/// use tree_core::spatial::Transform;
+///
+/// let mut door = Transform::from_xyz(2.0, 0.0, 0.0).with_scale(Vec3::splat(3.0));
+/// door.rotation = Quat::from_rotation_y(0.5);
+/// assert_eq!(door.local().transform_point3(Vec3::Y), Vec3::new(2.0, 3.0, 0.0));
+/// ```
+#[derive(Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+pub struct Transform {
+    /// Applied last.
+    pub translation: Vec3,
+    /// Applied after the scale.
+    pub rotation: Quat,
+    /// A negative factor mirrors.
+    pub scale: Vec3,
+    /// Applied first: how much x grows with y, x with z, and y with z.
+    ///
+    /// It is almost always zero. With it any matrix has a `Transform`, so a node keeps its shape
+    /// when it moves under a parent that is stretched along a slanted axis.
+    pub shear: Vec3,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) world: Affine3A,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) subtree: Aabb,
+}
+
+impl Transform {
+    /// The same place as the parent.
+    pub const IDENTITY: Self = Self {
+        translation: Vec3::ZERO,
+        rotation: Quat::IDENTITY,
+        scale: Vec3::ONE,
+        shear: Vec3::ZERO,
+        world: Affine3A::IDENTITY,
+        subtree: Aabb::EMPTY,
+    };
+
+    /// Only a translation.
+    #[inline]
+    #[must_use]
+    pub const fn from_xyz(x: f32, y: f32, z: f32) -> Self {
+        Self::from_translation(Vec3::new(x, y, z))
+    }
+
+    /// Only a translation.
+    #[inline]
+    #[must_use]
+    pub const fn from_translation(translation: Vec3) -> Self {
+        Self { translation, ..Self::IDENTITY }
+    }
+
+    /// The transform whose [`local`](Self::local) is `matrix`. A mirror becomes a negative x scale.
+    #[must_use]
+    pub fn from_affine(matrix: Affine3A) -> Self {
+        precise::decompose(matrix.as_daffine3())
+    }
+
+    /// This transform with another rotation.
+    #[inline]
+    #[must_use]
+    pub const fn with_rotation(self, rotation: Quat) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// This transform with another scale.
+    #[inline]
+    #[must_use]
+    pub const fn with_scale(self, scale: Vec3) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// The matrix from the node's space to its parent's.
+    #[inline]
+    #[must_use]
+    pub fn local(&self) -> Affine3A {
+        let Affine3A { matrix3: Mat3A { x_axis: x, y_axis: y, z_axis: z }, translation } =
+            Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation);
+        let lean = self.shear;
+        Affine3A::from_cols(x, y + x * lean.x, z + x * lean.y + y * lean.z, translation)
+    }
+
+    /// The matrix from the node's space to the world's, as of the last
+    /// [`update_transforms`](crate::Tree::update_transforms).
+    #[inline]
+    #[must_use]
+    pub fn world(&self) -> Affine3A {
+        self.world
+    }
+
+    /// A box in world space around all that the node and its descendants draw, as of the last
+    /// [`update_bounds`](crate::Tree::update_bounds). `None` if they draw nothing.
+    #[inline]
+    #[must_use]
+    pub fn subtree_bounds(&self) -> Option<Aabb> {
+        (!self.subtree.is_empty()).then_some(self.subtree)
+    }
+
+    /// Whether no part of it is infinite or NaN.
+    pub(crate) fn is_finite(&self) -> bool {
+        self.local().is_finite()
+    }
+
+    fn parts(&self) -> (Vec3, Quat, Vec3, Vec3) {
+        (self.translation, self.rotation, self.scale, self.shear)
+    }
+}
+
+impl Default for Transform {
+    #[inline]
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+impl PartialEq for Transform {
+    fn eq(&self, other: &Self) -> bool {
+        self.parts() == other.parts()
+    }
+}
+
+impl fmt::Debug for Transform {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Transform")
+            .field("translation", &self.translation)
+            .field("rotation", &self.rotation)
+            .field("scale", &self.scale)
+            .field("shear", &self.shear)
+            .finish_non_exhaustive()
+    }
+}
