@@ -1,0 +1,102 @@
+//! A level that a Lua file builds and steers, and that follows the file as it is saved.
+
+#![expect(clippy::unreadable_literal, reason = "colours")]
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use tree_core::lua::Runtime;
+use tree_core::lua::mlua::Function;
+use tree_core::{Result, Tree};
+
+use crate::{Axe, Character, Node, Sword, Torch};
+
+/// A sandbox with the prefabs that scripts may mount.
+///
+/// # Errors
+///
+/// If Lua cannot start.
+pub fn runtime() -> Result<Runtime<Node>> {
+    let mut lua = Runtime::new()?;
+    lua.register("character", |clothes: Option<String>| {
+        Character(match clothes.as_deref() {
+            Some("red") => 0xc9483b,
+            Some("green") => 0x4f9a5e,
+            Some("blue") => 0x3f6fc4,
+            _ => 0xb99b72,
+        })
+    })?;
+    lua.register("axe", |()| Axe())?;
+    lua.register("sword", |()| Sword())?;
+    lua.register("torch", |height: Option<f32>| Torch(height.unwrap_or(0.6)))?;
+    Ok(lua)
+}
+
+/// A script that has built a tree.
+#[derive(Debug)]
+pub struct Level {
+    file: PathBuf,
+    lua: Runtime<Node>,
+    saved: BTreeMap<PathBuf, SystemTime>,
+    is_ticking: bool,
+}
+
+impl Level {
+    /// Replaces what is in `tree` with what `file` builds. It may `require` the files beside it.
+    ///
+    /// # Errors
+    ///
+    /// If the script fails, which leaves the tree as it was.
+    pub fn load(tree: &mut Tree<Node>, file: &Path) -> Result<Self> {
+        let saved = save_times(folder(file), 2);
+        // A new runtime, so that a script that fails half way leaves no globals in the old one.
+        let mut lua = runtime()?;
+        lua.set_module_folder(folder(file));
+        tree.build(|b| {
+            b.clear("root")?;
+            lua.run_file(b, file)
+        })?;
+        let is_ticking = lua.lua().globals().raw_get::<Function>("on_tick").is_ok();
+        Ok(Self { file: file.to_owned(), lua, saved, is_ticking })
+    }
+
+    /// Loads the level again if one of its files has been saved. A broken edit keeps the old level.
+    pub fn reload_if_saved(&mut self, tree: &mut Tree<Node>) -> Option<Result<()>> {
+        let saved = save_times(folder(&self.file), 2);
+        (saved != self.saved).then(|| {
+            self.saved = saved;
+            Self::load(tree, &self.file).map(|level| *self = level)
+        })
+    }
+
+    /// Calls the script's `on_tick`, if it has one.
+    ///
+    /// # Errors
+    ///
+    /// If that fails. It is then not called again until the level is reloaded.
+    pub fn tick(&mut self, tree: &mut Tree<Node>, seconds: f32) -> Result<()> {
+        if !self.is_ticking {
+            return Ok(());
+        }
+        self.lua.call(tree, "on_tick", seconds).inspect_err(|_| self.is_ticking = false)
+    }
+}
+
+fn folder(file: &Path) -> &Path {
+    file.parent().filter(|folder| *folder != "").unwrap_or(".".as_ref())
+}
+
+/// When each script in `folder`, and down to `depth` folders below it, was last saved.
+fn save_times(folder: &Path, depth: u8) -> BTreeMap<PathBuf, SystemTime> {
+    let mut times = BTreeMap::new();
+    for path in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
+        if crate::is_lua(&path) {
+            let time = path.metadata().and_then(|file| file.modified());
+            times.extend(time.map(|time| (path, time)));
+        } else if depth > 0 && path.is_dir() {
+            times.extend(save_times(&path, depth - 1));
+        }
+    }
+    times
+}

@@ -1,0 +1,29 @@
+//! What the examples `scripted`, `outline` and `viewer` share: a node type, some prefabs, and a level
+//! that comes from a Lua file.
+
+mod cast;
+mod level;
+mod node;
+
+use std::process::ExitCode;
+
+pub use cast::{Axe, Character, Sword, Torch};
+pub use level::{Level, runtime};
+pub use node::{Node, at, part};
+
+/// Whether the file is a script. Any other is taken for glTF.
+#[must_use]
+pub fn is_lua(file: &std::path::Path) -> bool {
+    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("lua"))
+}
+
+/// Prints the error, if there is one, and gives the exit status.
+pub fn report(result: Result<(), impl std::fmt::Display>) -> ExitCode {
+    result.map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

@@ -1,0 +1,152 @@
+//! Draws the nodes that are in view, in the light of a low sun.
+
+use macroquad::prelude as mq;
+use mq::{Color, Vertex};
+use stage::Node;
+use tree_core::Tree;
+use tree_core::glam::{Vec3, vec3};
+
+use crate::camera::{Orbit, to_macroquad};
+use crate::meshes::{Meshes, Triangle, placement};
+use crate::rig::Rig;
+use crate::show::{Show, Source};
+
+/// Towards the sun, with a length of about 1.
+const SUN: Vec3 = vec3(-0.46, 0.54, 0.7);
+const SUNLIGHT: Vec3 = vec3(0.8, 0.6, 0.32);
+const SHADE: Vec3 = vec3(0.47, 0.5, 0.68);
+const HAZE: Vec3 = vec3(0.99, 0.82, 0.68);
+const SKY: Vec3 = vec3(0.5, 0.6, 0.85);
+
+/// The ground has shadows up to this far from the origin.
+const REACH: f32 = 60.0;
+
+pub(crate) struct Painter {
+    meshes: Meshes,
+    /// The light on the ground, seen from above.
+    light_map: mq::RenderTarget,
+}
+
+fn colour(rgb: Vec3) -> Color {
+    let rgb = rgb.min(Vec3::ONE);
+    Color::new(rgb.x, rgb.y, rgb.z, 1.0)
+}
+
+fn is_ground(node: &Node) -> bool {
+    placement(node).transform_point3(Vec3::Y).y < 0.2 && node.size.y < 0.2
+}
+
+impl Painter {
+    pub(crate) fn new() -> Self {
+        Self { meshes: Meshes::new(), light_map: mq::render_target(4096, 4096) }
+    }
+
+    /// Gives the number of nodes that were drawn.
+    pub(crate) fn paint(&mut self, show: &Show, camera: &Orbit) -> usize {
+        let drawn = match &show.source {
+            Source::Model(rig) => wires(&show.tree, rig, camera),
+            _ => self.solids(&show.tree, camera),
+        };
+        mq::set_default_camera();
+        drawn
+    }
+
+    fn solids(&self, tree: &Tree<Node>, camera: &Orbit) -> usize {
+        self.cast_shadows(tree);
+        backdrop(SKY, HAZE);
+        let (frustum, eye) = (camera.activate(), camera.eye());
+        let (mut ground, mut rest, mut drawn) = (Vec::new(), Vec::new(), 0);
+        for (_, node) in tree.visible(&frustum) {
+            let (is_ground, paint) = (is_ground(node), Color::from_hex(node.colour));
+            let paint = vec3(paint.r, paint.g, paint.b);
+            for corners @ [a, b, c] in self.meshes.of(node) {
+                // Turned to the eye, since a mirrored node has its corners the other way round.
+                let normal = (b - a).cross(c - a).normalize_or_zero();
+                let normal = normal * normal.dot(eye - a).signum();
+                let light = SHADE * (0.9 + 0.2 * normal.y) + SUNLIGHT * normal.dot(SUN).max(0.0);
+                let lit = if node.glows { paint } else { paint * light };
+                let vertices = corners.map(|at| {
+                    let haze = ((at.distance(eye) / camera.distance - 1.1) / 5.5).clamp(0.0, 1.0);
+                    let uv = mq::vec2(at.x, at.z) / (2.0 * REACH) + 0.5;
+                    Vertex::new2(to_macroquad(at), uv, colour(lit.lerp(HAZE, haze.powf(0.9))))
+                });
+                if is_ground { &mut ground } else { &mut rest }.extend(vertices);
+            }
+            drawn += 1;
+        }
+        draw(&ground, Some(&self.light_map.texture));
+        draw(&rest, None);
+        drawn
+    }
+
+    /// Flattens every node along the sun's rays. Nodes out of view cast shadows too.
+    fn cast_shadows(&self, tree: &Tree<Node>) {
+        let render_target = Some(self.light_map.clone());
+        mq::set_camera(&mq::Camera2D {
+            zoom: mq::Vec2::splat(1.0 / REACH),
+            render_target,
+            ..Default::default()
+        });
+        mq::clear_background(mq::WHITE);
+        let shade = colour(SHADE * 1.1 / (SHADE * 1.1 + SUNLIGHT * SUN.y));
+        let flatten = |at: Vec3| {
+            let on_ground = at - SUN * at.y / SUN.y;
+            Vertex::new(on_ground.x, on_ground.z, 0.0, 0.0, 0.0, shade)
+        };
+        let nodes = tree.iter().map(|(_, node)| node);
+        let casters = nodes.filter(|node| !node.mesh.is_empty() && !node.glows && !is_ground(node));
+        let triangles = casters.flat_map(|node| self.meshes.of(node));
+        draw(
+            &triangles.flat_map(|triangle: Triangle| triangle.map(flatten)).collect::<Vec<_>>(),
+            None,
+        );
+        // The edge of the map is repeated beyond it.
+        mq::draw_rectangle_lines(-REACH, -REACH, 2.0 * REACH, 2.0 * REACH, 0.5, mq::WHITE);
+    }
+}
+
+/// Draws triangles, in batches that macroquad's buffers can take.
+fn draw(vertices: &[Vertex], texture: Option<&mq::Texture2D>) {
+    for batch in vertices.chunks(3 * 1600) {
+        let indices = (0..).take(batch.len()).collect();
+        mq::draw_mesh(&mq::Mesh { vertices: batch.to_vec(), indices, texture: texture.cloned() });
+    }
+}
+
+fn backdrop(top: Vec3, horizon: Vec3) {
+    mq::set_default_camera();
+    mq::clear_background(colour(horizon));
+    let (width, height) = (mq::screen_width(), mq::screen_height() * 0.14);
+    let [a, b, c, d] = [(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)].map(|(x, y)| {
+        Vertex::new(x, y, 0.0, 0.0, 0.0, colour(top.lerp(horizon, 0.55 + 0.45 * y / height)))
+    });
+    draw(&[a, b, c, a, c, d], None);
+}
+
+fn wires(tree: &Tree<Node>, rig: &Rig, camera: &Orbit) -> usize {
+    const BONE: Color = Color::new(1.0, 0.8, 0.35, 1.0);
+    mq::clear_background(Color::new(0.11, 0.12, 0.18, 1.0));
+    let frustum = camera.activate();
+    let line = |from, to, colour| mq::draw_line_3d(to_macroquad(from), to_macroquad(to), colour);
+    let mut drawn = 0;
+    for (_, node) in tree.visible(&frustum) {
+        let matrix = placement(node);
+        let corner = |bits: u8| {
+            let [x, y, z] = [1, 2, 4].map(|bit| f32::from(bits & bit != 0));
+            matrix.transform_point3(vec3(x - 0.5, y, z - 0.5))
+        };
+        for (from, bit) in (0..8).flat_map(|from| [1, 2, 4].map(|bit| (from, bit))) {
+            if from & bit == 0 {
+                line(corner(from), corner(from | bit), Color::from_hex(node.colour));
+            }
+        }
+        drawn += 1;
+    }
+    for (joint, parent) in rig.bones(tree) {
+        line(joint, parent.unwrap_or(joint), BONE);
+    }
+    for (joint, _) in rig.bones(tree) {
+        mq::draw_cube(to_macroquad(joint), mq::Vec3::splat(camera.distance / 220.0), None, BONE);
+    }
+    drawn
+}
