@@ -48,3 +48,24 @@ impl fmt::Display for Samples {
         write!(f, "{:.decimals$} {unit} ±{spread:.0}%", median * scale)
     }
 }
+
+/// Runs each of `works` in turn, `rounds` times over. Each gives the seconds that it took.
+pub fn take_turns<const N: usize>(
+    rounds: usize,
+    mut works: [&mut dyn FnMut() -> f64; N],
+) -> [Samples; N] {
+    let mut samples = std::array::from_fn(|_| Samples::default());
+    for _ in 0..rounds {
+        works.iter_mut().zip(&mut samples).for_each(|(work, samples)| samples.push(work()));
+    }
+    samples
+}
+
+/// Prints the head of a table whose rows [`compare`] prints.
+pub fn heading(first: &str, second: &str) {
+    println!("\n| Work | {first} | {second} | Second ÷ first |\n| --- | ---: | ---: | ---: |");
+}
+
+pub fn compare(work: &str, first: &Samples, second: &Samples) {
+    println!("| {work} | {first} | {second} | {:.2} |", second.median() / first.median());
+}

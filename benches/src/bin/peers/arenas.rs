@@ -1,7 +1,9 @@
 //! The arena crates, each used in the quickest way that its safe API offers.
 
+use tree_core::glam::Affine3A;
+
 use crate::named::{Arena, NameHash};
-use crate::scene::Node;
+use crate::scene::{Node, checksum};
 
 type Value = (Node, NameHash);
 
@@ -11,9 +13,9 @@ type Value = (Node, NameHash);
 #[inline]
 fn propagate<Id>(
     root: Id,
-    mut visit: impl FnMut(Id, &glam::Affine3A) -> (glam::Affine3A, Option<Id>, Option<Id>),
+    mut visit: impl FnMut(Id, &Affine3A) -> (Affine3A, Option<Id>, Option<Id>),
 ) {
-    let mut stack = vec![(glam::Affine3A::IDENTITY, Some(root))];
+    let mut stack = vec![(Affine3A::IDENTITY, Some(root))];
     while let Some((parent, next)) = stack.last_mut() {
         let Some(id) = next.take() else {
             stack.pop();
@@ -46,8 +48,8 @@ impl Arena for IndexTree {
         parent.append_value((node, name), &mut self.0)
     }
 
-    fn get(&self, id: Self::Id) -> &Node {
-        &self.0[id].get().0
+    fn world(&self, id: Self::Id) -> &Affine3A {
+        &self.0[id].get().0.world
     }
 
     fn first_child(&self, id: Self::Id) -> Option<Self::Id> {
@@ -74,7 +76,7 @@ impl Arena for IndexTree {
     }
 
     fn checksum(&mut self) -> u64 {
-        self.1.descendants(&self.0).skip(1).map(|id| self.get(id).checksum()).sum()
+        self.1.descendants(&self.0).skip(1).map(|id| checksum(self.world(id))).sum()
     }
 }
 
@@ -95,8 +97,8 @@ impl Arena for EgoTree {
         self.0.get_mut(parent).unwrap().append((node, name)).id()
     }
 
-    fn get(&self, id: Self::Id) -> &Node {
-        &self.0.get(id).unwrap().value().0
+    fn world(&self, id: Self::Id) -> &Affine3A {
+        &self.0.get(id).unwrap().value().0.world
     }
 
     fn first_child(&self, id: Self::Id) -> Option<Self::Id> {
@@ -127,6 +129,69 @@ impl Arena for EgoTree {
     }
 
     fn checksum(&mut self) -> u64 {
-        self.0.root().descendants().skip(1).map(|node| node.value().0.checksum()).sum()
+        self.0.root().descendants().skip(1).map(|node| checksum(&node.value().0.world)).sum()
+    }
+}
+
+pub struct SlabTree(slab_tree::Tree<Value>);
+
+impl Arena for SlabTree {
+    type Id = slab_tree::NodeId;
+    const CAN_MOVE: bool = false;
+
+    fn new() -> Self {
+        Self(slab_tree::TreeBuilder::new().with_root(Value::default()).build())
+    }
+
+    fn root(&self) -> Self::Id {
+        self.0.root_id().unwrap()
+    }
+
+    fn append(&mut self, parent: Self::Id, node: Node, name: NameHash) -> Self::Id {
+        self.0.get_mut(parent).unwrap().append((node, name)).node_id()
+    }
+
+    fn world(&self, id: Self::Id) -> &Affine3A {
+        &self.0.get(id).unwrap().data().0.world
+    }
+
+    fn first_child(&self, id: Self::Id) -> Option<Self::Id> {
+        Some(self.0.get(id)?.first_child()?.node_id())
+    }
+
+    /// Leaf by leaf, which is quicker than one `remove` of the top.
+    fn remove(&mut self, id: Self::Id, mut forget: impl FnMut(Self::Id, NameHash)) {
+        let mut at = id;
+        loop {
+            while let Some(child) = self.first_child(at) {
+                at = child;
+            }
+            let parent = self.0.get(at).unwrap().parent().unwrap().node_id();
+            forget(at, self.0.remove(at, slab_tree::RemoveBehavior::OrphanChildren).unwrap().1);
+            if at == id {
+                return;
+            }
+            at = parent;
+        }
+    }
+
+    fn reparent(&mut self, _: Self::Id, _: Self::Id, _: NameHash) {
+        unreachable!("the crate cannot give a node another parent")
+    }
+
+    fn propagate(&mut self) {
+        propagate(self.root(), |id, parent| {
+            let mut node = self.0.get_mut(id).unwrap();
+            let value = &mut node.data().0;
+            value.world = *parent * value.local;
+            let world = value.world;
+            let child = node.first_child().map(|node| node.node_id());
+            (world, child, node.next_sibling().map(|node| node.node_id()))
+        });
+    }
+
+    fn checksum(&mut self) -> u64 {
+        let nodes = self.0.root().unwrap().traverse_pre_order();
+        nodes.map(|node| checksum(&node.data().0.world)).sum()
     }
 }

@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, Hash};
 
 use hashbrown::{DefaultHashBuilder, HashTable};
+use tree_core::glam::Affine3A;
 
 use crate::scene::{Contender, Node};
 
@@ -16,7 +17,7 @@ pub trait Arena {
     fn new() -> Self;
     fn root(&self) -> Self::Id;
     fn append(&mut self, parent: Self::Id, node: Node, name: NameHash) -> Self::Id;
-    fn get(&self, id: Self::Id) -> &Node;
+    fn world(&self, id: Self::Id) -> &Affine3A;
     fn first_child(&self, id: Self::Id) -> Option<Self::Id>;
     /// Passes `forget` each node of the subtree.
     fn remove(&mut self, id: Self::Id, forget: impl FnMut(Self::Id, NameHash));
@@ -123,13 +124,13 @@ impl<A: Arena> Contender for Named<A> {
         scene
     }
 
-    fn look_up_text(&self, path: &str) -> &Node {
+    fn look_up_text(&self, path: &str) -> &Affine3A {
         let names = path.split(['.', '[', ']']).filter(|name| !name.is_empty());
-        self.arena.get(names.fold(self.arena.root(), |scope, name| self.find(scope, name)))
+        self.arena.world(names.fold(self.arena.root(), |scope, name| self.find(scope, name)))
     }
 
-    fn look_up(&self, id: u32) -> &Node {
-        self.arena.get(self.left_hand(id))
+    fn look_up(&self, id: u32) -> &Affine3A {
+        self.arena.world(self.left_hand(id))
     }
 
     fn swap_weapon(&mut self, id: u32, weapon: u32) {

@@ -1,8 +1,9 @@
 //! The scene in `tree-core`, through `scene!` and the public API.
 
+use tree_core::glam::Affine3A;
 use tree_core::{Prefab, Tree, path, prefab, scene};
 
-use crate::scene::{Contender, Node};
+use crate::scene::{Contender, Node, checksum};
 
 #[prefab]
 fn Npc() -> impl Prefab<Node> {
@@ -42,12 +43,12 @@ impl Contender for Ours {
         Self(tree.unwrap())
     }
 
-    fn look_up_text(&self, path: &str) -> &Node {
-        &self.0[path]
+    fn look_up_text(&self, path: &str) -> &Affine3A {
+        &self.0[path].world
     }
 
-    fn look_up(&self, id: u32) -> &Node {
-        &self.0[path!(npc[id].left_hand)]
+    fn look_up(&self, id: u32) -> &Affine3A {
+        &self.0[path!(npc[id].left_hand)].world
     }
 
     fn swap_weapon(&mut self, id: u32, weapon: u32) {
@@ -86,6 +87,6 @@ impl Contender for Ours {
     }
 
     fn checksum(&mut self) -> u64 {
-        self.0.descendants(self.0.root()).map(|id| self.0[id].checksum()).sum()
+        self.0.descendants(self.0.root()).map(|id| checksum(&self.0[id].world)).sum()
     }
 }

@@ -3,7 +3,7 @@
 //! The root has three layers, oldest first: `cellar`, `npc` and `attic`. Each NPC has 20 nodes, of
 //! which three are named: the NPC itself, by its id, and its two hands.
 
-use glam::{Affine3A, Vec3};
+use tree_core::glam::{Affine3A, Vec3};
 
 #[derive(Clone, Copy, Default)]
 pub struct Node {
@@ -18,11 +18,11 @@ impl Node {
         let local = Affine3A::from_translation(Vec3::new((x % 64) as f32, 1.0, 0.0));
         Self { local, world: local }
     }
+}
 
-    #[inline]
-    pub fn checksum(&self) -> u64 {
-        (self.world.translation.x + 100.0 * self.world.translation.y) as u64
-    }
+#[inline]
+pub fn checksum(world: &Affine3A) -> u64 {
+    (world.translation.x + 100.0 * world.translation.y) as u64
 }
 
 pub trait Contender: Sized {
@@ -30,9 +30,9 @@ pub trait Contender: Sized {
     const CAN_MOVE: bool = true;
 
     fn build(npcs: u32) -> Self;
-    fn look_up_text(&self, path: &str) -> &Node;
+    fn look_up_text(&self, path: &str) -> &Affine3A;
     /// `npc[id].left_hand`
-    fn look_up(&self, id: u32) -> &Node;
+    fn look_up(&self, id: u32) -> &Affine3A;
     /// Empties the left hand, and puts a weapon of three nodes into it.
     fn swap_weapon(&mut self, id: u32, weapon: u32);
     fn respawn(&mut self, old: u32, new: u32);

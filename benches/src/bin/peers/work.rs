@@ -1,9 +1,12 @@
-//! The rows of the table. Every contender gets the same seeded edits.
+//! The rows of the tables.
 
-use fastrand::Rng;
 use tree_benches::{Samples, timed};
 
-use crate::scene::Contender;
+use crate::flat::Flat;
+use crate::game::Game;
+use crate::heap;
+use crate::ours::Ours;
+use crate::scene::{Contender, Node, checksum};
 
 const NPCS: u32 = 10_000;
 const REPEATS: usize = 200_000;
@@ -18,12 +21,28 @@ pub enum Work {
     Move(&'static str),
     DeleteEverything,
     Frame,
+    SlowestFrame,
+    Propagate { churned: bool },
+    BuildAndFrame { npcs: u32 },
+    Overhead,
+    Growth { respawns: usize },
 }
 
 pub struct Outcome {
-    pub seconds: f64,
+    /// Seconds, unless the row is about memory.
+    pub figure: f64,
     /// The same for every contender that did the same work.
     pub checksum: u64,
+}
+
+/// The mean time of `work` for each of `items`.
+fn each<I>(items: impl ExactSizeIterator<Item = I>, work: impl FnMut(I)) -> f64 {
+    let count = items.len() as f64;
+    timed(|| items.for_each(work)).0 / count
+}
+
+fn times(count: usize, mut work: impl FnMut()) -> Samples {
+    (0..count).map(|_| timed(&mut work).0).collect()
 }
 
 impl Work {
@@ -36,102 +55,71 @@ impl Work {
         (Self::Move("cellar"), "move an NPC to an older layer"),
         (Self::Move("attic"), "move an NPC to a newer layer"),
         (Self::DeleteEverything, "delete everything"),
-        (Self::Frame, "frame on a churned tree: 100 edits and `propagate`"),
+        (Self::Frame, "churned frame: 100 edits and `propagate`"),
+        (Self::SlowestFrame, "the slowest of 1,000 such frames"),
+        (Self::Propagate { churned: false }, "`propagate` alone, fresh"),
+        (Self::Propagate { churned: true }, "`propagate` alone, churned"),
+        (Self::BuildAndFrame { npcs: 1000 }, "a build and a frame, 20,000 nodes"),
+        (Self::BuildAndFrame { npcs: 10_000 }, "a build and a frame, 200,000 nodes"),
+        (Self::BuildAndFrame { npcs: 100_000 }, "a build and a frame, 2,000,000 nodes"),
+        (Self::Overhead, "bytes for each node besides its value, with spare capacity"),
+        (Self::Growth { respawns: 100_000 }, "after 100,000 respawns ÷ fresh"),
+        (Self::Growth { respawns: 1_000_000 }, "after 1,000,000 respawns ÷ fresh"),
     ];
 
+    pub fn is_memory(self) -> bool {
+        matches!(self, Self::Overhead | Self::Growth { .. })
+    }
+
     pub fn run<C: Contender>(self) -> Option<Outcome> {
-        let (built, scene) = timed(|| C::build(NPCS));
-        let mut game = Game::new(scene, NPCS);
-        let mut found = 0;
-        let each = |count: usize, (seconds, ()): (f64, ())| seconds / count as f64;
-        let seconds = match self {
+        let npcs = if let Self::BuildAndFrame { npcs } = self { npcs } else { NPCS };
+        let empty = if self.is_memory() { heap::bytes() } else { 0.0 };
+        let (built, scene) = timed(|| C::build(npcs));
+        let fresh = if self.is_memory() { heap::bytes() - empty } else { 0.0 };
+        let (mut game, mut found) = (Game::new(scene, npcs), 0);
+        if matches!(self, Self::Frame | Self::SlowestFrame | Self::Propagate { churned: true }) {
+            game.churn();
+        }
+        let figure = match self {
             Self::Build => built,
             Self::LookUpText => {
                 let paths: Vec<_> =
                     (0..REPEATS).map(|_| format!("npc[{}].left_hand", game.any_npc())).collect();
-                each(
-                    REPEATS,
-                    timed(|| {
-                        paths
-                            .iter()
-                            .for_each(|path| found += game.scene.look_up_text(path).checksum())
-                    }),
-                )
+                each(paths.iter(), |path| found += checksum(game.scene.look_up_text(path)))
             }
             Self::LookUp => {
                 let ids: Vec<_> = (0..REPEATS).map(|_| game.any_npc()).collect();
-                each(
-                    REPEATS,
-                    timed(|| ids.iter().for_each(|&id| found += game.scene.look_up(id).checksum())),
-                )
+                each(ids.iter(), |&id| found += checksum(game.scene.look_up(id)))
             }
-            Self::SwapWeapon => {
-                each(REPEATS, timed(|| (0..REPEATS).for_each(|_| game.swap_weapon())))
-            }
-            Self::Respawn => {
-                each(REPEATS / 4, timed(|| (0..REPEATS / 4).for_each(|_| game.respawn())))
-            }
+            Self::SwapWeapon => each(0..REPEATS, |_| game.swap_weapon()),
+            Self::Respawn => each(0..REPEATS / 4, |_| game.respawn()),
             Self::Move(_) if !C::CAN_MOVE => return None,
             Self::Move(layer) => {
                 game.rng.shuffle(&mut game.ids);
-                each(
-                    game.ids.len(),
-                    timed(|| game.ids.iter().for_each(|&id| game.scene.move_npc(id, "npc", layer))),
-                )
+                each(game.ids.iter(), |&id| game.scene.move_npc(id, "npc", layer))
             }
             Self::DeleteEverything => timed(|| game.scene.delete_everything()).0,
-            Self::Frame => {
-                game.churn();
-                (0..100).map(|_| timed(|| game.frame()).0).collect::<Samples>().median()
+            Self::Frame => times(50, || game.frame()).median(),
+            Self::SlowestFrame => times(1000, || game.frame()).max(),
+            Self::Propagate { .. } => times(30, || game.scene.propagate()).median(),
+            Self::BuildAndFrame { .. } => built + timed(|| game.frame()).0,
+            Self::Overhead => fresh / f64::from(20 * npcs) - size_of::<Node>() as f64,
+            Self::Growth { respawns } => {
+                (0..respawns).for_each(|_| game.respawn());
+                (heap::bytes() - empty) / fresh
             }
         };
         game.scene.propagate();
-        Some(Outcome { seconds, checksum: found + game.scene.checksum() })
-    }
-}
-
-pub struct Game<C> {
-    pub scene: C,
-    ids: Vec<u32>,
-    next_id: u32,
-    rng: Rng,
-}
-
-impl<C: Contender> Game<C> {
-    pub fn new(scene: C, npcs: u32) -> Self {
-        Self { scene, ids: (0..npcs).collect(), next_id: npcs, rng: Rng::with_seed(1) }
+        Some(Outcome { figure, checksum: found + game.scene.checksum() })
     }
 
-    fn any_npc(&mut self) -> u32 {
-        self.ids[self.rng.usize(..self.ids.len())]
-    }
-
-    fn swap_weapon(&mut self) {
-        let id = self.any_npc();
-        self.scene.swap_weapon(id, self.rng.u32(..64));
-    }
-
-    pub fn respawn(&mut self) {
-        let at = self.rng.usize(..self.ids.len());
-        self.scene.respawn(std::mem::replace(&mut self.ids[at], self.next_id), self.next_id);
-        self.next_id += 1;
-    }
-
-    /// Half are weapon swaps, and half replace an NPC.
-    fn edits(&mut self, count: usize) {
-        for _ in 0..count / 2 {
-            self.swap_weapon();
-            self.respawn();
+    pub fn run_flat(self) -> Option<Outcome> {
+        let Self::Propagate { churned } = self else { return None };
+        let mut game = Game::new(Ours::build(NPCS), NPCS);
+        if churned {
+            game.churn();
         }
-    }
-
-    /// Replaces each NPC three times on average.
-    pub fn churn(&mut self) {
-        self.edits(self.ids.len() * 6);
-    }
-
-    pub fn frame(&mut self) {
-        self.edits(100);
-        self.scene.propagate();
+        let mut flat = Flat::of(&game.scene.0);
+        Some(Outcome { figure: times(30, || flat.propagate()).median(), checksum: flat.checksum() })
     }
 }
