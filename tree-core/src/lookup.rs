@@ -5,7 +5,7 @@
 use crate::error::{Error, ErrorKind, Result};
 use crate::id::Slot;
 use crate::message;
-use crate::name::{AsName, Key, Name, NameRef, Nearest, slips};
+use crate::name::{AsName, Key, Name, Nearest, slips};
 use crate::path::{Path, Route, Segments, Steps};
 use crate::storage::{Place, Scope, Store};
 
@@ -24,30 +24,47 @@ pub(crate) struct Origin {
 impl Origin {
     pub(crate) const ROOT: Self = Self { here: Place::ROOT, root: Some(Place::ROOT) };
 
-    #[inline]
+    /// Inlined, so that the kind of path and its constant names are settled at compile time.
+    #[inline(always)]
     pub(crate) fn follow<T>(self, store: &Store<T>, route: Route<'_>) -> Option<Place> {
         let here = match route.start {
             Some(id) => store.place(store.slot(id).ok()?),
             None => self.here,
         };
-        let start = |absolute| if absolute { self.root } else { Some(here) };
-        let step = |from: Place, key: Key<'_>| store.find(from.scope, key).map(Place::named);
         match route.steps {
             Steps::Borrowed { absolute, names } => {
-                let next = |from, name: &NameRef<'_>| name.with_key(|key| step(from, key))?;
-                names.iter().try_fold(start(absolute)?, next)
+                let mut place = self.start(here, absolute)?;
+                for name in names {
+                    place = name.with_key(
+                        #[inline(always)]
+                        |key| step(store, place, key),
+                    )??;
+                }
+                Some(place)
             }
             Steps::Owned { absolute, names } => {
-                names.iter().try_fold(start(absolute)?, |from, name| step(from, Key::new(name)?))
+                let next = |from, name: &String| step(store, from, Key::new(name)?);
+                names.iter().try_fold(self.start(here, absolute)?, next)
             }
-            Steps::Text(text) => {
-                let (absolute, mut names) = Segments::new(text);
-                names.try_fold(start(absolute)?, |from, name| step(from, Key::new(&name.ok()?)?))
-            }
+            Steps::Text(text) => self.follow_text(store, here, text),
         }
     }
 
     #[inline]
+    fn start(self, here: Place, absolute: bool) -> Option<Place> {
+        if absolute { self.root } else { Some(here) }
+    }
+
+    fn follow_text<T>(self, store: &Store<T>, here: Place, text: &str) -> Option<Place> {
+        let (absolute, mut names) = Segments::new(text);
+        let mut place = self.start(here, absolute)?;
+        while let Some(name) = names.next_plain() {
+            place = step(store, place, Key::new(name)?)?;
+        }
+        names.try_fold(place, |from, name| step(store, from, Key::new(&name.ok()?)?))
+    }
+
+    #[inline(always)]
     #[track_caller]
     pub(crate) fn resolve<T>(self, store: &Store<T>, route: Route<'_>) -> Result<Place> {
         match self.follow(store, route) {
@@ -65,7 +82,7 @@ impl Origin {
             Some((id, Err(absence))) => return Err(message::absent(id, absence)),
             None => self.here,
         };
-        let Some(mut place) = (if path.is_absolute() { self.root } else { Some(here) }) else {
+        let Some(mut place) = self.start(here, path.is_absolute()) else {
             let message = format!("`{path}` is out of reach: `anonymous` hides `root`");
             return Err(Error::new(ErrorKind::Locked, message));
         };
@@ -77,6 +94,11 @@ impl Origin {
         }
         Ok(place)
     }
+}
+
+#[inline(always)]
+fn step<T>(store: &Store<T>, from: Place, key: Key<'_>) -> Option<Place> {
+    store.find(from.scope, key).map(Place::named)
 }
 
 impl Steps<'_> {

@@ -66,7 +66,7 @@ impl<T> Builder<T> {
         self.frames.push(Frame { place, kind, last: None, boundary });
     }
 
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub(crate) fn open(&mut self, route: Route<'_>) -> Result<()> {
         let place = self.resolve(route)?;

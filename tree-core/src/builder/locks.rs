@@ -24,7 +24,7 @@ impl<T> Builder<T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub(super) fn resolve(&mut self, route: Route<'_>) -> Result<Place> {
         if let Some(id) = route.start {

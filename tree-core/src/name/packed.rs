@@ -113,7 +113,7 @@ impl<'a> Key<'a> {
 
 impl NameRef<'_> {
     /// Passes `f` the name as a key, without allocating. `None` if the name is not valid.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn with_key<R>(self, f: impl FnOnce(Key<'_>) -> R) -> Option<R> {
         let mut digits;
         let key = match self.0 {

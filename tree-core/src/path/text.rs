@@ -55,6 +55,25 @@ impl<'a> Segments<'a> {
         }
     }
 
+    /// The next name if it is bare or an integer, which needs no `Cow` and no `Mistake`. Otherwise it
+    /// leaves the name for `next`.
+    #[inline]
+    pub(crate) fn next_plain(&mut self) -> Option<&'a str> {
+        let first = *self.rest.as_bytes().first()?;
+        let text = match first {
+            b'[' => self.rest.get(1..)?,
+            b'.' if !self.at_start => self.rest.get(1..)?,
+            _ if self.at_start && after_keyword(self.rest, "self").is_none() => self.rest,
+            _ => return None,
+        };
+        let len = text.bytes().position(is_syntax).unwrap_or(text.len());
+        let (name, rest) = text.split_at_checked(len).filter(|_| len > 0)?;
+        self.rest =
+            if first == b'[' { rest.strip_prefix(']').filter(|_| is_integer(name))? } else { rest };
+        self.at_start = false;
+        Some(name)
+    }
+
     /// Splits one name off `text`.
     #[inline]
     fn split(text: &'a str, at_start: bool) -> Result<(Cow<'a, str>, &'a str), Mistake> {
@@ -95,7 +114,8 @@ impl<'a> Iterator for Segments<'a> {
 
 #[inline]
 fn is_syntax(byte: u8) -> bool {
-    matches!(byte, b'.' | b'[' | b']' | b'"')
+    // Most bytes are lowercase letters, which one comparison settles.
+    byte <= b']' && matches!(byte, b'.' | b'[' | b']' | b'"')
 }
 
 #[inline]

@@ -1,10 +1,14 @@
 //! The dense column of values.
 //!
 //! A row knows its parent's row, so a pass over the whole tree reads nothing else. A row comes
-//! after its parent's, unless [`order`](super::order) has it listed as misplaced. A deleted node
-//! leaves a hole, and a new one takes the first hole after its parent, which keeps families close
-//! and lets a tree that spawns and deletes stay the same size.
+//! after its parent's, unless [`order`](super::order) has it listed as misplaced.
+//!
+//! A deleted node leaves a hole. A new one takes a hole only if that is just behind its parent or
+//! starts the run that a whole sibling has left. Otherwise it goes to the end, so nodes that are built together stay together. Filling every hole
+//! would scatter them, and a pass would wait for a cache miss at each parent. Compaction closes the
+//! holes that are left.
 
+use std::mem::needs_drop;
 use std::ops::{Index, IndexMut};
 
 use super::holes::Holes;
@@ -17,6 +21,9 @@ pub(super) type RowIndex = u32;
 /// The `parent` of a row that passes over the tree skip.
 pub(super) const NO_PARENT: RowIndex = RowIndex::MAX;
 
+const MAX_OFFERS: usize = 256;
+const OFFERS_SEARCHED: usize = 4;
+
 #[derive(Clone)]
 pub(super) struct Row<T> {
     pub(super) value: T,
@@ -28,16 +35,32 @@ pub(super) struct Row<T> {
     pub(super) name: Option<NameHash>,
 }
 
-#[derive(Clone)]
 pub(super) struct Column<T> {
+    /// Only a hole is `None`. But a value that has nothing to drop stays in its hole, unread, so that
+    /// deleting it touches no row.
     rows: Vec<Option<Row<T>>>,
-    /// Exactly the rows that are `None`.
     holes: Holes,
+    /// The parent's row and the first row of each subtree that was lately deleted from one run. These
+    /// are hints: any of them may be out of date.
+    offers: Vec<(RowIndex, RowIndex)>,
 }
 
 impl<T> Default for Column<T> {
     fn default() -> Self {
-        Self { rows: Vec::new(), holes: Holes::default() }
+        Self { rows: Vec::new(), holes: Holes::default(), offers: Vec::new() }
+    }
+}
+
+impl<T: Clone> Clone for Column<T> {
+    fn clone(&self) -> Self {
+        let clone = |(at, row): (usize, &Option<Row<T>>)| {
+            row.as_ref().filter(|_| !self.holes.contains(at)).cloned()
+        };
+        Self {
+            rows: self.rows.iter().enumerate().map(clone).collect(),
+            holes: self.holes.clone(),
+            offers: Vec::new(),
+        }
     }
 }
 
@@ -52,7 +75,7 @@ impl<T> Column<T> {
     /// Puts `row` somewhere after its parent.
     #[inline]
     pub(super) fn insert(&mut self, row: Row<T>) -> RowIndex {
-        match self.holes.take_after(row.parent) {
+        match self.holes.take_near(row.parent).or_else(|| self.take_offer(row.parent)) {
             Some(hole) => {
                 self.rows[hole as usize] = Some(row);
                 hole
@@ -61,10 +84,40 @@ impl<T> Column<T> {
         }
     }
 
+    /// Says that the rows from `start` on will suit the next child of `parent`, once they are holes.
     #[inline]
-    pub(super) fn remove(&mut self, index: RowIndex) -> Row<T> {
+    pub(super) fn offer(&mut self, parent: RowIndex, start: RowIndex) {
+        if self.offers.len() == MAX_OFFERS {
+            self.offers.drain(..MAX_OFFERS / 2);
+        }
+        self.offers.push((parent, start));
+    }
+
+    #[inline]
+    fn take_offer(&mut self, parent: RowIndex) -> Option<RowIndex> {
+        let fits = |&(to, start): &(RowIndex, RowIndex)| {
+            to == parent && start > parent && self.holes.contains(start as usize)
+        };
+        let age = self.offers.iter().rev().take(OFFERS_SEARCHED).position(fits)?;
+        let (_, start) = self.offers.remove(self.offers.len() - 1 - age);
+        self.holes.remove(start);
+        Some(start)
+    }
+
+    #[inline]
+    pub(super) fn take(&mut self, index: RowIndex) -> Row<T> {
         self.holes.insert(index);
         self.rows[index as usize].take().expect("a node has a row")
+    }
+
+    /// Like dropping what [`Self::take`] gives.
+    #[inline]
+    pub(super) fn remove(&mut self, index: RowIndex) {
+        if needs_drop::<T>() {
+            self.take(index);
+        } else {
+            self.holes.insert(index);
+        }
     }
 
     /// How many rows are not holes.
@@ -75,12 +128,14 @@ impl<T> Column<T> {
 
     #[inline]
     pub(super) fn iter(&self) -> impl Iterator<Item = &Row<T>> {
-        self.rows.iter().flatten()
+        let rows = self.rows.iter().enumerate();
+        rows.filter(|&(at, _)| !self.holes.contains(at)).filter_map(|(_, row)| row.as_ref())
     }
 
     #[inline]
     pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Row<T>> {
-        self.rows.iter_mut().flatten()
+        let rows = self.rows.iter_mut().enumerate();
+        rows.filter(|&(at, _)| !self.holes.contains(at)).filter_map(|(_, row)| row.as_mut())
     }
 
     /// Whether more than one row in `share` is a hole. A few holes are never worth closing.
@@ -97,35 +152,38 @@ impl<T> Column<T> {
 
     /// Closes the holes and keeps the order. Tells `moved` the new row of each node that moves.
     pub(super) fn compact(&mut self, mut moved: impl FnMut(Slot, RowIndex)) {
-        let kept = self.filled();
-        let ranks = self.holes.ranks(self.rows.len());
-        for (to, from) in (0..).zip(ranks.filled().take(kept)) {
-            if let Some(row) = &mut self.rows[from as usize] {
+        let Self { rows, holes, offers } = self;
+        offers.clear();
+        holes.count();
+        let mut to = 0;
+        holes.for_each_filled(rows.len(), |from| {
+            if let Some(row) = &mut rows[from] {
                 if row.parent != NO_PARENT {
-                    row.parent = ranks.filled_before(row.parent);
+                    // That of a deleted row may be a hole, and is put right if the row comes back.
+                    row.parent = row.parent.saturating_sub(holes.before(row.parent));
                 }
-                if from != to {
+                if from != to as usize {
                     moved(row.slot, to);
-                    self.rows[to as usize] = self.rows[from as usize].take();
+                    rows[to as usize] = rows[from].take();
                 }
             }
-        }
-        self.rows.truncate(kept);
-        self.holes.clear();
+            to += 1;
+        });
+        rows.truncate(to as usize);
+        holes.clear();
     }
 
     /// Passes `f` each value with its parent's. No row may be misplaced.
     #[inline]
     pub(super) fn propagate(&mut self, mut f: impl FnMut(&T, &mut T)) {
         let rows = self.rows.as_mut_slice();
-        for index in 1..rows.len() {
-            let (before, after) = rows.split_at_mut(index);
-            if let Some(child) = &mut after[0]
+        self.holes.for_each_filled(rows.len(), |index| {
+            if let (before, [Some(child), ..]) = rows.split_at_mut(index)
                 && let Some(Some(parent)) = before.get(child.parent as usize)
             {
                 f(&parent.value, &mut child.value);
             }
-        }
+        });
     }
 
     /// Passes `f` each value with its parent's, children first. No row may be misplaced.
@@ -134,7 +192,8 @@ impl<T> Column<T> {
     pub(super) fn gather(&mut self, mut f: impl FnMut(&mut T, &T)) {
         let mut rows = self.rows.as_mut_slice();
         while let [before @ .., last] = rows {
-            if let Some(child) = last
+            if !self.holes.contains(before.len())
+                && let Some(child) = last
                 && let Some(Some(parent)) = before.get_mut(child.parent as usize)
             {
                 f(&mut parent.value, &child.value);
@@ -149,16 +208,15 @@ impl<T> Column<T> {
         Some(rows.map(|row| &mut row.as_mut().expect("a node has a row").value))
     }
 
-    /// Checks the holes, and gives the number of rows that are not holes.
-    pub(super) fn verify(&self) -> usize {
-        let filled = (0..).zip(&self.rows).filter(|(_, row)| row.is_some());
-        let ranks = self.holes.ranks(self.rows.len());
-        let kept = self.filled();
-        assert!(
-            filled.map(|(index, _)| index).eq(ranks.filled().take(kept)),
-            "the holes are wrong"
-        );
-        kept
+    /// Checks the holes, and gives the slot of each other row.
+    pub(super) fn verify(&self) -> impl Iterator<Item = (RowIndex, Slot)> {
+        for (at, row) in self.rows.iter().enumerate() {
+            let is_hole = self.holes.contains(at);
+            assert!(row.is_some() != is_hole || (is_hole && !needs_drop::<T>()), "a wrong hole");
+        }
+        assert_eq!(self.iter().count(), self.filled(), "the holes are miscounted");
+        let filled = (0..).take(self.rows.len()).filter(|&at| !self.holes.contains(at as usize));
+        filled.map(|at| (at, self[at].slot))
     }
 }
 

@@ -1,16 +1,14 @@
-//! The set of empty rows in the column, as a bit set that finds its next member in a few steps.
+//! The set of empty rows in the column, as one bit for each row.
 
 use super::column::RowIndex;
 
-/// Five levels of 64 cover a billion rows with one word at the top.
-const LEVELS: usize = 5;
-
 #[derive(Clone, Default)]
 pub(super) struct Holes {
-    /// Level 0 has a bit for each row. Each later level has a bit for each word of the level
-    /// before, which is set if that word is not zero. Words past the end count as zero.
-    levels: [Vec<u64>; LEVELS],
+    /// Words past the end count as zero.
+    words: Vec<u64>,
     len: usize,
+    /// For each word, the holes before it. Only compaction reads it, but it keeps its memory.
+    counts: Vec<RowIndex>,
 }
 
 impl Holes {
@@ -20,98 +18,81 @@ impl Holes {
     }
 
     #[inline]
+    fn word(&self, at: usize) -> u64 {
+        self.words.get(at).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    pub(super) fn contains(&self, row: usize) -> bool {
+        self.word(row / 64) >> (row % 64) & 1 == 1
+    }
+
+    #[inline]
     pub(super) fn insert(&mut self, row: RowIndex) {
+        let at = row as usize / 64;
+        if at >= self.words.len() {
+            self.grow(at + 1);
+        }
+        self.words[at] |= 1 << (row % 64);
         self.len += 1;
-        let mut at = row as usize;
-        for words in &mut self.levels {
-            if at / 64 >= words.len() {
-                grow(words, at / 64);
-            }
-            let before = words[at / 64];
-            words[at / 64] |= 1 << (at % 64);
-            if before != 0 {
-                break;
-            }
-            at /= 64;
-        }
     }
 
-    /// Removes and gives the first hole after `row`.
+    #[cold]
+    fn grow(&mut self, words: usize) {
+        self.words.resize(words, 0);
+    }
+
+    /// Removes and gives the first hole among the 64 rows after `row`.
     #[inline]
-    pub(super) fn take_after(&mut self, row: RowIndex) -> Option<RowIndex> {
-        if self.len == 0 {
-            return None;
-        }
-        let hole = self.first_from(row as usize + 1)?;
+    pub(super) fn take_near(&mut self, row: RowIndex) -> Option<RowIndex> {
+        let at = row as usize / 64;
+        let both = u128::from(*self.words.get(at)?) | u128::from(self.word(at + 1)) << 64;
+        let distance = (both >> (row % 64) >> 1).trailing_zeros();
+        let hole = (distance < 64).then_some(row + 1 + distance)?;
+        self.remove(hole);
+        Some(hole)
+    }
+
+    #[inline]
+    pub(super) fn remove(&mut self, hole: RowIndex) {
+        self.words[hole as usize / 64] &= !(1 << (hole % 64));
         self.len -= 1;
-        let mut at = hole;
-        for words in &mut self.levels {
-            words[at / 64] &= !(1 << (at % 64));
-            if words[at / 64] != 0 {
-                break;
-            }
-            at /= 64;
-        }
-        RowIndex::try_from(hole).ok()
     }
 
+    /// Passes `f` each row below `len` that is no hole, in order.
     #[inline]
-    fn first_from(&self, mut at: usize) -> Option<usize> {
-        for (level, words) in self.levels.iter().enumerate() {
-            let later = words.get(at / 64)? >> (at % 64);
-            if later != 0 {
-                let found = at + later.trailing_zeros() as usize;
-                let descend =
-                    |at: usize, words: &Vec<u64>| at * 64 + words[at].trailing_zeros() as usize;
-                return Some(self.levels[..level].iter().rev().fold(found, descend));
+    pub(super) fn for_each_filled(&self, len: usize, mut f: impl FnMut(usize)) {
+        for at in 0..len.div_ceil(64) {
+            let mut filled = !self.word(at) & u64::MAX >> (64 * (at + 1)).saturating_sub(len);
+            while filled != 0 {
+                f(64 * at + filled.trailing_zeros() as usize);
+                filled &= filled - 1;
             }
-            at = at / 64 + 1;
         }
-        None
+    }
+
+    /// Gets ready for [`Self::before`].
+    pub(super) fn count(&mut self) {
+        self.counts.clear();
+        self.counts.extend(
+            self.words
+                .iter()
+                .scan(0, |total, word| Some(std::mem::replace(total, *total + word.count_ones()))),
+        );
+    }
+
+    /// How many holes come before `row`.
+    #[inline]
+    pub(super) fn before(&self, row: RowIndex) -> RowIndex {
+        let at = row as usize / 64;
+        match self.counts.get(at) {
+            Some(count) => count + (self.words[at] & ((1 << (row % 64)) - 1)).count_ones(),
+            None => RowIndex::try_from(self.len).expect("each hole is a row"),
+        }
     }
 
     pub(super) fn clear(&mut self) {
-        self.levels.iter_mut().for_each(Vec::clear);
+        self.words.clear();
         self.len = 0;
-    }
-
-    /// Numbers the filled rows of a column of `len` rows.
-    pub(super) fn ranks(&self, len: usize) -> Ranks {
-        let mut total = 0;
-        let words = (0..len.div_ceil(64)).map(|word| {
-            let filled = !self.levels[0].get(word).copied().unwrap_or(0);
-            let before = total;
-            total += filled.count_ones();
-            (filled, before)
-        });
-        Ranks(words.collect())
-    }
-}
-
-#[cold]
-fn grow(words: &mut Vec<u64>, to_hold: usize) {
-    words.resize(to_hold + 1, 0);
-}
-
-/// For each 64 rows: which are filled, and how many filled rows come before them.
-pub(super) struct Ranks(Vec<(u64, RowIndex)>);
-
-impl Ranks {
-    /// The filled rows in order, then up to 63 rows past the column's end.
-    pub(super) fn filled(&self) -> impl Iterator<Item = RowIndex> {
-        (0..).zip(&self.0).flat_map(|(word, &(mut bits, _))| {
-            std::iter::from_fn(move || {
-                let bit = bits.trailing_zeros();
-                bits &= bits.checked_sub(1)?;
-                Some(word * 64 + bit)
-            })
-        })
-    }
-
-    #[inline]
-    pub(super) fn filled_before(&self, row: RowIndex) -> RowIndex {
-        // A deleted row may still point at a parent that an earlier compaction cut off.
-        let (bits, before) = self.0.get(row as usize / 64).copied().unwrap_or_default();
-        before + (bits & ((1 << (row % 64)) - 1)).count_ones()
     }
 }

@@ -50,7 +50,15 @@ impl NameIndex {
         self.table.len()
     }
 
-    #[inline]
+    pub(super) fn capacity(&self) -> usize {
+        self.table.capacity()
+    }
+
+    pub(super) fn retain(&mut self, mut keep: impl FnMut(Slot) -> bool) {
+        self.table.retain(|entry| keep(entry.slot));
+    }
+
+    #[inline(always)]
     pub(super) fn find(&self, scope: Scope, key: Key<'_>) -> Option<Slot> {
         let hash = NameHash::new(&self.seed, scope, key).wide();
         let entry = self.table.find(hash, |entry| entry.scope == scope && entry.name.is(key));

@@ -15,27 +15,33 @@ use crate::name::Name;
 /// How many transactions are open. The limit on mounts keeps it small.
 pub(super) type Level = u16;
 
-/// What a transaction knows about a node, besides its old links.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Saved(u8);
-
-impl Saved {
-    pub(super) const LINKS_ONLY: Self = Self(0);
-    /// Its old name and scope are safe.
-    pub(super) const LABEL: Self = Self(1);
+/// What a transaction can restore of a node. Each includes those before it.
+#[derive(Clone, Copy)]
+pub(super) enum Saved {
+    Links,
+    /// Its name and scope too.
+    Label,
     /// The transaction created it, so nothing of it needs saving.
-    pub(super) const BORN: Self = Self(!0);
-
-    #[inline]
-    pub(super) fn with(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
+    Born,
 }
 
-impl Node {
+/// The innermost open transaction that can restore a node, and what it has saved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Mark(u16);
+
+impl Mark {
+    /// No open transaction has touched the node.
+    pub(super) const NONE: Self = Self(0);
+
     #[inline]
-    pub(super) fn has(&self, what: Saved, level: Level) -> bool {
-        self.level == level && self.saved.with(what) == self.saved
+    pub(super) fn new(level: Level, saved: Saved) -> Self {
+        Self(level << 2 | saved as u16)
+    }
+
+    /// Whether the transaction at `level` has saved that much. No deeper one may have marked the node.
+    #[inline]
+    pub(super) fn has(self, saved: Saved, level: Level) -> bool {
+        self.0 >= Self::new(level, saved).0
     }
 }
 
@@ -78,10 +84,9 @@ impl<T> Store<T> {
     #[inline]
     pub(super) fn touch(&mut self, slot: Slot) -> &mut Node {
         let node = &mut self.nodes[slot];
-        if node.level != self.journal.level {
+        if !node.mark.has(Saved::Links, self.journal.level) {
             self.journal.links.push((slot, *node));
-            node.level = self.journal.level;
-            node.saved = Saved::LINKS_ONLY;
+            node.mark = Mark::new(self.journal.level, Saved::Links);
         }
         node
     }
@@ -91,8 +96,8 @@ impl<T> Store<T> {
     pub(super) fn save_label(&mut self, slot: Slot, name: Option<&Name>) {
         let level = self.journal.level;
         let node = self.touch(slot);
-        if !node.has(Saved::LABEL, level) {
-            node.saved = node.saved.with(Saved::LABEL);
+        if !node.mark.has(Saved::Label, level) {
+            node.mark = Mark::new(level, Saved::Label);
             let scope = self.scope(slot);
             self.journal.labels.push(Label { slot, scope, name: name.cloned() });
         }

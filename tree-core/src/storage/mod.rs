@@ -11,6 +11,7 @@
 //! own invariants, and [`verify`] checks them all.
 
 mod column;
+mod delete;
 mod holes;
 mod index;
 mod journal;
@@ -37,7 +38,7 @@ pub(crate) use vacancies::Vacancies;
 use self::column::{Column, NO_PARENT, Row};
 use self::index::NameIndex;
 use self::journal::Journal;
-use self::nodes::{Nodes, State};
+use self::nodes::{Node, Nodes, State};
 use self::order::Misplaced;
 use self::record::Record;
 use self::scope::Fence;
@@ -95,7 +96,7 @@ impl<T> Store<T> {
             scope: Scope::ROOT,
             name: None,
         });
-        store.nodes.insert(Slot::ROOT, row, 0);
+        store.nodes.insert(Slot::ROOT, Node::unlinked(Slot::ROOT, row));
         store.len = 1;
         store
     }

@@ -9,7 +9,7 @@ use std::ops::{Index, IndexMut};
 use slab::Slab;
 
 use super::column::RowIndex;
-use super::journal::{Level, Saved};
+use super::journal::Mark;
 use crate::id::{NodeId, Slot};
 
 #[derive(Clone, Copy)]
@@ -21,10 +21,9 @@ pub(super) struct Node {
     pub(super) prev: Slot,
     pub(super) row: RowIndex,
     pub(super) state: State,
-    /// The innermost open transaction that can restore this node, or 0.
-    pub(super) level: Level,
-    /// What that transaction knows about it.
-    pub(super) saved: Saved,
+    /// Whether its row has a name, so that a walk need not read the row to know.
+    pub(super) is_named: bool,
+    pub(super) mark: Mark,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,8 +52,8 @@ impl Nodes {
 
     /// Puts an unlinked node into `slot`, which [`Self::vacant`] gave.
     #[inline]
-    pub(super) fn insert(&mut self, slot: Slot, row: RowIndex, level: Level) -> NodeId {
-        let key = self.slab.insert(Node::unlinked(slot, row, level));
+    pub(super) fn insert(&mut self, slot: Slot, node: Node) -> NodeId {
+        let key = self.slab.insert(node);
         debug_assert_eq!(key, slot.index());
         if key == self.stamps.len() {
             self.stamps.push(0);
@@ -100,7 +99,7 @@ impl Nodes {
         retired: &[Slot],
     ) -> Self {
         let len = ids.clone().count() + retired.len();
-        let filler = Node { state: State::Retired, ..Node::unlinked(Slot::ROOT, 0, 0) };
+        let filler = Node { state: State::Retired, ..Node::unlinked(Slot::ROOT, 0) };
         let slab = (0..len).map(|key| (key, filler)).collect();
         let mut nodes = Self { slab, stamps: vec![u32::MAX; len] };
         // A slab reuses the slot that was freed last.
@@ -123,7 +122,7 @@ impl Nodes {
 
 impl Node {
     #[inline]
-    fn unlinked(slot: Slot, row: RowIndex, level: Level) -> Self {
+    pub(super) fn unlinked(slot: Slot, row: RowIndex) -> Self {
         Self {
             parent: None,
             first_child: None,
@@ -131,8 +130,8 @@ impl Node {
             prev: slot,
             row,
             state: State::Live,
-            level,
-            saved: Saved::BORN,
+            is_named: false,
+            mark: Mark::NONE,
         }
     }
 }

@@ -92,14 +92,13 @@ impl<T> Store<T> {
         let (row, parent_row) = (self.nodes[slot].row, self.nodes[parent].row);
         self.column[row].parent = parent_row;
         if row < parent_row {
-            let row = self.column.remove(row);
+            let row = self.column.take(row);
             self.nodes[slot].row = self.column.insert(row);
         }
         row < parent_row
     }
 
-    /// Holes in front of every new node's parent are never reused, so they are closed before they
-    /// can make the column grow.
+    /// Most holes are never reused, so they are closed before they can make the column grow.
     #[inline]
     pub(super) fn compact_instead_of_growing(&mut self) {
         if self.column.is_full() && self.column.is_sparser_than(4) {

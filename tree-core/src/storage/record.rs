@@ -163,7 +163,7 @@ impl<T> Store<T> {
             Change::Removed { id, value: () } => {
                 let row = nodes[id.slot].row;
                 nodes.free(id.slot);
-                Change::Removed { id, value: column.remove(row).value }
+                Change::Removed { id, value: column.take(row).value }
             }
         }));
     }

@@ -5,6 +5,7 @@
 //! *region*: all that is below it, down to and including the first named nodes.
 
 use super::Store;
+use super::index::NameHash;
 use super::links::Preorder;
 use crate::id::Slot;
 use crate::name::{Key, Name};
@@ -65,7 +66,7 @@ pub(super) struct Fence {
 }
 
 impl<T> Store<T> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find(&self, scope: Scope, key: Key<'_>) -> Option<Slot> {
         self.index.find(scope, key)
     }
@@ -83,10 +84,10 @@ impl<T> Store<T> {
 
     #[inline]
     pub(crate) fn place(&self, slot: Slot) -> Place {
-        let row = self.row(slot);
-        match row.name {
-            Some(_) => Place::named(slot),
-            None => Place { slot, scope: row.scope },
+        if self.nodes[slot].is_named {
+            Place::named(slot)
+        } else {
+            Place { slot, scope: self.scope(slot) }
         }
     }
 
@@ -118,9 +119,9 @@ impl<T> Store<T> {
     }
 
     #[inline]
-    fn next_in_region(&self, walk: &mut Preorder) -> Option<Slot> {
+    pub(super) fn next_in_region(&self, walk: &mut Preorder) -> Option<Slot> {
         let slot = walk.current()?;
-        walk.advance(self, self.row(slot).name.is_none());
+        walk.advance(self, !self.nodes[slot].is_named);
         Some(slot)
     }
 
@@ -151,7 +152,9 @@ impl<T> Store<T> {
 
     #[inline]
     pub(super) fn unindex(&mut self, slot: Slot) -> Option<Name> {
-        let hash = self.row_mut(slot).name.take()?;
+        let node = &mut self.nodes[slot];
+        node.is_named = false;
+        let hash = self.column[node.row].name.take()?;
         Some(self.index.remove(hash, slot))
     }
 
@@ -162,8 +165,14 @@ impl<T> Store<T> {
             let inserted = self.index.insert(scope, name, slot);
             inserted.ok().expect("the name was checked to be free")
         });
-        let row = self.row_mut(slot);
-        (row.scope, row.name) = (scope, hash);
+        self.write_label(slot, scope, hash);
+    }
+
+    #[inline]
+    pub(super) fn write_label(&mut self, slot: Slot, scope: Scope, name: Option<NameHash>) {
+        let node = &mut self.nodes[slot];
+        let row = &mut self.column[node.row];
+        (row.scope, row.name, node.is_named) = (scope, name, name.is_some());
     }
 
     /// Opens an `anonymous` block on `host`, and gives the place that its verbs start from.

@@ -1,12 +1,12 @@
-//! The changes to a tree's structure. Each is whole: it either happens or changes nothing.
+//! Creating, moving and renaming. Each change is whole: it either happens or changes nothing.
 //!
 //! Callers have ruled out the root, cycles and open nodes, and have a transaction open.
 
 use super::Store;
 use super::column::Row;
-use super::journal::Saved;
-use super::links::{Among, Preorder};
-use super::nodes::State;
+use super::journal::{Mark, Saved};
+use super::links::Among;
+use super::nodes::Node;
 use super::record::Step;
 use super::scope::{Place, Scope};
 use crate::id::{NodeId, Slot};
@@ -38,7 +38,10 @@ impl<T> Store<T> {
             scope: parent.scope,
             name,
         });
-        let id = self.nodes.insert(slot, row, self.journal.level);
+        let mark = Mark::new(self.journal.level, Saved::Born);
+        let id = self
+            .nodes
+            .insert(slot, Node { is_named: name.is_some(), mark, ..Node::unlinked(slot, row) });
         self.journal.born.push(id);
         self.link(slot, parent.slot, among);
         self.len += 1;
@@ -47,22 +50,11 @@ impl<T> Store<T> {
     }
 
     #[inline]
-    pub(crate) fn delete(&mut self, slot: Slot) {
-        self.unlink(slot);
-        self.doom(Preorder::new(slot));
-    }
-
-    #[inline]
-    pub(crate) fn clear(&mut self, slot: Slot) {
-        let walk = Preorder::below(self, slot);
-        if walk.current().is_some() {
-            self.touch(slot).first_child = None;
-            self.doom(walk);
-        }
-    }
-
-    #[inline]
     pub(crate) fn relink(&mut self, slot: Slot, to: Place, among: Among) -> Result<(), Refusal> {
+        // `unlink` will need the neighbours. Asking now lets their cache misses overlap with the row's.
+        let Node { prev, next, .. } = self.nodes[slot];
+        self.touch(prev);
+        self.touch(next.unwrap_or(prev));
         self.enter_scope(slot, to.scope)?;
         self.unlink(slot);
         self.link(slot, to.slot, among);
@@ -74,12 +66,27 @@ impl<T> Store<T> {
     /// Puts the region of `top` into `scope`, unless a name would clash.
     #[inline]
     pub(super) fn enter_scope(&mut self, top: Slot, scope: Scope) -> Result<(), Refusal> {
-        if self.scope(top) != scope {
-            if let Some(name) = self.clash(top, scope, top) {
-                return Err(Refusal::Duplicate(name.clone()));
-            }
-            self.rescope(top, scope);
+        let from = self.scope(top);
+        if from == scope {
+            return Ok(());
         }
+        // A named node is its whole region, so the index itself can say whether the name is free.
+        if let Some(name) = self.take_label(top) {
+            return match self.index.insert(scope, name, top) {
+                Ok(hash) => {
+                    self.write_label(top, scope, Some(hash));
+                    Ok(())
+                }
+                Err(name) => {
+                    self.set_label(top, from, Some(name.clone()));
+                    Err(Refusal::Duplicate(name))
+                }
+            };
+        }
+        if let Some(name) = self.clash(top, scope, top) {
+            return Err(Refusal::Duplicate(name.clone()));
+        }
+        self.rescope(top, scope);
         Ok(())
     }
 
@@ -109,25 +116,5 @@ impl<T> Store<T> {
         self.set_label(slot, outer, name);
         self.note(Step::Renamed, slot);
         Ok(())
-    }
-
-    /// Deletes the unlinked nodes that `walk` visits. Those that the innermost transaction created
-    /// are freed at once, since no rollback will want them, unless the record will.
-    pub(super) fn doom(&mut self, mut walk: Preorder) {
-        self.note_all(Step::Removed, walk);
-        while let Some(slot) = walk.next(self) {
-            if self.row(slot).name.is_some() {
-                self.take_label(slot);
-            }
-            self.len -= 1;
-            let node = &mut self.nodes[slot];
-            node.state = State::Doomed;
-            if node.has(Saved::BORN, self.journal.level) && self.record.is_none() {
-                self.journal.trash.push(slot);
-            } else {
-                self.journal.doomed.push(slot);
-            }
-        }
-        self.free_newborn_trash();
     }
 }

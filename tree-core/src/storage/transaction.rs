@@ -4,7 +4,7 @@
 //! structure right and lists the dead nodes as trash, and only then frees them.
 
 use super::Store;
-use super::journal::{Journal, Saved, Savepoint, retain_from};
+use super::journal::{Journal, Mark, Saved, Savepoint, retain_from};
 use super::nodes::{Node, State};
 use crate::finally::Finally;
 use crate::id::Slot;
@@ -50,14 +50,15 @@ impl<T> Store<T> {
         let Self { nodes, journal, .. } = self;
         for id in journal.born.drain(..) {
             if nodes.get(id).is_some() {
-                nodes[id.slot].level = 0;
+                nodes[id.slot].mark = Mark::NONE;
             }
         }
         for (slot, _) in journal.links.drain(..) {
-            nodes[slot].level = 0;
+            nodes[slot].mark = Mark::NONE;
         }
         journal.labels.clear();
         self.shelf.commit();
+        self.forget_doomed_names();
         if self.record.is_some() {
             self.commit_record();
         } else if self.journal.doomed.is_empty() {
@@ -75,24 +76,25 @@ impl<T> Store<T> {
         retain_from(&mut journal.born, start.born, |&id| {
             let is_there = nodes.get(id).is_some();
             if is_there {
-                nodes[id.slot].level = outer;
+                nodes[id.slot].mark = Mark::new(outer, Saved::Born);
             }
             is_there
         });
         retain_from(&mut journal.links, start.links, |&(slot, old)| {
-            let is_known = old.level == outer;
-            nodes[slot].level = outer;
-            nodes[slot].saved = if is_known { old.saved } else { Saved::LINKS_ONLY };
+            let is_known = old.mark.has(Saved::Links, outer);
+            nodes[slot].mark = if is_known { old.mark } else { Mark::new(outer, Saved::Links) };
             !is_known
         });
         retain_from(&mut journal.labels, start.labels, |label| {
             let node = &mut nodes[label.slot];
-            let is_known = node.has(Saved::LABEL, outer);
-            node.saved = node.saved.with(Saved::LABEL);
+            let is_known = node.mark.has(Saved::Label, outer);
+            if !is_known {
+                node.mark = Mark::new(outer, Saved::Label);
+            }
             !is_known
         });
         retain_from(&mut journal.doomed, start.doomed, |&slot| {
-            let is_newborn = record.is_none() && nodes[slot].has(Saved::BORN, outer);
+            let is_newborn = record.is_none() && nodes[slot].mark.has(Saved::Born, outer);
             if is_newborn {
                 journal.trash.push(slot);
             }
@@ -134,7 +136,8 @@ impl<T> Store<T> {
         while self.journal.links.len() > start.links
             && let Some((slot, old)) = self.journal.links.pop()
         {
-            self.nodes[slot] = Node { row: self.nodes[slot].row, ..old };
+            let Node { row, is_named, .. } = self.nodes[slot];
+            self.nodes[slot] = Node { row, is_named, ..old };
             self.follow_parent(slot);
         }
         self.len = start.len;
@@ -168,7 +171,7 @@ impl<T> Store<T> {
             while let Some(slot) = list(&mut store.journal).pop() {
                 let row = store.nodes[slot].row;
                 store.nodes.free(slot);
-                drop(store.column.remove(row));
+                store.column.remove(row);
             }
         };
         free(&mut Finally::new(self, free));

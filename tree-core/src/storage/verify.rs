@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::Store;
 use super::column::NO_PARENT;
+use super::journal::Mark;
 use super::links::Preorder;
 use super::nodes::State;
 use super::order::Misplaced;
@@ -28,7 +29,10 @@ impl<T> Store<T> {
         let (mut count, mut live, mut named) = (0, 0, 0);
         for (slot, node) in self.nodes.iter() {
             let row = self.row(slot);
-            assert_eq!((row.slot, node.level), (slot, 0), "wrong row or level");
+            assert_eq!(
+                (row.slot, node.mark, node.is_named),
+                (slot, Mark::NONE, row.name.is_some())
+            );
             assert_ne!(node.state, State::Doomed, "a deleted node was not freed");
             self.verify_children(slot);
             match node.parent.filter(|_| node.state == State::Live) {
@@ -46,7 +50,8 @@ impl<T> Store<T> {
             count += 1;
             live += usize::from(node.state == State::Live);
         }
-        assert_eq!((count, live, named), (self.column.verify(), self.len, self.index.len()));
+        assert!(self.column.verify().all(|(row, slot)| self.nodes[slot].row == row), "a stray row");
+        assert_eq!((count, live, named), (self.column.filled(), self.len, self.index.len()));
 
         let size = |top| {
             let mut walk = Preorder::new(top);
