@@ -100,3 +100,15 @@ fn save_times(folder: &Path, depth: u8) -> BTreeMap<PathBuf, SystemTime> {
     }
     times
 }
+
+#[test]
+fn the_lua_listings_of_the_manual_run() -> Result<()> {
+    let manual = concat!(
+        include_str!("../../README.md"),
+        include_str!("../../docs/lua.md"),
+        include_str!("../../docs/verbs.md")
+    );
+    let listings: Vec<_> = manual.split("```").filter_map(|part| part.strip_prefix("lua")).collect();
+    assert!(listings.len() > 5);
+    listings.iter().try_for_each(|listing| runtime()?.run(&mut Tree::new(), "listing", listing))
+}

@@ -105,6 +105,14 @@ macro_rules! manual {
 
 manual! {
     readme = "../../README.md",
+    editor = "../../docs/editor.md",
+    engine = "../../docs/engine.md",
+    gltf = "../../docs/gltf.md",
+    lua_embedding = "../../docs/lua-embedding.md",
+    prefabs = "../../docs/prefabs.md",
+    saving = "../../docs/saving.md",
     scenes = "../../docs/scenes.md",
- prefabs = "../../docs/prefabs.md",
+    transforms = "../../docs/transforms.md",
+    tutorial = "../../docs/tutorial.md",
+    verbs = "../../docs/verbs.md",
 }

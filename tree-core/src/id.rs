@@ -12,8 +12,9 @@ pub(crate) struct Slot(NonZeroU32);
 impl Slot {
     pub(crate) const ROOT: Self = Self(NonZeroU32::MIN);
 
-    /// How many slots a tree may have. Scopes use the numbers above.
-    pub(crate) const LIMIT: usize = (1 << 30) - 1;
+    /// How many slots a tree may have. Scopes use the numbers above. Unit tests get a limit that they
+    /// can reach.
+    pub(crate) const LIMIT: usize = if cfg!(test) { 1000 } else { (1 << 30) - 1 };
 
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "below `LIMIT`")]

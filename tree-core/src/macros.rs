@@ -31,7 +31,7 @@
 /// | Form | Gives |
 /// | --- | --- |
 /// | `scene!({ … })`, `scene!(root = value, { … })` | `Result<Tree<T>>`, a new tree |
-/// | `scene!(tree, { … })` | `Result<()>`; edits a [`Tree`](crate::Tree), or mounts on a [`Builder`](crate::Builder) |
+/// | `scene!(tree, { … })` | `Result<()>`; edits a [`Tree`](crate::Tree) or an [`Editor`](crate::editor::Editor), or mounts on a [`Builder`](crate::Builder) |
 /// | `scene!(tree as Village, { … })` | the same, with paths checked against a [prefab's](macro@crate::prefab) shape |
 ///
 /// Each is all or nothing: after an error or a panic, the structure is as it was.

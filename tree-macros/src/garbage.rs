@@ -37,11 +37,11 @@ fn garbage_never_makes_a_macro_panic() {
         let code = if seed % 2 == 0 { soup(&mut rng, 0) } else { mangled(&mut rng) };
         let Ok(code) = code.parse::<TokenStream>() else { continue };
         let expansions = [
-            crate::expand_scene(quote::quote!(krate #code)),
-            crate::expand_scene(quote::quote!(krate tree as Village, { #code })),
-            crate::expand_path(quote::quote!(krate Village, #code)),
-            crate::expand_prefab(code.clone(), &code),
-            crate::expand_prefab(
+            crate::pipeline::scene(quote::quote!(krate #code)),
+            crate::pipeline::scene(quote::quote!(krate tree as Village, { #code })),
+            crate::pipeline::path(quote::quote!(krate Village, #code)),
+            crate::pipeline::prefab(code.clone(), &code),
+            crate::pipeline::prefab(
                 TokenStream::new(),
                 &quote::quote!(fn Village() -> impl Prefab<u8> { #code }),
             ),

@@ -157,6 +157,17 @@ mod tests {
     use crate::Tree;
 
     #[test]
+    fn a_full_tree_refuses_a_node_until_one_is_freed() {
+        let mut tree = Tree::<u8>::new();
+        let last = tree.build(|b| (1..1000).try_fold(None, |_, _| b.create(1).map(Some))).unwrap();
+        let error = tree.build(|b| b.create_named("extra", 2)).unwrap_err();
+        assert!(error.to_string().ends_with("a tree holds at most 1000 nodes"));
+        tree.build(|b| b.delete(last.unwrap())).unwrap();
+        tree.build(|b| b.create_named("extra", 2)).unwrap();
+        tree.builder.store.verify();
+    }
+
+    #[test]
     fn a_slot_whose_stamp_runs_out_is_never_used_again() {
         let mut tree = Tree::<u8>::new();
         let spawn_and_delete = |tree: &mut Tree<u8>| {

@@ -1,0 +1,38 @@
+//! The stages of each macro, on tokens that tests and fuzzers can make too.
+
+use proc_macro2::TokenStream;
+
+use crate::check::{self, Start};
+use crate::errors::Errors;
+use crate::syntax::{self, Subject};
+use crate::{expand, shape};
+
+pub(crate) fn scene(input: TokenStream) -> TokenStream {
+    let mut errors = Errors::default();
+    let scene = syntax::Scene::parse(input, &mut errors);
+    let (start, shape) = match &scene.subject {
+        Subject::New(_) => (Start::NewTree, None),
+        Subject::Existing { shape, .. } => (Start::ExistingTree, shape.as_deref()),
+    };
+    let rejected = check::check(&scene.body, start, &mut errors);
+    let probes = shape::probe_body(&scene.body, shape, &rejected, &scene.krate);
+    expand::scene(scene, probes, &errors)
+}
+
+pub(crate) fn path(input: TokenStream) -> TokenStream {
+    let mut errors = Errors::default();
+    let path = syntax::PathMacro::parse(input, &mut errors);
+    let probe = path.shape.as_ref().map(|shape| shape::probe_path(shape, &path.path, &path.krate));
+    expand::path_macro(&path, probe.as_ref(), &errors)
+}
+
+pub(crate) fn prefab(options: TokenStream, function: &TokenStream) -> TokenStream {
+    let mut errors = Errors::default();
+    let Some(prefab) = syntax::PrefabFn::parse(options, function.clone(), &mut errors) else {
+        return quote::quote!(#function #errors);
+    };
+    let rejected = check::check(&prefab.body, Start::Prefab, &mut errors);
+    let probes = shape::probe_body(&prefab.body, None, &rejected, &prefab.krate);
+    let shape = shape::define(&prefab);
+    expand::prefab(prefab, probes, &shape, &errors)
+}
