@@ -87,16 +87,22 @@ fn names_and_mounts_end_where_they_should() {
 #[ignore = "slow unoptimised"]
 fn the_default_limits_of_a_script_end_where_they_should() {
     ends_at(4_000_000, "4000000 nodes", |n| lua(n, "for _ = 1, n do create() end"));
-    ends_at(64, "64 blocks", |n| lua(n, "local function f() n = n - 1 if n >= 0 then create(f) end end f()"));
+    ends_at(64, "64 blocks", |n| {
+        lua(n, "local function f() n = n - 1 if n >= 0 then create(f) end end f()")
+    });
     let chunks = "for left = n, 1, -32768 do local text = ('x'):rep(math.min(left, 32768))";
-    ends_at(128 * MIB, "bytes of names", |n| lua(n, &format!("{chunks} create(text) delete(text) end")));
+    ends_at(128 * MIB, "bytes of names", |n| {
+        lua(n, &format!("{chunks} create(text) delete(text) end"))
+    });
     ends_at(256 * MIB, "bytes of text", |n| {
         lua(n, &format!("{chunks} create(function(self) self.text = text end) end"))
     });
 
     // These two are not counted exactly, so the step is one percent.
     let percent = |limit: usize, share: usize| limit / 100 * if share == 0 { 99 } else { 101 };
-    ends_at(0, "500000000 instructions", |share| lua(percent(500_000_000, share), "for _ = 1, n do end"));
+    ends_at(0, "500000000 instructions", |share| {
+        lua(percent(500_000_000, share), "for _ = 1, n do end")
+    });
     let hoard = "local all = {} for i = 1, n // 65536 do all[i] = ('x'):rep(65536) end";
     ends_at(0, "more memory", |share| lua(percent(256 * MIB, share), hoard));
 }
@@ -113,7 +119,8 @@ fn the_fixed_limits_of_a_script_end_where_they_should() {
     });
     ends_at(32, "32 modules", |count| {
         for at in 1..=count {
-            let next = if at < count { format!("require('nested{}')", at + 1) } else { String::new() };
+            let next =
+                if at < count { format!("require('nested{}')", at + 1) } else { String::new() };
             fs::write(scratch(&format!("nested{at}.lua")), next).unwrap();
         }
         let mut lua = Runtime::<Node>::new()?;
@@ -127,7 +134,8 @@ fn the_fixed_limits_of_a_script_end_where_they_should() {
 fn the_limits_of_a_model_end_where_they_should() {
     const START: &str = r#"{"asset":{"version":"2.0"}"#;
     ends_at(256 * MIB, "256 MiB", |len| {
-        Model::from_slice([START, &" ".repeat(len - START.len() - 1), "}"].concat().as_bytes()).map(drop)
+        Model::from_slice([START, &" ".repeat(len - START.len() - 1), "}"].concat().as_bytes())
+            .map(drop)
     });
     ends_at(2_000_000, "more nodes than the limit of 2000000", |count| {
         let json = format!(r#"{START},"nodes":[{}{{}}]}}"#, "{},".repeat(count - 1));

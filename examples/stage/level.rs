@@ -108,7 +108,8 @@ fn the_lua_listings_of_the_manual_run() -> Result<()> {
         include_str!("../../docs/lua.md"),
         include_str!("../../docs/verbs.md")
     );
-    let listings: Vec<_> = manual.split("```").filter_map(|part| part.strip_prefix("lua")).collect();
+    let listings: Vec<_> =
+        manual.split("```").filter_map(|part| part.strip_prefix("lua")).collect();
     assert!(listings.len() > 5);
     listings.iter().try_for_each(|listing| runtime()?.run(&mut Tree::new(), "listing", listing))
 }

@@ -55,7 +55,7 @@ impl<T> Builder<T> {
         self.frames.last_mut().expect("a builder is lent only inside a build")
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, place: Place, kind: Kind) {
         let boundary = if kind == Kind::Block {
             self.frame().boundary

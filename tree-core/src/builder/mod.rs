@@ -80,7 +80,7 @@ impl<T> Builder<T> {
         self.insert(Some(checked_name(&name)?), value)
     }
 
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub(crate) fn insert(&mut self, name: Option<Name>, value: T) -> Result<NodeId> {
         let here = self.frame().place;

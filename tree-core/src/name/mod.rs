@@ -2,6 +2,7 @@
 
 mod packed;
 mod similar;
+mod word;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 pub(crate) use packed::{Key, Name};
 pub(crate) use similar::{Nearest, slips};
 
+use self::word::Word;
 use crate::error::{Error, ErrorKind};
 
 /// The longest name, in bytes.
@@ -50,10 +52,14 @@ pub trait AsName {
 #[derive(Clone, Copy)]
 pub struct NameRef<'a>(Spelling<'a>);
 
+/// A name is packed where it is made, which for a constant one is at compile time.
 #[derive(Clone, Copy)]
 enum Spelling<'a> {
+    Short(Word),
+    /// Too long to pack, or empty.
     Text(&'a str),
-    /// The magnitude is in two halves, because a `u128` would make every name a third larger.
+    /// Negative, or too long to pack. The magnitude is in two halves, because a `u128` would make
+    /// every name a third larger.
     Integer {
         negative: bool,
         high: u64,
@@ -64,13 +70,18 @@ enum Spelling<'a> {
 impl<'a> NameRef<'a> {
     #[inline]
     pub(crate) const fn text(text: &'a str) -> Self {
-        Self(Spelling::Text(text))
+        Self(match Word::of_text(text) {
+            Some(word) => Spelling::Short(word),
+            None => Spelling::Text(text),
+        })
     }
 
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "splits the two halves")]
-    const fn integer(negative: bool, magnitude: u128) -> Self {
-        Self(Spelling::Integer { negative, high: (magnitude >> 64) as u64, low: magnitude as u64 })
+    fn integer(negative: bool, magnitude: u128) -> Self {
+        let (high, low) = ((magnitude >> 64) as u64, magnitude as u64);
+        let word = if negative || high > 0 { None } else { Word::of_number(low) };
+        Self(word.map_or(Spelling::Integer { negative, high, low }, Spelling::Short))
     }
 
     /// Why this is not a valid name.
@@ -92,6 +103,7 @@ impl<'a> NameRef<'a> {
 impl fmt::Display for NameRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
+            Spelling::Short(word) => f.pad(Name::from(word).as_str()),
             Spelling::Text(text) => f.pad(text),
             Spelling::Integer { negative, high, low } => {
                 let sign = if negative { "-" } else { "" };

@@ -1,13 +1,11 @@
-//! The forms in which names are stored and compared. A short name is one 16-byte word, so it
-//! needs no allocation, and hashing or comparing it takes a few instructions.
+//! The forms in which names are stored and compared. A short name needs no allocation.
 
 use std::hash::Hasher;
 use std::io::Write;
 use std::num::NonZeroU8;
 
+use super::word::{SHORT_LEN, Word};
 use super::{AsName, MAX_LEN, NameRef, Spelling};
-
-const SHORT_LEN: usize = 15;
 
 /// A valid name that owns its text. It is `Short` whenever it fits.
 #[derive(Clone, PartialEq, Eq)]
@@ -28,24 +26,24 @@ pub(crate) struct Short {
 /// A valid name, ready to be looked up.
 #[derive(Clone, Copy)]
 pub(crate) enum Key<'a> {
-    /// The bytes of a [`Short`], in little-endian order.
-    Short(u128),
+    Short(Word),
     Long(&'a str),
+}
+
+impl From<Word> for Name {
+    #[inline]
+    fn from(Word { low, high }: Word) -> Self {
+        let [bytes @ .., len] = (u128::from(high) << 64 | u128::from(low)).to_le_bytes();
+        Self::Short(Short { bytes, len: NonZeroU8::new(len).expect("a word is never empty") })
+    }
 }
 
 impl Short {
     #[inline]
-    fn from_word(word: u128) -> Self {
-        let [bytes @ .., len] = word.to_le_bytes();
-        let len = NonZeroU8::new(len).expect("a key is never empty");
-        Self { bytes, len }
-    }
-
-    #[inline]
-    fn word(&self) -> u128 {
-        let mut bytes = [self.len.get(); SHORT_LEN + 1];
-        bytes[..SHORT_LEN].copy_from_slice(&self.bytes);
-        u128::from_le_bytes(bytes)
+    fn word(&self) -> Word {
+        let from =
+            |at: usize| u64::from_le_bytes(std::array::from_fn(|byte| self.bytes[at + byte]));
+        Word { low: from(0), high: from(7) >> 8 | u64::from(self.len.get()) << 56 }
     }
 }
 
@@ -87,17 +85,18 @@ impl<'a> Key<'a> {
     /// `None` if `text` is not a valid name.
     #[inline]
     pub(crate) fn new(text: &'a str) -> Option<Self> {
-        match text.len() {
-            1..=SHORT_LEN => Some(Self::Short(pack(text.as_bytes()))),
-            0 => None,
-            len => (len <= MAX_LEN).then_some(Self::Long(text)),
+        match Word::of_text(text) {
+            Some(word) => Some(Self::Short(word)),
+            None => (1..=MAX_LEN).contains(&text.len()).then_some(Self::Long(text)),
         }
     }
 
     #[inline]
     pub(crate) fn feed(self, hasher: &mut impl Hasher) {
         match self {
-            Self::Short(word) => hasher.write_u128(word),
+            Self::Short(Word { low, high }) => {
+                hasher.write_u128(u128::from(high) << 64 | u128::from(low));
+            }
             Self::Long(text) => hasher.write(text.as_bytes()),
         }
     }
@@ -105,7 +104,7 @@ impl<'a> Key<'a> {
     #[inline]
     fn to_name(self) -> Name {
         match self {
-            Self::Short(word) => Name::Short(Short::from_word(word)),
+            Self::Short(word) => word.into(),
             Self::Long(text) => Name::Long(Box::new(text.into())),
         }
     }
@@ -114,19 +113,19 @@ impl<'a> Key<'a> {
 impl NameRef<'_> {
     /// Passes `f` the name as a key, without allocating. `None` if the name is not valid.
     #[inline(always)]
-    pub(crate) fn with_key<R>(self, f: impl FnOnce(Key<'_>) -> R) -> Option<R> {
-        let mut digits;
-        let key = match self.0 {
-            Spelling::Text(text) => Key::new(text)?,
-            Spelling::Integer { negative: false, high: 0, low } if low < 10_u64.pow(15) => {
-                Key::Short(pack_digits(low))
-            }
-            Spelling::Integer { .. } => {
-                digits = [0; 40];
-                Key::new(self.spell(&mut digits)?)?
-            }
-        };
-        Some(f(key))
+    pub(crate) fn with_key<R>(&self, f: impl FnOnce(Key<'_>) -> R) -> Option<R> {
+        match self.0 {
+            Spelling::Short(word) => Some(f(Key::Short(word))),
+            _ => self.with_unpacked_key(f),
+        }
+    }
+
+    #[inline(never)]
+    fn with_unpacked_key<R>(self, f: impl FnOnce(Key<'_>) -> R) -> Option<R> {
+        match self.0 {
+            Spelling::Text(text) => Key::new(text).map(f),
+            _ => Key::new(self.spell(&mut [0; 40])?).map(f),
+        }
     }
 
     /// `None` if the name is not valid.
@@ -141,37 +140,6 @@ impl NameRef<'_> {
         write!(rest, "{self}").ok()?;
         let unused = rest.len();
         str::from_utf8(&buffer[..buffer.len() - unused]).ok()
-    }
-}
-
-/// Packs 1 to 15 bytes with two loads that may overlap, which is faster than a copy.
-#[inline]
-fn pack(bytes: &[u8]) -> u128 {
-    let len = bytes.len();
-    let text = if let (Some(&head), Some(&tail)) = (bytes.first_chunk::<8>(), bytes.last_chunk()) {
-        let tail = u64::from_le_bytes(tail) >> 8 >> (8 * (SHORT_LEN - len));
-        u128::from(u64::from_le_bytes(head)) | u128::from(tail) << 64
-    } else if let (Some(&head), Some(&tail)) = (bytes.first_chunk::<4>(), bytes.last_chunk()) {
-        let tail = u64::from(u32::from_le_bytes(tail)) << (8 * (len - 4));
-        u128::from(u64::from(u32::from_le_bytes(head)) | tail)
-    } else {
-        let byte = |at: usize| u32::from(bytes[at]) << (8 * at);
-        u128::from(byte(0) | byte(len / 2) | byte(len - 1))
-    };
-    text | (len as u128) << 120
-}
-
-/// Packs a number of up to 15 digits.
-#[inline]
-fn pack_digits(mut number: u64) -> u128 {
-    let (mut text, mut len) = (0_u128, 0_u8);
-    loop {
-        text = text << 8 | u128::from(u64::from(b'0') + number % 10);
-        len += 1;
-        number /= 10;
-        if number == 0 {
-            return text | u128::from(len) << 120;
-        }
     }
 }
 
@@ -197,8 +165,14 @@ mod tests {
     #[test]
     fn an_integer_packs_like_its_spelling() {
         let powers = (0..38).map(|exponent| 10_i128.pow(exponent));
-        for number in powers.flat_map(|n| [n - 1, n, -n]).chain([i128::MIN]) {
+        for number in powers
+            .flat_map(|n| [n - 1, n, -n])
+            .chain([i128::MIN])
+            .chain(0..20_000)
+            .chain((0..100_000_000).step_by(9973))
+        {
             let spelt = number.to_string().as_name().to_name();
+            assert_eq!(number.as_name().to_string(), number.to_string());
             assert!(number.as_name().to_name() == spelt, "{number}");
         }
     }

@@ -65,23 +65,20 @@ impl<T: Clone> Clone for Column<T> {
 }
 
 impl<T> Column<T> {
+    /// Finds a row somewhere after `parent`, which the caller then [fills](Self::fill).
     #[inline]
-    pub(super) fn push(&mut self, row: Row<T>) -> RowIndex {
-        let index = RowIndex::try_from(self.rows.len()).expect("compaction bounds the holes");
-        self.rows.push(Some(row));
-        index
+    pub(super) fn reserve(&mut self, parent: RowIndex) -> RowIndex {
+        self.holes.take_near(parent).or_else(|| self.take_offer(parent)).unwrap_or_else(|| {
+            let index = RowIndex::try_from(self.rows.len()).expect("compaction bounds the holes");
+            self.rows.resize_with(self.rows.len() + 1, || None);
+            index
+        })
     }
 
-    /// Puts `row` somewhere after its parent.
-    #[inline]
-    pub(super) fn insert(&mut self, row: Row<T>) -> RowIndex {
-        match self.holes.take_near(row.parent).or_else(|| self.take_offer(row.parent)) {
-            Some(hole) => {
-                self.rows[hole as usize] = Some(row);
-                hole
-            }
-            None => self.push(row),
-        }
+    /// Apart from [`Self::reserve`], so that a large value is copied once, straight to its place.
+    #[inline(always)]
+    pub(super) fn fill(&mut self, index: RowIndex, row: Row<T>) {
+        self.rows[index as usize] = Some(row);
     }
 
     /// Says that the rows from `start` on will suit the next child of `parent`, once they are holes.

@@ -42,13 +42,16 @@ impl Holes {
         self.words.resize(words, 0);
     }
 
-    /// Removes and gives the first hole among the 64 rows after `row`.
+    /// Removes and gives the first hole after `row`, if it is in the same word or the next.
     #[inline]
     pub(super) fn take_near(&mut self, row: RowIndex) -> Option<RowIndex> {
-        let at = row as usize / 64;
-        let both = u128::from(*self.words.get(at)?) | u128::from(self.word(at + 1)) << 64;
-        let distance = (both >> (row % 64) >> 1).trailing_zeros();
-        let hole = (distance < 64).then_some(row + 1 + distance)?;
+        let (at, start) = (row as usize / 64, row & !63);
+        let later = *self.words.get(at)? & !1 << (row % 64);
+        let hole = match (later, self.word(at + 1)) {
+            (0, 0) => return None,
+            (0, next) => start + 64 + next.trailing_zeros(),
+            (later, _) => start + later.trailing_zeros(),
+        };
         self.remove(hole);
         Some(hole)
     }

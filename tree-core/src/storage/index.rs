@@ -38,6 +38,13 @@ struct Entry {
     slot: Slot,
 }
 
+impl Entry {
+    #[inline]
+    fn has(&self, scope: Scope, key: Key<'_>) -> bool {
+        self.scope == scope && self.name.is(key)
+    }
+}
+
 #[derive(Clone, Default)]
 pub(super) struct NameIndex {
     table: HashTable<Entry>,
@@ -61,7 +68,11 @@ impl NameIndex {
     #[inline(always)]
     pub(super) fn find(&self, scope: Scope, key: Key<'_>) -> Option<Slot> {
         let hash = NameHash::new(&self.seed, scope, key).wide();
-        let entry = self.table.find(hash, |entry| entry.scope == scope && entry.name.is(key));
+        // One search for each kind of key, so that the short one is small enough to inline.
+        let entry = match key {
+            Key::Short(word) => self.table.find(hash, move |it| it.has(scope, Key::Short(word))),
+            Key::Long(text) => self.table.find(hash, move |it| it.has(scope, Key::Long(text))),
+        };
         entry.map(|entry| entry.slot)
     }
 
@@ -75,7 +86,7 @@ impl NameIndex {
     ) -> Result<NameHash, Name> {
         let key = name.key();
         let hash = NameHash::new(&self.seed, scope, key);
-        let is_same = |entry: &Entry| entry.scope == scope && entry.name.is(key);
+        let is_same = |entry: &Entry| entry.has(scope, key);
         let rehash =
             |entry: &Entry| NameHash::new(&self.seed, entry.scope, entry.name.key()).wide();
         match self.table.entry(hash.wide(), is_same, rehash) {

@@ -79,13 +79,21 @@ pub(super) struct Journal {
     pub(super) trash: Vec<Slot>,
 }
 
+impl Journal {
+    /// Out of line, since a build touches mostly its own new nodes.
+    #[inline(never)]
+    fn save_links(&mut self, slot: Slot, node: &Node) {
+        self.links.push((slot, *node));
+    }
+}
+
 impl<T> Store<T> {
     /// The links of `slot`, to change. Every such change goes through here.
     #[inline]
     pub(super) fn touch(&mut self, slot: Slot) -> &mut Node {
         let node = &mut self.nodes[slot];
         if !node.mark.has(Saved::Links, self.journal.level) {
-            self.journal.links.push((slot, *node));
+            self.journal.save_links(slot, node);
             node.mark = Mark::new(self.journal.level, Saved::Links);
         }
         node

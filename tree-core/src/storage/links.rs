@@ -128,7 +128,20 @@ impl<T> Store<T> {
     /// Makes the unlinked node `slot` a child of `parent`.
     #[inline]
     pub(super) fn link(&mut self, slot: Slot, parent: Slot, among: Among) {
-        let (prev, next) = match (self.first_child(parent), among) {
+        let (prev, next) = self.make_room(slot, parent, among);
+        let node = self.touch(slot);
+        (node.parent, node.prev, node.next) = (Some(parent), prev, next);
+    }
+
+    /// Points the neighbours at `slot`, which need not exist yet, and gives its `prev` and `next`.
+    #[inline(always)]
+    pub(super) fn make_room(
+        &mut self,
+        slot: Slot,
+        parent: Slot,
+        among: Among,
+    ) -> (Slot, Option<Slot>) {
+        match (self.first_child(parent), among) {
             (None, _) => {
                 self.touch(parent).first_child = Some(slot);
                 (slot, None)
@@ -147,9 +160,7 @@ impl<T> Store<T> {
                 self.touch(last).next = Some(slot);
                 (last, None)
             }
-        };
-        let node = self.touch(slot);
-        (node.parent, node.prev, node.next) = (Some(parent), prev, next);
+        }
     }
 
     /// Takes `slot` out of its parent's children.

@@ -89,13 +89,11 @@ impl<T> Store<T> {
     /// A store with only a root. `nodes` must be empty, and hand out the root's slot first.
     fn planted(nodes: Nodes, value: T) -> Self {
         let mut store = Self { nodes, ..Self::hollow() };
-        let row = store.column.push(Row {
-            value,
-            parent: NO_PARENT,
-            slot: Slot::ROOT,
-            scope: Scope::ROOT,
-            name: None,
-        });
+        let row = store.column.reserve(NO_PARENT);
+        store.column.fill(
+            row,
+            Row { value, parent: NO_PARENT, slot: Slot::ROOT, scope: Scope::ROOT, name: None },
+        );
         store.nodes.insert(Slot::ROOT, Node::unlinked(Slot::ROOT, row));
         store.len = 1;
         store

@@ -92,8 +92,9 @@ impl<T> Store<T> {
         let (row, parent_row) = (self.nodes[slot].row, self.nodes[parent].row);
         self.column[row].parent = parent_row;
         if row < parent_row {
-            let row = self.column.take(row);
-            self.nodes[slot].row = self.column.insert(row);
+            let (moved, to) = (self.column.take(row), self.column.reserve(parent_row));
+            self.column.fill(to, moved);
+            self.nodes[slot].row = to;
         }
         row < parent_row
     }

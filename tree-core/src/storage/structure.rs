@@ -4,6 +4,7 @@
 
 use super::Store;
 use super::column::Row;
+use super::index::NameHash;
 use super::journal::{Mark, Saved};
 use super::links::Among;
 use super::nodes::Node;
@@ -19,7 +20,7 @@ pub(crate) enum Refusal {
 }
 
 impl<T> Store<T> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn create(
         &mut self,
         parent: Place,
@@ -30,23 +31,39 @@ impl<T> Store<T> {
         let slot = self.nodes.vacant().ok_or(Refusal::Full)?;
         let name = name.map(|name| self.index.insert(parent.scope, name, slot));
         let name = name.transpose().map_err(Refusal::Duplicate)?;
+        Ok(self.plant(slot, parent, among, name, value))
+    }
+
+    /// The part of [`Self::create`] that cannot fail, and returns in registers.
+    #[inline(never)]
+    fn plant(
+        &mut self,
+        slot: Slot,
+        at: Place,
+        among: Among,
+        name: Option<NameHash>,
+        value: T,
+    ) -> NodeId {
         self.compact_instead_of_growing();
-        let row = self.column.insert(Row {
-            value,
-            parent: self.nodes[parent.slot].row,
+        let parent = self.nodes[at.slot].row;
+        let row = self.column.reserve(parent);
+        self.column.fill(row, Row { value, parent, slot, scope: at.scope, name });
+        let (prev, next) = self.make_room(slot, at.slot, among);
+        let id = self.nodes.insert(
             slot,
-            scope: parent.scope,
-            name,
-        });
-        let mark = Mark::new(self.journal.level, Saved::Born);
-        let id = self
-            .nodes
-            .insert(slot, Node { is_named: name.is_some(), mark, ..Node::unlinked(slot, row) });
+            Node {
+                parent: Some(at.slot),
+                prev,
+                next,
+                is_named: name.is_some(),
+                mark: Mark::new(self.journal.level, Saved::Born),
+                ..Node::unlinked(slot, row)
+            },
+        );
         self.journal.born.push(id);
-        self.link(slot, parent.slot, among);
         self.len += 1;
         self.note(Step::Created, slot);
-        Ok(id)
+        id
     }
 
     #[inline]

@@ -40,19 +40,26 @@ impl<T> Store<T> {
     pub(crate) fn commit(&mut self) {
         let start = self.end();
         if self.journal.level == 0 {
-            self.commit_outermost();
+            self.commit_outermost(start);
         } else {
             self.hand_to_outer(start);
         }
     }
 
-    fn commit_outermost(&mut self) {
+    /// Marks the nodes that the transaction created and did not free.
+    #[inline]
+    fn mark_born(&mut self, start: Savepoint, mark: Mark) {
         let Self { nodes, journal, .. } = self;
-        for id in journal.born.drain(..) {
-            if nodes.get(id).is_some() {
-                nodes[id.slot].mark = Mark::NONE;
-            }
+        if start.freed > 0 {
+            retain_from(&mut journal.born, start.born, |&id| nodes.get(id).is_some());
         }
+        journal.born[start.born..].iter().for_each(|id| nodes[id.slot].mark = mark);
+    }
+
+    fn commit_outermost(&mut self, start: Savepoint) {
+        self.mark_born(start, Mark::NONE);
+        let Self { nodes, journal, .. } = self;
+        journal.born.clear();
         for (slot, _) in journal.links.drain(..) {
             nodes[slot].mark = Mark::NONE;
         }
@@ -71,15 +78,9 @@ impl<T> Store<T> {
     /// Makes the entries from `start` on look as if the enclosing transaction had made them, and
     /// drops those that it has no use for.
     fn hand_to_outer(&mut self, start: Savepoint) {
+        let outer = self.journal.level;
+        self.mark_born(start, Mark::new(outer, Saved::Born));
         let Self { nodes, journal, record, .. } = self;
-        let outer = journal.level;
-        retain_from(&mut journal.born, start.born, |&id| {
-            let is_there = nodes.get(id).is_some();
-            if is_there {
-                nodes[id.slot].mark = Mark::new(outer, Saved::Born);
-            }
-            is_there
-        });
         retain_from(&mut journal.links, start.links, |&(slot, old)| {
             let is_known = old.mark.has(Saved::Links, outer);
             nodes[slot].mark = if is_known { old.mark } else { Mark::new(outer, Saved::Links) };
@@ -152,15 +153,16 @@ impl<T> Store<T> {
         if count == 0 {
             return;
         }
-        self.free_all(|journal| &mut journal.trash);
         let Self { nodes, journal, .. } = self;
         if let Some(innermost) = journal.savepoints.last_mut() {
-            innermost.freed += count;
             if innermost.freed > (journal.born.len() - innermost.born) / 2 {
                 innermost.freed = 0;
                 retain_from(&mut journal.born, innermost.born, |&id| nodes.get(id).is_some());
             }
+            // Counted first, since a `drop` may panic.
+            innermost.freed += count;
         }
+        self.free_all(|journal| &mut journal.trash);
     }
 
     /// Frees the nodes in one of the journal's lists. If a value's `drop` panics, the rest are
