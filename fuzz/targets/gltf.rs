@@ -17,7 +17,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let mut count = 1;
         for node in model.nodes() {
             let Some(id) = instance.id(node.index) else { continue };
-            assert!(tree.children(id).map(Some).eq(node.children.iter().map(|&at| instance.id(at))));
+            assert!(
+                tree.children(id).map(Some).eq(node.children.iter().map(|&at| instance.id(at)))
+            );
             assert!(tree[id].local().is_finite());
             count += 1;
         }

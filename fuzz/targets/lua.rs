@@ -15,8 +15,26 @@ struct Node {
 }
 
 const ARGUMENTS: [&str; 20] = [
-    "'a'", "'b'", "7", "7.0", "'a.b'", "'root.a'", "root.b[7]", "here.a", "here['a.b']", "root",
-    "here", "nil", "''", "0/0", "kept", "part", "{}", "{scale = {1, 2}}", "true", "'\\xff'",
+    "'a'",
+    "'b'",
+    "7",
+    "7.0",
+    "'a.b'",
+    "'root.a'",
+    "root.b[7]",
+    "here.a",
+    "here['a.b']",
+    "root",
+    "here",
+    "nil",
+    "''",
+    "0/0",
+    "kept",
+    "part",
+    "{}",
+    "{scale = {1, 2}}",
+    "true",
+    "'\\xff'",
 ];
 
 const BLOCKS: [&str; 8] = [
@@ -31,9 +49,22 @@ const BLOCKS: [&str; 8] = [
 ];
 
 const STATEMENTS: [&str; 16] = [
-    "create()", "create($)", "clear($)", "delete($)", "move($, $)", "exists($)", "kept = self",
-    "kept.hp = $", "self.at = $", "part = self.at", "part.scale = $", "part:rotate_x($)",
-    "coroutine.yield()", "go()", "error($)", "mount($, $)",
+    "create()",
+    "create($)",
+    "clear($)",
+    "delete($)",
+    "move($, $)",
+    "exists($)",
+    "kept = self",
+    "kept.hp = $",
+    "self.at = $",
+    "part = self.at",
+    "part.scale = $",
+    "part:rotate_x($)",
+    "coroutine.yield()",
+    "go()",
+    "error($)",
+    "mount($, $)",
 ];
 
 fn block(bytes: &mut dyn Iterator<Item = usize>, depth: usize) -> String {

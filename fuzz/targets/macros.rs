@@ -3,6 +3,8 @@
 
 #![no_main]
 
+extern crate proc_macro;
+
 #[path = "../../tree-macros/src/check/mod.rs"]
 mod check;
 #[path = "../../tree-macros/src/errors.rs"]

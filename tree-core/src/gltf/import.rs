@@ -106,6 +106,7 @@ fn check_slots(slots: &[String], nodes: &[(usize, &Node)]) -> Result<()> {
     Err(Error::new(ErrorKind::NotFound, message))
 }
 
+#[diagnostic::do_not_recommend]
 impl<'a, T, F: FnMut(&'a Node) -> T> Prefab<T> for Import<'a, F> {
     #[track_caller]
     fn mount_into(mut self, builder: &mut Builder<T>) -> Result<()> {
