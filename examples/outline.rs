@@ -20,8 +20,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const USAGE: &str = "usage: outline [--json] FILE";
 
-/// A path of more names is left out, or a deep chain would print gigabytes.
-const MAX_PATH: usize = 64;
+/// A path with more bytes of names is left out, or a small file could print gigabytes.
+const MAX_PATH: usize = 400;
 
 #[derive(Default)]
 struct Part {
@@ -74,7 +74,7 @@ fn import(model: &Model) -> Result<(Tree<Part>, Instance)> {
 
 fn hierarchy(model: &Model) -> Result<String> {
     let (tree, instance) = import(model)?;
-    let unnamed: HashSet<_> = instance.unnamed().iter().collect();
+    let unnamed: HashSet<_> = instance.lost_names().iter().collect();
     Ok(outline(&tree, |part| match &model.nodes()[part.index].name {
         Some(name) if unnamed.contains(&part.index) => {
             format!("(cannot keep the name \"{:.100}\")", name.escape_debug().to_string())
@@ -84,14 +84,14 @@ fn hierarchy(model: &Model) -> Result<String> {
 }
 
 fn outline<T>(tree: &Tree<T>, remark: impl Fn(&T) -> String) -> String {
-    let mut names_above = HashMap::from([(tree.root(), 0)]);
+    let mut lengths = HashMap::from([(tree.root(), 0)]);
     for id in tree.descendants(tree.root()) {
-        let above = tree.parent(id).map_or(0, |parent| names_above[&parent]);
-        names_above.insert(id, above + usize::from(tree.name(id).is_some()));
+        let above = tree.parent(id).map_or(0, |parent| lengths[&parent]);
+        lengths.insert(id, above + tree.name(id).map_or(0, str::len));
     }
-    let label = |id: NodeId, value: &T| match names_above[&id] {
+    let label = |id: NodeId, value: &T| match lengths[&id] {
         _ if id == tree.root() => String::new(),
-        count => match (count <= MAX_PATH).then(|| tree.path_of(id)).flatten() {
+        len => match (len <= MAX_PATH).then(|| tree.path_of(id)).flatten() {
             Some(path) => format!("{} → {path}", remark(value)).trim_start().to_owned(),
             None => remark(value),
         },

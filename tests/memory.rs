@@ -87,3 +87,29 @@ fn one_long_build_that_creates_and_deletes_stays_the_same_size() -> Result<()> {
         assert!(BYTES.get() - early < 4096, "grew by {} bytes", BYTES.get() - early);
     })
 }
+
+#[test]
+fn moving_back_and_forth_between_passes_stays_the_same_size() -> Result<()> {
+    let mut tree: Tree<tree_core::spatial::Transform> = scene!({
+        for side in ["a", "b"] {
+            create([side], {
+                for _ in 0..500 {
+                    create();
+                }
+            });
+        }
+    })?;
+    let mut early = 0;
+    for round in 0..200 {
+        for (inner, outer) in [("a", "b"), ("b", "a")] {
+            scene!(tree, { move_to([inner], [outer]) })?;
+            tree.update_bounds();
+            scene!(tree, { move_to([outer][inner], root) })?;
+        }
+        if round == 20 {
+            early = BYTES.get();
+        }
+    }
+    assert_eq!(BYTES.get(), early);
+    Ok(())
+}

@@ -72,11 +72,12 @@ function exists(path) end
 ---@field translation Vec3|Vec3.Table
 ---@field rotation Quat|Quat.Table A quaternion.
 ---@field scale Vec3|Vec3.Table
+---@field shear Vec3|Vec3.Table
 ---@field rotate_x fun(self: Transform, arg1: number): nil
 ---@field rotate_y fun(self: Transform, arg1: number): nil
 ---@field rotate_z fun(self: Transform, arg1: number): nil
 
----@alias Transform.Table { translation: Vec3|Vec3.Table, rotation: Quat|Quat.Table, scale: Vec3|Vec3.Table }
+---@alias Transform.Table { translation: Vec3|Vec3.Table, rotation: Quat|Quat.Table, scale: Vec3|Vec3.Table, shear: Vec3|Vec3.Table }
 
 ---@class (exact) Vec3
 ---@field x number

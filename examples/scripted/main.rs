@@ -69,7 +69,7 @@ fn follow(file: &Path) -> Result<(), Box<dyn Error>> {
 
 fn show(tree: &Tree<Node>) {
     println!("A level of {} nodes:", tree.len());
-    println!("{}", tree.outline().labels(|_, node| node.mesh.clone()).max_depth(2).max_children(4));
+    println!("{}", tree.outline().labels(|_, node| &node.mesh).max_depth(2).max_children(4));
 }
 
 /// Lets the script play, and says who came and went.

@@ -1,7 +1,5 @@
 //! A level that a Lua file builds and steers, and that follows the file as it is saved.
 
-#![expect(clippy::unreadable_literal, reason = "colours")]
-
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -10,28 +8,7 @@ use tree_core::lua::Runtime;
 use tree_core::lua::mlua::Function;
 use tree_core::{Result, Tree};
 
-use crate::{Axe, Character, Node, Sword, Torch};
-
-/// A sandbox with the prefabs that scripts may mount.
-///
-/// # Errors
-///
-/// If Lua cannot start.
-pub fn runtime() -> Result<Runtime<Node>> {
-    let mut lua = Runtime::new()?;
-    lua.register("character", |clothes: Option<String>| {
-        Character(match clothes.as_deref() {
-            Some("red") => 0xc9483b,
-            Some("green") => 0x4f9a5e,
-            Some("blue") => 0x3f6fc4,
-            _ => 0xb99b72,
-        })
-    })?;
-    lua.register("axe", |()| Axe())?;
-    lua.register("sword", |()| Sword())?;
-    lua.register("torch", |height: Option<f32>| Torch(height.unwrap_or(0.6)))?;
-    Ok(lua)
-}
+use crate::{Node, runtime};
 
 /// A script that has built a tree.
 #[derive(Debug)]
@@ -61,7 +38,8 @@ impl Level {
         Ok(Self { file: file.to_owned(), lua, saved, is_ticking })
     }
 
-    /// Loads the level again if one of its files has been saved. A broken edit keeps the old level.
+    /// Loads the level again if a script in its folder, or up to two folders below, has been saved. A
+    /// broken edit keeps the old level.
     pub fn reload_if_saved(&mut self, tree: &mut Tree<Node>) -> Option<Result<()>> {
         let saved = save_times(folder(&self.file), 2);
         (saved != self.saved).then(|| {
@@ -99,17 +77,4 @@ fn save_times(folder: &Path, depth: u8) -> BTreeMap<PathBuf, SystemTime> {
         }
     }
     times
-}
-
-#[test]
-fn the_lua_listings_of_the_manual_run() -> Result<()> {
-    let manual = concat!(
-        include_str!("../../README.md"),
-        include_str!("../../docs/lua.md"),
-        include_str!("../../docs/verbs.md")
-    );
-    let listings: Vec<_> =
-        manual.split("```").filter_map(|part| part.strip_prefix("lua")).collect();
-    assert!(listings.len() > 5);
-    listings.iter().try_for_each(|listing| runtime()?.run(&mut Tree::new(), "listing", listing))
 }

@@ -4,12 +4,14 @@
 mod cast;
 mod level;
 mod node;
+mod scripting;
 
 use std::process::ExitCode;
 
 pub use cast::{Axe, Character, Sword, Torch};
-pub use level::{Level, runtime};
+pub use level::Level;
 pub use node::{Node, at, part};
+pub use scripting::runtime;
 
 /// Whether the file is a script. Any other is taken for glTF.
 #[must_use]

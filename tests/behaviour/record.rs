@@ -31,7 +31,11 @@ fn what_is_rolled_back_is_never_reported() -> Result<()> {
         b.create(1)
     })?;
     let (parent, after) = (tree.root(), tree.find("old").ok());
-    assert!(tree.drain_changes().eq([Change::Created { id: kept, parent, after, name: None }]));
+    let changes: Vec<_> = tree.drain_changes().collect();
+    let [Change::Created { id, parent: under, after: behind, name: None, .. }] = changes[..] else {
+        panic!("{changes:?}")
+    };
+    assert_eq!((id, under, behind), (kept, parent, after));
     Ok(())
 }
 

@@ -83,18 +83,19 @@ fn a_broken_file_is_refused_with_the_cause_and_the_node() {
         ("/version", json!(0), "there is no format version 0"),
         ("/nodes", json!([]), "it has no root"),
         ("/nodes/0/name", json!("top"), "node #0v0 `top` comes first, and is not the root"),
-        ("/nodes/0/id", json!([0, 1]), "node #0v1 comes first"),
-        ("/nodes/0/parent", json!([0, 0]), "node #0v0 comes first"),
+        ("/nodes/0/id", json!("#0v1"), "node #0v1 comes first"),
+        ("/nodes/0/parent", json!("#0v0"), "node #0v0 comes first"),
         ("/nodes/4/name", json!("hero"), "node #1v3: there is already a node `hero` under `root`"),
         ("/nodes/4/name", json!(""), "node #1v3: a name cannot be empty"),
         ("/nodes/4/name", json!("x".repeat(65_536)), "has 65536 bytes, and the limit is 65535"),
         ("/nodes/4/parent", json!(null), "node #1v3 `17` has no parent"),
-        ("/nodes/4/parent", json!([1, 3]), "node #1v3 `17` has the parent #1v3, which is no node"),
-        ("/nodes/4/parent", json!([2, 9]), "has the parent #2v9"),
-        ("/nodes/4/parent", json!([6, u32::MAX]), "has the parent #6v4294967295"),
-        ("/nodes/1/parent", json!([4, 0]), "node #2v0 `hero` has the parent #4v0"),
-        ("/nodes/4/id", json!([2, 1]), "#2v1 is in slot 2, which is listed twice"),
-        ("/nodes/4/id", json!([4_000_000_000_u32, 0]), "but only 7 slots are listed"),
+        ("/nodes/4/parent", json!("#1v3"), "node #1v3 `17` has the parent #1v3, which is no node"),
+        ("/nodes/4/parent", json!("#2v9"), "has the parent #2v9"),
+        ("/nodes/4/parent", json!("#6v4294967295"), "has the parent #6v4294967295"),
+        ("/nodes/1/parent", json!("#4v0"), "node #2v0 `hero` has the parent #4v0"),
+        ("/nodes/4/id", json!("#2v1"), "#2v1 is in slot 2, which is listed twice"),
+        ("/nodes/4/id", json!("#4000000000v0"), "but only 7 slots are listed"),
+        ("/nodes/4/id", json!("1"), "expected the id of a node, such as"),
         ("/vacant", json!([]), "is in slot 6, but only 6 slots are listed"),
         ("/retired", json!([u32::MAX]), "but only 7 slots are listed"),
         ("/nodes/1/value/home", json!("a..b"), "`a..b` is not a path"),
@@ -122,5 +123,25 @@ fn a_chain_of_a_million_nodes_saves_and_loads() -> Result<()> {
     let tip = tree.build(|b| (1..1_000_000).try_fold(root, |at, n| b.with(at, |b| b.create(n))))?;
     let copy: Tree<u32> = postcard::from_bytes(&postcard::to_stdvec(&tree).unwrap()).unwrap();
     assert!(copy == tree && copy[tip] == 999_999);
+    Ok(())
+}
+
+#[test]
+fn the_manual_shows_what_is_written_and_an_id_can_be_a_key() -> Result<()> {
+    let mut tree = scene!({
+        create(hero = 100, { create(_ = 5) });
+        create(ghost);
+    })?;
+    scene!(tree, { delete(ghost) })?;
+    let shown =
+        include_str!("../../docs/saving.md").split("```").find_map(|it| it.strip_prefix("json"));
+    assert_eq!(
+        serde_json::to_value(&tree).unwrap(),
+        serde_json::from_str::<Value>(shown.unwrap()).unwrap()
+    );
+
+    let bodies = std::collections::HashMap::from([(tree.find("hero")?, 7)]);
+    assert_eq!(serde_json::to_string(&bodies).unwrap(), r##"{"#1v0":7}"##);
+    assert_eq!(serde_json::from_str(r##"{"#1v0":7}"##).ok(), Some(bodies));
     Ok(())
 }

@@ -176,3 +176,16 @@ fn a_node_at_nan_hides_no_other() -> Result<()> {
     assert!(tree.visible(&frustum).filter_map(|(id, _)| tree.name(id)).eq(["ahead"]));
     Ok(())
 }
+
+#[test]
+fn assigning_a_transform_hides_nothing_below_it() -> Result<()> {
+    let ahead = Transform { translation: Vec3::NEG_Z * 5.0, ..Default::default() };
+    let mut tree = scene!({ create(ship = cube(ahead), { create(_ = cube(ahead)) }) })?;
+    tree.update_transforms();
+    tree.update_bounds();
+    tree["ship"].0 = ahead;
+    tree.update_transforms();
+    let frustum = Frustum::from_view_projection(directx::perspective(1.0, 1.0, 0.1, 50.0));
+    assert_eq!((tree.visible(&frustum).count(), tree["ship"].0.subtree_bounds()), (2, None));
+    Ok(())
+}

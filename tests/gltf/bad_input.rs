@@ -42,6 +42,9 @@ fn a_broken_hierarchy_names_the_cause_and_the_node() {
             json!({"nodes": [{"name": "N", "children": [-1]}]}),
             "node 0 `N` is malformed: invalid type: integer `-1`",
         ),
+        (json!({"nodes": [{"children": [4_294_967_297_u64]}, {}]}), "node 0 is malformed"),
+        (json!({"nodes": [{"children": [0.5]}]}), "node 0 is malformed"),
+        (json!({"scene": "main"}), "the file's `scene` is malformed"),
         (json!({"nodes": [[]]}), "node 0 is malformed: it is not an object"),
         (json!({"nodes": [{"scale": [1e39, 1, 1]}]}), "node 0 has a transform that is not finite"),
         (

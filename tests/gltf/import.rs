@@ -53,7 +53,7 @@ fn a_repeated_name_stays_with_its_first_node_and_the_others_are_reported() -> Re
     let mut instance = Instance::default();
     let mut tree = mounted(model.prefab(index).report(&mut instance))?;
     assert_eq!(layout(&tree), "_(wheel(wheel)) _(bolt _ _) _");
-    assert_eq!(instance.unnamed(), [3, 6, 7]);
+    assert_eq!(instance.lost_names(), [3, 6, 7]);
     assert!((0..8).all(|index| tree[instance.id(index).unwrap()] == index));
     assert_eq!(instance.id(8), None);
 
@@ -67,6 +67,10 @@ fn a_repeated_name_stays_with_its_first_node_and_the_others_are_reported() -> Re
 fn slots_name_only_what_they_list() -> Result<()> {
     let model = model(json!({"nodes": [{"name": "arm", "children": [1]}, {"name": "hand.r"}]}))?;
     assert_eq!(layout(&mounted(model.prefab(index).slots(["hand.r"]))?), "_(hand.r)");
+    assert_eq!(
+        layout(&mounted(model.prefab(index).slots(["arm"]).slots(["hand.r"]))?),
+        "arm(hand.r)"
+    );
     assert_eq!(
         message(mounted(model.prefab(index).slots(["hand_r"]))),
         "the model's scene has no node `hand_r`; did you mean `hand.r`?"
@@ -110,5 +114,14 @@ fn a_chain_100_000_deep_loads() -> Result<()> {
     tree.update_transforms();
     assert_eq!(tree.len(), 200_003);
     assert_eq!(tree["rope.tip"].world().transform_point3(Vec3::ZERO), Vec3::X * 99_999.0);
+    Ok(())
+}
+
+#[test]
+fn an_integer_may_be_written_as_a_decimal() -> Result<()> {
+    let nodes = json!([{"children": [1.0], "translation": [5_000_000_000_u64, 2.0, -3]}, {}]);
+    let model = model(json!({"nodes": nodes, "scene": 0.0, "scenes": [{"nodes": [0e0]}]}))?;
+    assert_eq!(values(&mounted(model.prefab(index))?), [0, 1]);
+    assert_eq!(model.nodes()[0].transform.translation, Vec3::new(5e9, 2.0, -3.0));
     Ok(())
 }

@@ -67,7 +67,7 @@ fn check_scene(model: &Model, expected: &Expected, scene: Option<usize>) -> Resu
         let Some(id) = instance.id(index) else { continue };
         assert!(tree.children(id).eq(ids(&node.children)));
         assert_world(&tree[id], &node.world);
-        let keeps = |name: &&str| !name.is_empty() && !instance.unnamed().contains(&index);
+        let keeps = |name: &&str| !name.is_empty() && !instance.lost_names().contains(&index);
         assert_eq!(tree.name(id), node.name.as_deref().filter(keeps));
         assert!(tree.path_of(id).is_none_or(|path| tree.find(path.to_string()).ok() == Some(id)));
     }
@@ -107,7 +107,7 @@ fn the_awkward_files_have_their_stated_outcomes() -> Result<()> {
     let mounted = |name: &str| -> Result<_> {
         let (model, mut instance) = (Model::open(sample(name))?, Instance::default());
         let tree = scene!({ mount(model.prefab(transform).report(&mut instance)) })?;
-        Ok((layout(&tree), instance.unnamed().len()))
+        Ok((layout(&tree), instance.lost_names().len()))
     };
     assert_eq!(mounted("made/root-has-parent.gltf")?, ("Crate(Plank _)".to_owned(), 1));
     assert_eq!(mounted("TransmissionTest/TransmissionTest.gltf")?.1, 5);

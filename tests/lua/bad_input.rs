@@ -125,10 +125,8 @@ fn endless_recursion_is_a_limit() {
 #[test]
 fn what_a_script_makes_in_the_tree_is_limited_also_under_pcall() {
     let mut lua = runtime::<Node>();
-    lua.register("pair", |()| {
-        |b: &mut tree_core::Builder<Node>| b.create(Node::default()).map(drop)
-    })
-    .unwrap();
+    lua.register("pair", || |b: &mut tree_core::Builder<Node>| b.create(Node::default()).map(drop))
+        .unwrap();
     let limits = lua.limits_mut();
     (limits.nodes, limits.name_bytes, limits.text_bytes) = (100, 1000, 1000);
     lua.run(&mut Tree::new(), "full.lua", "for _ = 1, 100 do create() end").unwrap();

@@ -217,7 +217,7 @@ fn a_type_that_contains_itself_is_refused() {
 #[test]
 fn the_definitions_list_fields_methods_and_prefabs() {
     let mut lua = runtime::<Node>();
-    lua.register("well", |()| |_: &mut tree_core::Builder<Node>| Ok(())).unwrap();
+    lua.register("well", || |_: &mut tree_core::Builder<Node>| Ok(())).unwrap();
     let text = lua.definitions() + &runtime::<Rich>().definitions();
     for line in [
         "---@alias tree.Block fun(self: Node): ...",

@@ -25,7 +25,11 @@ fn a_rust_prefab_mounts_from_lua() {
     assert!(error.to_string().starts_with("level.lua:1: in the prefab \"character\": "), "{error}");
     let error = failure_in(&mut lua, "mount('charcter')").to_string();
     assert!(error.ends_with("no prefab named \"charcter\"; did you mean `character`?"), "{error}");
-    assert!(failure_in(&mut lua, "mount('character', {})").to_string().contains("wrong argument"));
+    assert!(
+        failure_in(&mut lua, "mount('character', {})")
+            .to_string()
+            .contains("argument 1 of the prefab")
+    );
 }
 
 #[test]

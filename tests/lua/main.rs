@@ -6,6 +6,7 @@ mod host;
 mod parity;
 #[cfg(feature = "sandbox")]
 mod sandbox;
+mod values;
 mod vectors;
 mod verbs;
 

@@ -118,6 +118,11 @@ fn a_caught_error_is_text_and_keeps_its_kind_when_raised_again() {
         (error.kind(), &*error.to_string()),
         (ErrorKind::NotFound, "level.lua:1: no node `x` under `root`")
     );
+    let error = failure("local _, why = pcall(delete, 'x')\nerror('quest 7: ' .. why)");
+    assert_eq!(
+        (error.kind(), &*error.to_string()),
+        (ErrorKind::NotFound, "level.lua:2: quest 7: level.lua:1: no node `x` under `root`")
+    );
 }
 
 #[test]

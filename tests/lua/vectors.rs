@@ -42,6 +42,7 @@ fn a_vector_takes_a_part_a_list_a_table_or_another_vector() {
 fn a_wrong_vector_is_an_error() {
     for (statement, expected) in [
         ("self.position = {1, 2, 3, 4}", "no field `4`"),
+        ("self.transform.rotation = {0, 1.57, 0}", "a quaternion has four numbers"),
         ("self.position.w = 1", "`Vec3` has no field `w`"),
         ("self.cell.x = 0.5", "a whole number"),
         ("self.transform.scael = {1, 1, 1}", "did you mean `scale`?"),

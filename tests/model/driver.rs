@@ -276,6 +276,7 @@ impl Driver {
         for id in self.ids.iter().rev().take(100) {
             assert_eq!(tree.contains(id), live.contains(id));
         }
+        assert!(tree.detached().eq(self.model.shelf.keys().copied()));
         let mut iterated: Vec<_> = tree.iter().map(|(id, _)| id).collect();
         iterated.sort_unstable();
         live.sort_unstable();

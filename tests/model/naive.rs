@@ -131,11 +131,10 @@ impl Model {
         if let Some(id) = route.start {
             self.live(id)?;
             place = self.place(id);
-            let is_everything =
-                self.owner(boundary.place.node) == self.root && boundary.place.fence == 0;
+
             let is_inside =
                 self.scope(boundary.place).iter().any(|&member| self.subtree(member).contains(&id));
-            if !(is_everything || is_inside || place == boundary.place) {
+            if !(is_inside || place == boundary.place) {
                 return Err(ErrorKind::Locked);
             }
         }

@@ -95,24 +95,5 @@ impl Drop for Counted {
     }
 }
 
-macro_rules! manual {
-    ($($page:ident = $path:literal),* $(,)?) => {$(
-        #[cfg(doctest)]
-        #[doc = include_str!($path)]
-        mod $page {}
-    )*};
-}
-
-manual! {
-    readme = "../../README.md",
-    editor = "../../docs/editor.md",
-    engine = "../../docs/engine.md",
-    gltf = "../../docs/gltf.md",
-    lua_embedding = "../../docs/lua-embedding.md",
-    prefabs = "../../docs/prefabs.md",
-    saving = "../../docs/saving.md",
-    scenes = "../../docs/scenes.md",
-    transforms = "../../docs/transforms.md",
-    tutorial = "../../docs/tutorial.md",
-    verbs = "../../docs/verbs.md",
-}
+#[cfg(doctest)]
+include!(concat!(env!("OUT_DIR"), "/manual.rs"));

@@ -40,20 +40,20 @@ impl Mirror {
 
     fn apply<T>(&mut self, change: Change<T>) -> Option<(NodeId, T)> {
         match change {
-            Change::Created { id, parent, after, name }
-            | Change::Restored { id, parent, after, name } => {
+            Change::Created { id, parent, after, name, .. }
+            | Change::Restored { id, parent, after, name, .. } => {
                 assert!(self.0.insert(id, Node { name, ..Node::default() }).is_none());
                 self.link(id, parent, after);
             }
-            Change::Moved { id, parent, after } => {
+            Change::Moved { id, parent, after, .. } => {
                 let mut lineage = std::iter::successors(Some(parent), |at| self.0[at].parent);
                 assert!(lineage.all(|ancestor| ancestor != id), "a cycle");
                 self.unlink(id);
                 self.link(id, parent, after);
             }
-            Change::Renamed { id, name } => self.node(id).name = name,
-            Change::Detached { id } => self.remove(id),
-            Change::Removed { id, value } => {
+            Change::Renamed { id, name, .. } => self.node(id).name = name,
+            Change::Detached { id, .. } => self.remove(id),
+            Change::Removed { id, value, .. } => {
                 if self.0.contains_key(&id) {
                     self.remove(id);
                 }

@@ -128,6 +128,12 @@ impl Error {
         self
     }
 
+    #[cfg(feature = "lua")]
+    pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
     #[cfg(feature = "lua-host")]
     pub(crate) fn duplicate(&self) -> Self {
         Self(self.0.clone())

@@ -37,7 +37,8 @@ impl Slot {
 /// A checked handle to one node, named or anonymous.
 ///
 /// In its own tree an id never refers to another node: once its node is deleted, it is stale for
-/// good. It stays valid in a clone or a saved copy of the tree, and means nothing in any other.
+/// good. It stays valid in a clone or a saved copy of the tree. It means nothing in any other tree, nor
+/// in a copy that was made before its node.
 ///
 /// ```
 /// use tree_core::Tree;
@@ -67,7 +68,8 @@ impl NodeId {
 
     /// The id that [`to_bits`](Self::to_bits) turned into `bits`.
     ///
-    /// Any number is safe to pass, since a tree checks each id that it is given.
+    /// Any number is safe to pass, since a tree checks each id that it is given. One that no id gave
+    /// may not come back from `to_bits` unchanged.
     #[must_use]
     #[expect(clippy::cast_possible_truncation, reason = "splits the two halves")]
     pub const fn from_bits(bits: u64) -> Self {
@@ -75,8 +77,15 @@ impl NodeId {
     }
 }
 
-impl fmt::Debug for NodeId {
+/// The slot and the stamp, as in `#3v1`.
+impl fmt::Display for NodeId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "#{}v{}", self.slot.number(), self.stamp)
+    }
+}
+
+impl fmt::Debug for NodeId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }

@@ -64,8 +64,9 @@ mod path;
 
 mod storage;
 
-mod lookup;
 mod message;
+
+mod lookup;
 
 mod builder;
 

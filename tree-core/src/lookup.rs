@@ -5,8 +5,8 @@
 use crate::error::{Error, ErrorKind, Result};
 use crate::id::Slot;
 use crate::message;
-use crate::name::{AsName, Key, Name, Nearest, slips};
-use crate::path::{Path, Route, Segments, Steps};
+use crate::name::{Key, Nearest, slips};
+use crate::path::{Route, Segments, Steps};
 use crate::storage::{Place, Scope, Store};
 
 /// How far the search for a near name goes in one scope.
@@ -99,27 +99,6 @@ impl Origin {
 #[inline(always)]
 fn step<T>(store: &Store<T>, from: Place, key: Key<'_>) -> Option<Place> {
     store.find(from.scope, key).map(Place::named)
-}
-
-impl Steps<'_> {
-    #[track_caller]
-    pub(crate) fn to_path(self) -> Result<Path> {
-        match self {
-            Steps::Text(text) => std::str::FromStr::from_str(text),
-            Steps::Borrowed { absolute, names } => Path::from_names(absolute, names),
-            Steps::Owned { absolute, names } => Path::from_names(absolute, names),
-        }
-    }
-}
-
-/// The valid name that `name` spells.
-#[inline]
-#[track_caller]
-pub(crate) fn checked_name(name: &impl AsName) -> Result<Name> {
-    match name.as_name().to_name() {
-        Some(name) => Ok(name),
-        None => Err(name.as_name().invalid()),
-    }
 }
 
 #[track_caller]

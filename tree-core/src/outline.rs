@@ -9,7 +9,7 @@ use crate::tree::Tree;
 /// Deeper nodes show their depth as a number, so that the text grows linearly with the tree.
 const MAX_INDENT: usize = 64;
 
-type Labeller<'a, T> = Box<dyn Fn(NodeId, &T) -> String + 'a>;
+type Labeller<'a, T> = Box<dyn Fn(NodeId, &'a T) -> String + 'a>;
 
 /// A tree as indented text, from [`Tree::outline`].
 #[must_use = "an outline does nothing until it is printed"]
@@ -61,7 +61,7 @@ impl<'a, T> Outline<'a, T> {
     }
 
     /// Writes what `label` gives after each node's name.
-    pub fn labels<L: fmt::Display>(self, label: impl Fn(NodeId, &T) -> L + 'a) -> Self {
+    pub fn labels<L: fmt::Display>(self, label: impl Fn(NodeId, &'a T) -> L + 'a) -> Self {
         Self { label: Some(Box::new(move |id, value| label(id, value).to_string())), ..self }
     }
 

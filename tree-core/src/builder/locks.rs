@@ -47,7 +47,7 @@ impl<T> Builder<T> {
             return Err(message::cannot(&self.store, ErrorKind::Locked, "reach", slot, &why));
         }
         if boundary.place.scope != Scope::ROOT && slot != boundary.place.slot {
-            // Code that works its way down a deep chain by id then climbs one step, not all.
+            // Code that works its way up or down a deep chain by id then climbs one step, not all.
             self.reachable = Some(self.store.scope(slot));
         }
         Ok(())
@@ -57,12 +57,15 @@ impl<T> Builder<T> {
     pub(super) fn reaches(&self, id: NodeId) -> bool {
         let Ok(slot) = self.store.slot(id) else { return false };
         let boundary = self.boundary().place;
-        if boundary.scope == Scope::ROOT {
-            return true;
-        }
         if slot == boundary.slot {
             // Inside `anonymous`, the id would lead to the node's real scope.
             return self.store.place(slot) == boundary;
+        }
+        if Scope::of(slot) == boundary.scope || slot == Slot::ROOT {
+            return false;
+        }
+        if boundary.scope == Scope::ROOT || Some(Scope::of(slot)) == self.reachable {
+            return true;
         }
         let mut scope = self.store.scope(slot);
         while scope != boundary.scope && Some(scope) != self.reachable {

@@ -12,8 +12,8 @@ use self::frames::Frame;
 use crate::error::Result;
 use crate::finally::Finally;
 use crate::id::NodeId;
-use crate::lookup::checked_name;
 use crate::message;
+use crate::name::checked_name;
 use crate::name::{AsName, Name};
 use crate::path::AsPath;
 use crate::storage::{Among, Scope, Store};
@@ -21,7 +21,8 @@ use crate::storage::{Among, Scope, Store};
 /// The verbs of [`scene!`](crate::scene!) as plain methods, which [`Tree::build`] lends out.
 ///
 /// A builder stands on one node at a time, the *current node*, where `create` adds children and
-/// paths start. A verb that fails changes nothing, so it is safe to handle its error and go on.
+/// paths start. A verb that fails changes nothing, so it is safe to handle its error and go on. Only
+/// `mount` also undoes what its block did before it failed.
 ///
 /// ```
 /// use tree_core::Tree;

@@ -5,6 +5,15 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::id::NodeId;
 use crate::message;
 use crate::storage::{Absence, Anchor};
+use crate::tree::Tree;
+
+impl<T> Tree<T> {
+    /// The ids that were given to [`Editor::detach`] and are neither restored nor discarded, in no
+    /// particular order.
+    pub fn detached(&self) -> impl Iterator<Item = NodeId> {
+        self.store().shelved()
+    }
+}
 
 impl<T> Editor<'_, T> {
     /// Takes `id` and its subtree out of the tree, and keeps them for [`restore`](Self::restore).
@@ -24,8 +33,8 @@ impl<T> Editor<'_, T> {
 
     /// Puts back the subtree that was detached at `id`, with the same ids and in the same place.
     ///
-    /// If its siblings have changed since, it goes after the one that was before it, or else before
-    /// the one that was after it, or else last.
+    /// If its siblings have changed since, it goes after the one that was before it, or first if there
+    /// was none. If that one is gone, it goes before the one that was after it, or else last.
     ///
     /// # Errors
     ///

@@ -40,7 +40,7 @@ fn first_chunk(bytes: &[u8]) -> Result<&[u8], Fault> {
     let word = |at: usize| u32::from_le_bytes(header.as_chunks().0[at]) as usize;
     let (version, len, json_len) = (word(1), word(2), word(3));
     if version != 2 {
-        Err(super::read::other_version(&version.to_string()))
+        Err(Fault::other_version(&version.to_string()))
     } else if len > bytes.len() {
         Err(cut(len).into())
     } else if !header.ends_with(b"JSON") {

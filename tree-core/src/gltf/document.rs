@@ -3,10 +3,12 @@
 //! So a mistake can name its entry, and one in a part that is never read, such as an animation,
 //! does not keep the hierarchy from loading.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::de::{DeserializeOwned, IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::Fault;
@@ -18,7 +20,7 @@ const MAX_ENTRIES: usize = 2_000_000;
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Document<'a> {
-    pub(super) scene: Option<usize>,
+    pub(super) scene: Value,
     #[serde(borrow)]
     pub(super) scenes: List<'a>,
     #[serde(borrow)]
@@ -41,7 +43,7 @@ pub(super) struct Preamble {
 
 #[derive(Deserialize)]
 pub(super) struct Asset {
-    pub(super) version: Option<serde_json::Value>,
+    pub(super) version: Option<Value>,
 }
 
 /// Unlike `gltf_json::Scene`, it may be empty.
@@ -94,7 +96,7 @@ impl List<'_> {
     /// Parses an entry that exists.
     pub(super) fn parse<E: DeserializeOwned>(&self, noun: &str, index: usize) -> Result<E, Fault> {
         let text = self.entries[index].get();
-        let why = match text.starts_with('{').then(|| serde_json::from_str(text)) {
+        let why = match text.starts_with('{').then(|| parse_core(text)) {
             Some(Ok(entry)) => return Ok(entry),
             Some(Err(error)) => error.to_string(),
             None => "it is not an object".to_owned(),
@@ -102,6 +104,12 @@ impl List<'_> {
         // The line and column would count from the start of the entry.
         let why = why.rsplit_once(" at line ").map_or(&*why, |(why, _)| why);
         Err(format!("{} is malformed: {why}", self.label(noun, index)).into())
+    }
+
+    /// The `extras` of an entry that has been parsed, as they are written.
+    pub(super) fn extras(&self, index: usize) -> Option<String> {
+        let properties: Properties<'_> = serde_json::from_str(self.entries[index].get()).ok()?;
+        properties.get("extras").map(|extras| extras.get().to_owned())
     }
 
     /// Fails unless there is an entry `index`, which `owner` has as its `role`.
@@ -117,6 +125,40 @@ impl List<'_> {
             len => format!("the last is {}", len - 1),
         };
         Err(format!("{} lists {role} {index}, which is out of range: {range}", owner()).into())
+    }
+}
+
+type Properties<'a> = BTreeMap<String, &'a RawValue>;
+
+/// Parses an object without its extras and extensions, which may hold anything.
+fn parse_core<E: DeserializeOwned>(text: &str) -> serde_json::Result<E> {
+    let mut core = serde_json::Map::new();
+    for (key, value) in serde_json::from_str::<Properties<'_>>(text)? {
+        if key != "extras" && key != "extensions" {
+            core.insert(key, serde_json::from_str(value.get())?);
+        }
+    }
+    parse_value(core.into())
+}
+
+pub(super) fn parse_value<E: DeserializeOwned>(mut value: Value) -> serde_json::Result<E> {
+    respell_numbers(&mut value);
+    serde_json::from_value(value)
+}
+
+/// Makes each number an integer if and only if it can be an index. glTF lets an integer be written as
+/// `1.0`, which `gltf_json` would refuse, and it would cut a larger one down to 32 bits.
+#[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "checked to fit")]
+fn respell_numbers(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(respell_numbers),
+        Value::Object(properties) => properties.values_mut().for_each(respell_numbers),
+        _ => {
+            if let Some(number) = value.as_f64().filter(|number| number.is_sign_positive()) {
+                let is_index = number.fract() == 0.0 && number <= u32::MAX.into();
+                *value = if is_index { (number as u32).into() } else { number.into() };
+            }
+        }
     }
 }
 

@@ -25,7 +25,7 @@ pub struct Import<'a, F> {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Instance {
     ids: Vec<Option<NodeId>>,
-    unnamed: Vec<usize>,
+    lost_names: Vec<usize>,
 }
 
 impl Instance {
@@ -38,8 +38,8 @@ impl Instance {
     /// The indices of the nodes that could not keep their names and are anonymous, depth first. An
     /// earlier node in their scope has the same name, or it is longer than 65,535 bytes.
     #[must_use]
-    pub fn unnamed(&self) -> &[usize] {
-        &self.unnamed
+    pub fn lost_names(&self) -> &[usize] {
+        &self.lost_names
     }
 }
 
@@ -62,10 +62,11 @@ impl<'a, F> Import<'a, F> {
     }
 
     /// Names only the nodes that have one of these names, so that paths skip all the bones between.
-    /// The mount fails with `NotFound` if the scene lacks one.
-    pub fn slots(self, names: impl IntoIterator<Item: AsName>) -> Self {
-        let slots = names.into_iter().map(|name| name.as_name().to_string()).collect();
-        Self { slots: Some(slots), ..self }
+    /// The mount fails with `NotFound` if the scene lacks one. A further call adds to the names.
+    pub fn slots(mut self, names: impl IntoIterator<Item: AsName>) -> Self {
+        let names = names.into_iter().map(|name| name.as_name().to_string());
+        self.slots.get_or_insert_default().extend(names);
+        self
     }
 
     /// Fills in `instance` if the mount succeeds.
@@ -121,7 +122,7 @@ impl<'a, T, F: FnMut(&'a Node) -> T> Prefab<T> for Import<'a, F> {
         let base = builder.depth();
         let mut builder = Finally::new(builder, |builder| builder.close_to(base));
         let mut instance =
-            Instance { ids: vec![None; self.model.nodes.len()], unnamed: Vec::new() };
+            Instance { ids: vec![None; self.model.nodes.len()], lost_names: Vec::new() };
         // For each open node, the named node whose scope its children are in.
         let (mut owners, mut taken) = (Vec::new(), HashSet::new());
         for (depth, node) in nodes {
@@ -132,7 +133,7 @@ impl<'a, T, F: FnMut(&'a Node) -> T> Prefab<T> for Import<'a, F> {
             let name = wanted.filter(|&name| taken.insert((owner, name)));
             let name = name.and_then(|name| name.as_name().to_name());
             if wanted.is_some() && name.is_none() {
-                instance.unnamed.push(node.index);
+                instance.lost_names.push(node.index);
             }
             owners.push(if name.is_some() { Some(node.index) } else { owner });
             let id = builder.insert(name, (self.make)(node))?;

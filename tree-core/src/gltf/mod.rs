@@ -144,6 +144,13 @@ struct Fault {
     why: String,
 }
 
+impl Fault {
+    fn other_version(version: &str) -> Self {
+        format!("this is glTF version {version:.20}, and only version 2 is read; export it again")
+            .into()
+    }
+}
+
 impl<Text: Into<String>> From<Text> for Fault {
     fn from(why: Text) -> Self {
         Self { kind: ErrorKind::Other, why: why.into() }

@@ -21,8 +21,10 @@ pub(super) fn model(json: &str) -> Result<Model, Fault> {
     };
     let mut nodes = each(&document.nodes, |index| reader.node(index))?;
     hierarchy::link(&mut nodes)?;
+    let default_scene: Option<usize> = document::parse_value(document.scene.clone())
+        .map_err(|error| format!("the file's `scene` is malformed: {error}"))?;
     let default_scene =
-        document.scene.map(|scene| document.scenes.check(scene, "scene", || "the file".into()));
+        default_scene.map(|scene| document.scenes.check(scene, "scene", || "the file".into()));
     Ok(Model {
         nodes,
         scenes: each(&document.scenes, |index| reader.scene(index))?,
@@ -50,12 +52,11 @@ fn check_version(preamble: &Preamble) -> Result<(), Fault> {
         return Err("this is not a glTF 2.0 file: it has no `asset.version`".into());
     };
     let version = version.as_str().map_or_else(|| version.to_string(), str::to_owned);
-    if version.split('.').next() == Some("2") { Ok(()) } else { Err(other_version(&version)) }
-}
-
-pub(super) fn other_version(version: &str) -> Fault {
-    format!("this is glTF version {version:.20}, and only version 2 is read; export it again")
-        .into()
+    if version.split('.').next() == Some("2") {
+        Ok(())
+    } else {
+        Err(Fault::other_version(&version))
+    }
 }
 
 /// The bounds of a mesh or an accessor, which many others may share.
@@ -92,7 +93,7 @@ impl Reader<'_> {
             skin: skin.transpose()?,
             camera: camera.transpose()?,
             bounds: mesh.map_or(Ok(None), |mesh| self.mesh(mesh))?,
-            extras: node.extras.map(|extras| extras.get().to_owned()),
+            extras: nodes.extras(index),
             name: node.name,
         })
     }

@@ -7,7 +7,7 @@ use mlua::{Function, LightUserData, Lua, MaybeSend, MultiValue, Table, Value};
 
 use super::fault::{Fault, OWN_CHUNK, Outcome, no_panic};
 use super::handles::{Handles, View};
-use super::node::{Field, Form, KIND, Key, Source, Why};
+use super::node::{Field, Form, KIND, Key, Purpose, Source, Why};
 use super::session::{Session, Shared};
 use crate::storage::Store;
 
@@ -92,7 +92,7 @@ impl<T: 'static> Shared<T> {
             loop {
                 let Some(part) = schema.project(value, at) else { return Ok(Value::Nil) };
                 if matches!(schema[ty].form, Form::Leaf(_)) || schema[ty].is_plain_enum() {
-                    return Ok(schema.export(ty, part, |_| true, lua)?);
+                    return Ok(schema.export(ty, part, Purpose::Show, lua)?);
                 }
                 path.push(at);
                 let Form::Wrapper(wrapper) = &schema[ty].form else { break };
@@ -107,7 +107,7 @@ impl<T: 'static> Shared<T> {
 
     #[inline]
     fn set(&self, lua: &Lua, key: Key, this: LightUserData, new: Value) -> Outcome<()> {
-        let refused = |why| blame(why, || format!("cannot set `{}`", self.schema.keys[key]));
+        let refused = |why: Why| why.blame(format_args!("cannot set `{}`", self.schema.keys[key]));
         self.with(|session| {
             let view = session.handles.get(this)?;
             let value = self.value(&mut session.builder.store, view)?;
@@ -129,11 +129,11 @@ impl<T: 'static> Shared<T> {
                 Some(field) => self.schema.project(value, field.at),
                 None => Some(value),
             };
-            part.map_or(Ok(()), |part| self.schema.apply(ty, part, write).map_err(refused))
+            part.map_or(Ok(()), |part| self.schema.write(ty, part, write).map_err(refused))
         })
     }
 
-    fn call(&self, lua: &Lua, key: Key, this: &Value, mut given: MultiValue) -> Outcome<Value> {
+    fn call(&self, lua: &Lua, key: Key, this: &Value, given: MultiValue) -> Outcome<Value> {
         let (schema, name) = (&self.schema, &self.schema.keys[key]);
         let with_a_colon =
             || Fault::script(format!("call a method with a colon: `self:{name}(…)`"));
@@ -142,28 +142,22 @@ impl<T: 'static> Shared<T> {
             let view = session.handles.get(this)?.clone();
             let method = schema[view.ty].methods.iter().find(|method| method.key == key);
             let method = method.ok_or_else(with_a_colon)?;
-            let (takes, got) = (method.arguments.len(), given.len());
-            if got > takes {
-                return Err(Fault::script(format!(
-                    "too many arguments: `{name}` takes {takes}, and got {got}"
-                )));
-            } else if method.changes && view.is_read_only {
+            if method.changes && view.is_read_only {
                 return Err(Fault::script(format!("cannot call `{name}` on a read-only field")));
             }
-            let mut arguments = Vec::new();
-            for (&ty, number) in method.arguments.iter().zip(1..) {
-                let value = given.pop_front().unwrap_or_default();
-                let write = schema.prepare(ty, value, &mut (self, &mut *session, lua), lua);
-                let made = write.and_then(|write| schema.make(ty, write));
-                arguments.push(
-                    made.map_err(|why| blame(why, || format!("argument {number} of `{name}`")))?,
-                );
-            }
+            let source = &mut (self, &mut *session, lua);
+            let arguments = schema.arguments(
+                &format_args!("`{name}`"),
+                &method.arguments,
+                given,
+                source,
+                lua,
+            )?;
             let value = self.value(&mut session.builder.store, &view)?;
             let result =
                 no_panic(|| format!("the method `{name}`"), || (method.call)(value, arguments));
             let mut result = self.or_stop(result, lua)??;
-            Ok(schema.export(method.result, &mut *result, |_| true, lua)?)
+            Ok(schema.export(method.result, &mut *result, Purpose::Show, lua)?)
         })
     }
 }
@@ -173,20 +167,12 @@ fn text_len(value: &Value) -> usize {
     value.as_string().map_or(0, |text| text.as_bytes().len())
 }
 
-#[cold]
-fn blame(why: Why, what: impl FnOnce() -> String) -> Fault {
-    match why {
-        Why::Mismatch(why) => Fault::script(format!("{}: {why}", what())),
-        Why::Fault(fault) => fault,
-    }
-}
-
 impl<T: 'static> Source for (&Shared<T>, &mut Session<T>, &Lua) {
     fn copy_of(&mut self, handle: LightUserData, lua: &Lua) -> Result<Value, Why> {
         let (shared, session, _) = self;
         let view = session.handles.get(handle).map_err(|error| Why::Fault(error.into()))?;
         let value = shared.value(&mut session.builder.store, view).map_err(Why::Fault)?;
-        Ok(shared.schema.export(view.ty, value, |field| !field.is_read_only, lua)?)
+        Ok(shared.schema.export(view.ty, value, Purpose::Copy, lua)?)
     }
 
     fn charge(&mut self, value: &Value) -> Result<(), Why> {

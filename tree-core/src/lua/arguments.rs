@@ -5,7 +5,7 @@ use mlua::{BorrowedStr, Function, Table, Value};
 use super::fault::{Fault, Outcome};
 use super::node::describe_value;
 use crate::error::{Error, ErrorKind};
-use crate::lookup::checked_name;
+use crate::name::checked_name;
 use crate::name::{AsName, Name, NameRef};
 use crate::path::{Path, Route, Sealed, Segments, Steps};
 

@@ -94,7 +94,9 @@ pub(super) fn explain(mut error: &mlua::Error, script: &str) -> Error {
         split => (first_place(trace).unwrap_or(script), split.map_or(text, |(_, rest)| rest)),
     };
     let is_overflow = matches!(error, mlua::Error::StackError)
-        || ["stack overflow", "error in error handling"].iter().any(|words| text.contains(words));
+        || ["stack overflow", "C stack overflow", "error in error handling"]
+            .iter()
+            .any(|words| text.starts_with(words));
     let kind = if is_overflow { ErrorKind::Limit } else { ErrorKind::Script };
     let text = if text.starts_with("attempt to yield across") {
         "cannot yield inside a block; yield before or after it"
@@ -113,7 +115,7 @@ fn is_ours(place: &str) -> bool {
 }
 
 /// Splits `name:3: text`. The name may have colons of its own.
-fn split_place(text: &str) -> Option<(&str, &str)> {
+pub(super) fn split_place(text: &str) -> Option<(&str, &str)> {
     text.lines().next()?.match_indices(": ").find_map(|(at, _)| {
         let (_, line) = text[..at].rsplit_once(':')?;
         line.parse::<u32>().ok().map(|_| (&text[..at], &text[at + 2..]))

@@ -1,11 +1,5 @@
-//! What one run may use, and the meter that holds it to that.
+//! What one run may use.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-use mlua::Lua;
-
-use super::fault::{Fault, Outcome, placed};
 use crate::error::{Error, ErrorKind};
 
 /// What one run or call of a script may use. Going past a limit fails it with
@@ -24,8 +18,8 @@ use crate::error::{Error, ErrorKind};
 /// # Ok::<(), tree_core::Error>(())
 /// ```
 ///
-/// The limits do not interrupt one long call into Lua's library, such as a string pattern that
-/// backtracks, nor the host's own functions, methods and prefabs.
+/// A call counts as one instruction, however long it takes: a string pattern that backtracks, a verb on
+/// a large subtree, or one of the host's own functions, methods and prefabs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
@@ -38,7 +32,7 @@ pub struct Limits {
     pub nodes: usize,
     /// Bytes in the names of those nodes: 128 MiB.
     pub name_bytes: usize,
-    /// Bytes of text written to fields or passed to methods: 256 MiB.
+    /// Bytes of text written to fields or passed to methods and prefabs: 256 MiB.
     pub text_bytes: usize,
     /// Blocks and mounts inside one another: 64. Whatever this says, they end before they take 1 MiB of
     /// the thread's stack.
@@ -92,41 +86,4 @@ impl Allowance {
 #[cold]
 pub(super) fn exceeded(limit: impl std::fmt::Display, unit: &str) -> Error {
     Error::new(ErrorKind::Limit, format!("the script has passed its limit of {limit} {unit}"))
-}
-
-/// The error that ends the current run, however the script tries to go on.
-#[derive(Default)]
-pub(super) struct Fuse {
-    is_blown: AtomicBool,
-    error: Mutex<Option<Error>>,
-}
-
-impl Fuse {
-    /// Keeps the first error, and gives it back to be raised.
-    #[cold]
-    pub(super) fn blow(&self, error: Error, lua: &Lua) -> Fault {
-        let error = placed(error, lua);
-        self.is_blown.store(true, Ordering::Relaxed);
-        lock(&self.error).get_or_insert(error).duplicate().into()
-    }
-
-    #[inline]
-    pub(super) fn check(&self) -> Outcome<()> {
-        if self.is_blown.load(Ordering::Relaxed)
-            && let Some(error) = &*lock(&self.error)
-        {
-            return Err(error.duplicate().into());
-        }
-        Ok(())
-    }
-
-    pub(super) fn reset(&self) -> Option<Error> {
-        self.is_blown.store(false, Ordering::Relaxed);
-        lock(&self.error).take()
-    }
-}
-
-/// Nothing behind these locks is left half changed by a panic.
-pub(super) fn lock<S>(mutex: &Mutex<S>) -> MutexGuard<'_, S> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -34,11 +34,14 @@ mod access;
 mod arguments;
 mod definitions;
 mod fault;
+mod fuse;
+mod globals;
 mod handles;
 mod limits;
 #[cfg(feature = "lua")]
 mod modules;
 mod node;
+mod prefabs;
 mod runtime;
 #[cfg(feature = "lua")]
 mod sandbox;
@@ -50,6 +53,7 @@ pub use limits::Limits;
 /// The version of `mlua` that this crate is built with.
 pub use mlua;
 pub use node::{Description, LuaNode, Method};
+pub use prefabs::PrefabFn;
 pub use runtime::{Runtime, Target};
 /// Derives [`LuaNode`](trait@LuaNode) for a struct or an enum.
 ///

@@ -7,7 +7,8 @@ use mlua::{Lua, Table, Value};
 
 use super::arguments::wrong;
 use super::fault::{Fault, Outcome};
-use super::limits::{exceeded, lock};
+use super::fuse::lock;
+use super::limits::exceeded;
 use super::source;
 use crate::finally::Finally;
 

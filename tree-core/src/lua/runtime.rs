@@ -9,19 +9,22 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, MaybeSend, Table, Value};
 use super::fault::explain;
 use super::limits::Limits;
 use super::node::{LuaNode, Schema};
+use super::prefabs::{self, PrefabFn};
 #[cfg(feature = "lua")]
 use super::sandbox::Sandbox;
 use super::session::Shared;
-use super::{access, definitions, source, verbs};
+use super::{access, definitions, globals, source, verbs};
 use crate::builder::{Builder, Prefab};
+use crate::editor::Editor;
 use crate::error::{Error, ErrorKind, Result};
 use crate::tree::Tree;
 
-/// What a script can run on: a [`Tree`], at its root, or a [`Builder`], at its current node. As in
-/// a mount, that node is the script's `root`. The trait is sealed.
+/// What a script can run on: a [`Tree`] or an [`Editor`], at the root, or a [`Builder`], at its current
+/// node. As in a mount, that node is the script's `root`. The trait is sealed.
 pub trait Target<T>: sealed::Target<T> {}
 
 impl<T> Target<T> for Tree<T> {}
+impl<T> Target<T> for Editor<'_, T> {}
 impl<T> Target<T> for Builder<T> {}
 
 mod sealed {
@@ -33,6 +36,12 @@ mod sealed {
 impl<T> sealed::Target<T> for Tree<T> {
     fn builder(&mut self) -> &mut Builder<T> {
         self.at_rest()
+    }
+}
+
+impl<T> sealed::Target<T> for Editor<'_, T> {
+    fn builder(&mut self) -> &mut Builder<T> {
+        Editor::builder(self)
     }
 }
 
@@ -102,7 +111,7 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     /// nothing on a host's own `Lua`, whose `require` is the host's.
     pub fn set_module_folder(&mut self, folder: impl AsRef<Path>) {
         if let Some(Sandbox { modules, .. }) = &self.sandbox {
-            *super::limits::lock(&modules.folder) = Some(folder.as_ref().to_owned());
+            *super::fuse::lock(&modules.folder) = Some(folder.as_ref().to_owned());
             // Only Luau has tables that refuse this.
             let _ = modules.loaded.clear();
         }
@@ -120,7 +129,7 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     /// `Other` if a type in `T` contains itself or has two members of one name, or if Lua refuses.
     #[track_caller]
     pub fn with_lua(lua: Lua) -> Result<Self> {
-        let (schema, node) = match Schema::of::<T>() {
+        let (schema, node) = match Schema::of(Schema::add::<T>) {
             Ok(described) => described,
             Err(why) => return Err(Error::new(ErrorKind::Other, why)),
         };
@@ -207,7 +216,7 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     }
 
     /// Lets scripts mount a prefab from Rust as `mount("name", …)`. `make` gets the further
-    /// arguments, as a tuple if there are several.
+    /// arguments, which are checked as values for fields are.
     ///
     /// ```
     /// # #[cfg(feature = "lua")] {
@@ -231,14 +240,14 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     ///
     /// # Errors
     ///
-    /// `Other` if Lua has no memory for it.
+    /// `Other` if the type of an argument cannot be shown to Lua, or Lua refuses.
     #[track_caller]
-    pub fn register<A: FromLuaMulti, P: Prefab<T>>(
+    pub fn register<Signature>(
         &mut self,
         name: &str,
-        make: impl Fn(A) -> P + MaybeSend + 'static,
+        make: impl PrefabFn<T, Signature>,
     ) -> Result<()> {
-        let prefab = set_up(verbs::prefab(&self.shared, &self.lua, name, make))?;
+        let prefab = set_up(prefabs::wrap(&self.shared, &self.lua, name, make))?;
         set_up(self.prefabs.raw_set(name, prefab))
     }
 
@@ -246,7 +255,7 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     /// and the registered prefabs. Save it beside the scripts, and editors complete and check them.
     #[must_use]
     pub fn definitions(&self) -> String {
-        let prefabs = verbs::function_names(&self.prefabs);
+        let prefabs = globals::function_names(&self.prefabs);
         definitions::write(&self.shared.schema, self.shared.node, &prefabs)
     }
 
@@ -257,7 +266,7 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
         if let Ok(Value::Function(function)) = globals.raw_get(name) {
             return Ok(function);
         }
-        let hint = verbs::near_function(&globals, name);
+        let hint = globals::near_function(&globals, name);
         Err(Error::new(
             ErrorKind::Script,
             format!("no script defines a global function `{name}`{hint}"),

@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex};
 
 use mlua::{HookTriggers, Lua, LuaOptions, StdLib, Value, VmState};
 
-use super::fault::{OWN_CHUNK, Outcome, explain, out_of_memory};
-use super::limits::{Fuse, Limits, exceeded, lock};
+use super::fault::{OWN_CHUNK, Outcome, explain, out_of_memory, split_place};
+use super::fuse::{Fuse, lock};
+use super::limits::{Limits, exceeded};
 use super::modules::Modules;
 use crate::error::{Error, ErrorKind};
 
@@ -84,10 +85,21 @@ impl Sandbox {
     /// Gives a verb's error its kind back, if the script caught it and raised it again.
     pub(super) fn recognise(&self, error: Error) -> Error {
         match lock(&self.meter.caught).take() {
-            Some(caught) if error.to_string().ends_with(&caught.to_string()) => caught,
+            Some(caught) if error.to_string().ends_with(&caught.to_string()) => {
+                let added = error.to_string().len() - caught.to_string().len();
+                // Lua's `error` puts one more place in front, which says nothing new.
+                let says_more = split_place(&error.to_string()[..added])
+                    .is_some_and(|(_, rest)| !rest.is_empty());
+                if says_more { error.of_kind(caught.kind()) } else { caught }
+            }
             _ => error,
         }
     }
+}
+
+fn is_out_of_memory(message: &[u8]) -> bool {
+    let place = message.strip_suffix(b"not enough memory");
+    place.is_some_and(|place| place.is_empty() || place.ends_with(b": "))
 }
 
 impl Meter {
@@ -113,9 +125,7 @@ impl Meter {
     fn caught(&self, lua: &Lua, problem: Value) -> Outcome<Value> {
         self.fuse.check()?;
         let error = match &problem {
-            Value::String(text) if text.as_bytes().ends_with(b"not enough memory") => {
-                out_of_memory()
-            }
+            Value::String(text) if is_out_of_memory(&text.as_bytes()) => out_of_memory(),
             Value::Error(error) => explain(error, "?"),
             _ => return Ok(problem),
         };

@@ -8,9 +8,10 @@ use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, MaybeSend};
 
 use super::fault::{Fault, Outcome};
+use super::fuse::{Fuse, lock};
 use super::handles::Handles;
-use super::limits::{Allowance, Fuse, Limits, lock};
-use super::node::{Schema, TypeIndex};
+use super::limits::{Allowance, Limits};
+use super::node::{Form, Projection, Schema, TypeIndex};
 use crate::builder::Builder;
 use crate::error::{Error, ErrorKind, Result};
 use crate::finally::Finally;
@@ -18,8 +19,10 @@ use crate::storage::Store;
 
 pub(super) struct Shared<T> {
     pub(super) schema: Schema,
-    /// The type of `T`.
+    /// The type of `self`: that of `T`, or of the field that it stands for.
     pub(super) node: TypeIndex,
+    /// The steps from a `T` to its `self`.
+    pub(super) node_path: Vec<Projection>,
     pub(super) fuse: Arc<Fuse>,
     session: Mutex<Option<Session<T>>>,
 }
@@ -45,8 +48,15 @@ pub(super) fn stack_address() -> usize {
 }
 
 impl<T> Shared<T> {
-    pub(super) fn new(schema: Schema, node: TypeIndex) -> Self {
-        Self { schema, node, fuse: Arc::default(), session: Mutex::new(None) }
+    pub(super) fn new(schema: Schema, mut node: TypeIndex) -> Self {
+        let mut node_path = Vec::new();
+        while let Form::Wrapper(wrapper) = &schema[node].form
+            && !wrapper.is_optional
+        {
+            node_path.push(wrapper.at);
+            node = wrapper.inner;
+        }
+        Self { schema, node, node_path, fuse: Arc::default(), session: Mutex::new(None) }
     }
 
     /// Lets Lua's functions have `builder` while `run` runs.

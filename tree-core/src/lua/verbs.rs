@@ -6,16 +6,14 @@
 
 use std::sync::Arc;
 
-use mlua::{FromLuaMulti, Function, LightUserData, Lua, MaybeSend, MultiValue, Table, Value};
+use mlua::{LightUserData, Lua, MaybeSend, MultiValue, Table, Value};
 
 use super::arguments::{self, PathValues, no_more, wrong};
-use super::fault::{Fault, OWN_CHUNK, Outcome, no_panic};
+use super::fault::{OWN_CHUNK, Outcome};
 use super::handles::View;
 use super::limits::exceeded;
 use super::session::{Session, Shared, stack_address};
-use crate::builder::Prefab;
 use crate::error::Result;
-use crate::name::Nearest;
 use crate::path::Sealed;
 
 /// How much of the thread's stack a run's open blocks may take: half of what Rust gives a new thread.
@@ -53,28 +51,6 @@ pub(super) fn install<T: Default + MaybeSend + 'static>(
     Ok(prefabs)
 }
 
-/// The Lua function that mounts what `make` gives.
-pub(super) fn prefab<T: MaybeSend + 'static, A: FromLuaMulti, P: Prefab<T>>(
-    shared: &Arc<Shared<T>>,
-    lua: &Lua,
-    name: &str,
-    make: impl Fn(A) -> P + MaybeSend + 'static,
-) -> mlua::Result<Function> {
-    let what = format!("the prefab \"{name}\"");
-    shared.function(lua, move |shared, lua, arguments: MultiValue| {
-        let arguments = A::from_lua_multi(arguments, lua)
-            .map_err(|error| Fault::script(format!("wrong argument for {what}: {error}")))?;
-        shared.with(|session| {
-            let before = session.builder.store.len();
-            let mounted =
-                no_panic(|| what.clone(), || make(arguments).mount_into(&mut session.builder));
-            shared.or_stop(mounted, lua)?.map_err(|error| error.inside(&what))?;
-            let created = session.builder.store.len().saturating_sub(before);
-            shared.or_stop(session.nodes.spend(created), lua)
-        })
-    })
-}
-
 impl<T> Session<T> {
     /// How many blocks are open, if there is room for one more.
     #[inline]
@@ -101,7 +77,8 @@ impl<T: Default> Shared<T> {
         lua: &Lua,
     ) -> Outcome<LightUserData> {
         let slot = session.builder.slot_at(depth);
-        let view = View { depth, slot, path: Vec::new(), ty: self.node, is_read_only: false };
+        let view =
+            View { depth, slot, path: self.node_path.clone(), ty: self.node, is_read_only: false };
         self.or_stop(session.handles.open(view), lua)
     }
 
@@ -176,7 +153,7 @@ impl<T: Default> Shared<T> {
     ) -> Outcome<()> {
         let prefab = match prefab {
             Value::Function(prefab) => prefab,
-            Value::String(name) => registered(prefabs, &name)?,
+            Value::String(name) => super::prefabs::find(prefabs, &name)?,
             other => return Err(wrong("mount", "a function or the name of a prefab", &other)),
         };
         let depth = self.with(|session| {
@@ -221,33 +198,4 @@ impl<T: Default> Shared<T> {
         no_more("exists", &extra)?;
         self.with(|session| Ok(session.builder.exists(path)))
     }
-}
-
-fn registered(prefabs: &Table, name: &mlua::LuaString) -> Outcome<Function> {
-    prefabs.raw_get::<Option<Function>>(name)?.ok_or_else(|| {
-        let name: String = name.to_string_lossy().chars().take(80).collect();
-        let hint = near_function(prefabs, &name);
-        Fault::script(format!("the game has no prefab named \"{name}\"{hint}"))
-    })
-}
-
-/// The end of a message about a function that `table` lacks.
-pub(super) fn near_function(table: &Table, wanted: &str) -> String {
-    let mut names = function_names(table);
-    names.truncate(4096);
-    let mut nearest = Nearest::to(wanted);
-    names.iter().for_each(|name| nearest.consider(name));
-    nearest.hint()
-}
-
-pub(super) fn function_names(table: &Table) -> Vec<String> {
-    let name = |entry| match entry {
-        Ok((Value::String(name), Value::Function(_))) if name.as_bytes().len() < 256 => {
-            Some(name.to_string_lossy())
-        }
-        _ => None,
-    };
-    let mut names: Vec<_> = table.pairs().filter_map(name).collect();
-    names.sort_unstable();
-    names
 }

@@ -13,7 +13,7 @@ pub(crate) use packed::{Key, Name};
 pub(crate) use similar::{Nearest, slips};
 
 use self::word::Word;
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Result};
 
 /// The longest name, in bytes.
 pub(crate) const MAX_LEN: usize = 65_535;
@@ -97,6 +97,16 @@ impl<'a> NameRef<'a> {
             format!("the name `{start}…` has {len} bytes, and the limit is {MAX_LEN}")
         };
         Error::new(ErrorKind::InvalidName, message)
+    }
+}
+
+/// The valid name that `name` spells.
+#[inline]
+#[track_caller]
+pub(crate) fn checked_name(name: &impl AsName) -> Result<Name> {
+    match name.as_name().to_name() {
+        Some(name) => Ok(name),
+        None => Err(name.as_name().invalid()),
     }
 }
 

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Path, PathRef};
+use crate::error::Result;
 use crate::id::NodeId;
 use crate::name::NameRef;
 
@@ -52,6 +53,17 @@ mod sealed {
 }
 
 pub(crate) use sealed::{Route, Sealed, Steps};
+
+impl Steps<'_> {
+    #[track_caller]
+    pub(crate) fn to_path(self) -> Result<Path> {
+        match self {
+            Steps::Text(text) => std::str::FromStr::from_str(text),
+            Steps::Borrowed { absolute, names } => Path::from_names(absolute, names),
+            Steps::Owned { absolute, names } => Path::from_names(absolute, names),
+        }
+    }
+}
 
 impl<'a> From<Steps<'a>> for Route<'a> {
     #[inline]

@@ -2,8 +2,8 @@
 
 use super::{Saved, SavedNode};
 use crate::id::{NodeId, Slot};
-use crate::lookup::checked_name;
 use crate::message;
+use crate::name::checked_name;
 use crate::storage::{Among, Store, Vacancies};
 use crate::tree::Tree;
 

@@ -5,17 +5,52 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use crate::id::NodeId;
 use crate::path::Path;
 
-/// Two numbers, the slot and the stamp. One of 64 bits would be rounded by some readers of JSON.
+/// Text such as `#3v1`, which can be a map's key in JSON. In a binary format, the two numbers.
 impl Serialize for NodeId {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (self.slot.number(), self.stamp).serialize(serializer)
+        if serializer.is_human_readable() {
+            serializer.collect_str(self)
+        } else {
+            (self.slot.number(), self.stamp).serialize(serializer)
+        }
     }
 }
 
 impl<'de> Deserialize<'de> for NodeId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (slot, stamp) = <(u32, u32)>::deserialize(deserializer)?;
-        Ok(Self::from_bits(u64::from(stamp) << 32 | u64::from(slot)))
+        if deserializer.is_human_readable() {
+            // Any, because inside an untagged enum `serde` calls even a binary format readable.
+            deserializer.deserialize_any(IdVisitor)
+        } else {
+            deserializer.deserialize_tuple(2, IdVisitor)
+        }
+    }
+}
+
+struct IdVisitor;
+
+fn id(slot: u32, stamp: u32) -> NodeId {
+    NodeId::from_bits(u64::from(stamp) << 32 | u64::from(slot))
+}
+
+impl<'de> de::Visitor<'de> for IdVisitor {
+    type Value = NodeId;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("the id of a node, such as \"#3v1\"")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<NodeId, E> {
+        let halves = text.strip_prefix('#').and_then(|text| text.split_once('v'));
+        let parsed =
+            halves.and_then(|(slot, stamp)| Some(id(slot.parse().ok()?, stamp.parse().ok()?)));
+        parsed.ok_or_else(|| E::invalid_value(de::Unexpected::Str(text), &self))
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, halves: A) -> Result<NodeId, A::Error> {
+        let (slot, stamp) =
+            Deserialize::deserialize(de::value::SeqAccessDeserializer::new(halves))?;
+        Ok(id(slot, stamp))
     }
 }
 

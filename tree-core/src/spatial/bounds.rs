@@ -16,6 +16,9 @@ impl Aabb {
     /// Contains nothing, and adds nothing to a union.
     pub(super) const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
 
+    /// Is partly in every view, so that culling looks at each node below.
+    pub(super) const UNKNOWN: Self = Self { min: Vec3::NAN, max: Vec3::NAN };
+
     /// The box of that size around `center`.
     #[inline]
     #[must_use]

@@ -8,7 +8,7 @@ use crate::tree::Tree;
 
 #[inline]
 fn world_bounds(node: &impl Spatial) -> Option<Aabb> {
-    Some(node.bounds()?.transformed(node.transform().world).or_everything())
+    Some(node.bounds()?.transformed(node.transform().world()).or_everything())
 }
 
 impl<T: Spatial> Tree<T> {
@@ -16,16 +16,16 @@ impl<T: Spatial> Tree<T> {
     /// transforms. Call it after [`update_transforms`](Self::update_transforms).
     pub fn update_bounds(&mut self) {
         for (_, node) in self.iter_mut() {
-            node.transform_mut().subtree = world_bounds(node).unwrap_or(Aabb::EMPTY);
+            node.transform_mut().__derived.subtree = world_bounds(node).unwrap_or(Aabb::EMPTY);
         }
         self.builder.store.gather(|parent, child| {
-            let subtree = &mut parent.transform_mut().subtree;
-            *subtree = subtree.union(child.transform().subtree);
+            let subtree = &mut parent.transform_mut().__derived.subtree;
+            *subtree = subtree.union(child.transform().__derived.subtree);
         });
     }
 
-    /// The nodes whose own [bounds](Spatial::bounds) are in view, depth first, as of the last
-    /// [`update_bounds`](Self::update_bounds).
+    /// The nodes whose own [bounds](Spatial::bounds) are in view, depth first. Call
+    /// [`update_bounds`](Self::update_bounds) first if any node has been added or moved.
     ///
     /// A subtree that is wholly out of view or wholly in it costs one test. So this is quickest where
     /// nodes that are near each other have a common ancestor.
@@ -47,8 +47,9 @@ impl<T: Spatial> Tree<T> {
                 }
                 let slot = walk.current()?;
                 let node = store.value(slot);
-                let subtree = node.transform().subtree_bounds();
-                let overlap = subtree.map_or(Overlap::None, |bounds| frustum.overlap(bounds));
+                let subtree = node.transform().__derived.subtree;
+                let overlap =
+                    if subtree.is_empty() { Overlap::None } else { frustum.overlap(subtree) };
                 walk.advance(store, overlap == Overlap::Partial);
                 if overlap == Overlap::Whole {
                     inside = Some(Preorder::new(slot));

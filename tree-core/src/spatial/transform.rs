@@ -9,7 +9,8 @@ use super::{Aabb, precise};
 /// Where a node is, relative to its parent.
 ///
 /// It also keeps the node's [world transform](Self::world) and [subtree
-/// bounds](Self::subtree_bounds) from the last update. Those are neither compared nor saved.
+/// bounds](Self::subtree_bounds) from the last update. Those are neither compared nor saved, and
+/// assigning a new transform resets them until the next update.
 ///
 /// ```
 /// use tree_core::glam::{Quat, Vec3};
@@ -34,9 +35,16 @@ pub struct Transform {
     /// It is almost always zero. With it any matrix has a `Transform`, so a node keeps its shape
     /// when it moves under a parent that is stretched along a slanted axis.
     pub shear: Vec3,
+    // Public only so that `Transform { scale, ..Default::default() }` compiles.
+    #[doc(hidden)]
     #[cfg_attr(feature = "serde", serde(skip))]
+    pub __derived: Derived,
+}
+
+/// What the passes over the tree work out.
+#[derive(Clone, Copy, Debug)]
+pub struct Derived {
     pub(super) world: Affine3A,
-    #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) subtree: Aabb,
 }
 
@@ -47,8 +55,7 @@ impl Transform {
         rotation: Quat::IDENTITY,
         scale: Vec3::ONE,
         shear: Vec3::ZERO,
-        world: Affine3A::IDENTITY,
-        subtree: Aabb::EMPTY,
+        __derived: Derived { world: Affine3A::IDENTITY, subtree: Aabb::UNKNOWN },
     };
 
     /// Only a translation.
@@ -100,15 +107,15 @@ impl Transform {
     #[inline]
     #[must_use]
     pub fn world(&self) -> Affine3A {
-        self.world
+        self.__derived.world
     }
 
     /// A box in world space around all that the node and its descendants draw, as of the last
-    /// [`update_bounds`](crate::Tree::update_bounds). `None` if they draw nothing.
+    /// [`update_bounds`](crate::Tree::update_bounds). `None` if they draw nothing, or before one.
     #[inline]
     #[must_use]
     pub fn subtree_bounds(&self) -> Option<Aabb> {
-        (!self.subtree.is_empty()).then_some(self.subtree)
+        Some(self.__derived.subtree).filter(|bounds| bounds.min.x <= bounds.max.x)
     }
 
     /// Whether no part of it is infinite or NaN.

@@ -15,10 +15,10 @@ impl<T: Spatial> Tree<T> {
     /// Works out each node's [world transform](Transform::world). The root's is its own transform.
     pub fn update_transforms(&mut self) {
         let root = self.at_rest().store.value_mut(Slot::ROOT).transform_mut();
-        root.world = root.local();
+        root.__derived.world = root.local();
         self.propagate(|parent, child| {
             let child = child.transform_mut();
-            child.world = parent.transform().world * child.local();
+            child.__derived.world = parent.transform().world() * child.local();
         });
     }
 
@@ -51,9 +51,9 @@ impl<T: Spatial> Tree<T> {
         let is_there = tree.store().parent(slot) == Some(to);
         let kept = if is_there { None } else { Some(relative(tree.store(), slot, to)) };
         tree.builder.move_to(path, parent)?;
-        if let Some(Transform { translation, rotation, scale, shear, .. }) = kept.transpose()? {
+        if let Some(kept) = kept.transpose()? {
             let own = tree.builder.store.value_mut(slot).transform_mut();
-            *own = Transform { translation, rotation, scale, shear, ..*own };
+            *own = Transform { __derived: own.__derived, ..kept };
         }
         tree.builder.commit(0);
         Ok(())

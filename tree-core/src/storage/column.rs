@@ -4,9 +4,9 @@
 //! after its parent's, unless [`order`](super::order) has it listed as misplaced.
 //!
 //! A deleted node leaves a hole. A new one takes a hole only if that is just behind its parent or
-//! starts the run that a whole sibling has left. Otherwise it goes to the end, so nodes that are built together stay together. Filling every hole
-//! would scatter them, and a pass would wait for a cache miss at each parent. Compaction closes the
-//! holes that are left.
+//! starts the run that a whole sibling has left. Otherwise it goes to the end, so nodes that are built
+//! together stay together. Filling every hole would scatter them, and a pass would wait for a cache
+//! miss at each parent. Compaction closes the holes that are left.
 
 use std::mem::needs_drop;
 use std::ops::{Index, IndexMut};

@@ -7,8 +7,7 @@
 //! - [`index`]: its name, if it has one, in one hash table for all scopes.
 //!
 //! Every change happens inside a transaction, which the [`journal`] can undo and the
-//! [`record`] can report. Each file states its
-//! own invariants, and [`verify`] checks them all.
+//! [`record`] can report. Each file states its own invariants, and [`verify`] checks them all.
 
 mod column;
 mod delete;

@@ -27,11 +27,7 @@ impl<T> Store<T> {
     /// Passes `f` each value with its parent's, parents first.
     #[inline]
     pub(crate) fn propagate(&mut self, f: impl FnMut(&T, &mut T)) {
-        self.put_parents_first();
-        // A pass pays for holes as for nodes, so it tolerates few.
-        if self.column.is_sparser_than(8) {
-            self.compact();
-        }
+        self.prepare_pass();
         self.column.propagate(f);
     }
 
@@ -39,8 +35,16 @@ impl<T> Store<T> {
     #[cfg(feature = "glam")]
     #[inline]
     pub(crate) fn gather(&mut self, f: impl FnMut(&mut T, &T)) {
-        self.put_parents_first();
+        self.prepare_pass();
         self.column.gather(f);
+    }
+
+    fn prepare_pass(&mut self) {
+        self.put_parents_first();
+        // Holes spread a pass over more memory, so it tolerates few.
+        if self.column.is_sparser_than(8) {
+            self.compact();
+        }
     }
 
     /// Points the row of `slot` at the row of its parent, which may have changed.
@@ -60,7 +64,7 @@ impl<T> Store<T> {
         }
     }
 
-    pub(super) fn put_parents_first(&mut self) {
+    fn put_parents_first(&mut self) {
         // Nested moves can make the same subtree shift again and again. Once that has cost as much
         // as a walk over the whole tree, such a walk finishes the job.
         let mut shifted = 0;
@@ -118,5 +122,23 @@ impl<T> Store<T> {
     #[cold]
     fn compact(&mut self) {
         self.column.compact(|slot, row| self.nodes[slot].row = row);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Builder, Tree};
+
+    #[test]
+    fn a_build_that_leaves_mostly_holes_closes_them_however_it_ends() {
+        let crowd = |b: &mut Builder<u8>| (0..500).try_for_each(|_| b.create(1).map(drop));
+        for path in ["root", "nobody"] {
+            let mut tree = Tree::new();
+            assert_eq!(
+                tree.build(|b| crowd(b).and_then(|()| b.clear(path))).is_ok(),
+                path == "root"
+            );
+            assert!(!tree.builder.store.column.is_sparser_than(2));
+        }
     }
 }

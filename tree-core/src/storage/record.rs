@@ -18,6 +18,7 @@ use crate::id::{NodeId, Slot};
 #[non_exhaustive]
 pub enum Change<T> {
     /// A new node, which has no children yet.
+    #[non_exhaustive]
     Created {
         /// The node.
         id: NodeId,
@@ -29,6 +30,7 @@ pub enum Change<T> {
         name: Option<String>,
     },
     /// A node has another parent, or another place among its siblings. Its subtree went along.
+    #[non_exhaustive]
     Moved {
         /// The node.
         id: NodeId,
@@ -38,6 +40,7 @@ pub enum Change<T> {
         after: Option<NodeId>,
     },
     /// The editor gave a node a name or took it away.
+    #[non_exhaustive]
     Renamed {
         /// The node.
         id: NodeId,
@@ -45,11 +48,13 @@ pub enum Change<T> {
         name: Option<String>,
     },
     /// The editor took a node out, and may restore it. Each descendant has one of these, before it.
+    #[non_exhaustive]
     Detached {
         /// The node.
         id: NodeId,
     },
     /// A detached node is back. Each descendant has one of these, after it.
+    #[non_exhaustive]
     Restored {
         /// The node.
         id: NodeId,
@@ -60,8 +65,9 @@ pub enum Change<T> {
         /// Its name.
         name: Option<String>,
     },
-    /// A node was deleted, or was detached and is now discarded. Each descendant has one of these,
-    /// before it.
+    /// A node was deleted, or was detached, perhaps before the record began, and is now discarded. Each
+    /// descendant has one of these, before it.
+    #[non_exhaustive]
     Removed {
         /// The node, whose id is stale now.
         id: NodeId,

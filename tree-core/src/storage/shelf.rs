@@ -80,6 +80,10 @@ impl<T> Store<T> {
         self.shelf.anchors.get(&top).copied()
     }
 
+    pub(crate) fn shelved(&self) -> impl Iterator<Item = NodeId> {
+        self.shelf.anchors.keys().copied()
+    }
+
     /// Takes out `slot`, which is a child of `parent`.
     pub(crate) fn detach(&mut self, slot: Slot, parent: Slot) {
         let [prev, next] = [self.prev_sibling(slot), self.next_sibling(slot)]

@@ -68,10 +68,9 @@ impl<T> Store<T> {
         self.forget_doomed_names();
         if self.record.is_some() {
             self.commit_record();
-        } else if self.journal.doomed.is_empty() {
-            return;
+        } else if !self.journal.doomed.is_empty() {
+            self.free_all(|journal| &mut journal.doomed);
         }
-        self.free_all(|journal| &mut journal.doomed);
         self.compact_if_mostly_holes();
     }
 
@@ -143,6 +142,7 @@ impl<T> Store<T> {
         }
         self.len = start.len;
         self.free_all(|journal| &mut journal.trash);
+        self.compact_if_mostly_holes();
     }
 
     /// Frees the trash, which the innermost transaction created, and keeps that transaction's list

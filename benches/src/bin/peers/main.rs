@@ -18,7 +18,7 @@ mod work;
 
 use std::process::Command;
 
-use tree_benches::{Samples, compare, heading};
+use tree_benches::{Samples, compare, heading, take_turns};
 
 use crate::named::Named;
 use crate::work::{Outcome, Work};
@@ -37,6 +37,7 @@ const CONTENDERS: [(&str, Run); 7] = [
     ("by hand", Work::run::<by_hand::ByHand>),
 ];
 const RIVALS: [usize; 5] = [0, 1, 2, 3, 4];
+const EGO_TREE: usize = 2;
 const FLAT: usize = 5;
 const BY_HAND: usize = 6;
 
@@ -60,9 +61,16 @@ fn main() {
         rows.map(|(row, (_, title))| (row, *title)).collect::<Vec<_>>()
     };
 
-    let ratios = against_peers(&rows(|work| !work.is_memory()));
+    let ratios = against_peers(&rows(|work| !work.is_memory() && work != Work::SlowestFrame));
     if let Some(file) = chart {
         std::fs::write(file, chart::svg(&ratios)).unwrap();
+    }
+    heading("ego-tree's median frame", "tree-core");
+    for (row, title) in rows(|work| work == Work::SlowestFrame) {
+        let frame = Work::ALL.iter().position(|(work, _)| *work == Work::Frame).unwrap();
+        let once = |row, who| measure(row, [who], 1)[0].as_ref().unwrap().median();
+let [median, slowest] = take_turns(5, [&mut || once(frame, EGO_TREE), &mut || once(row, 0)]);
+        compare(title, &median, &slowest);
     }
     heading("flat array", "tree-core");
     for (row, title) in rows(|work| matches!(work, Work::Propagate { .. })) {
@@ -95,9 +103,7 @@ fn against_peers<'a>(rows: &[(usize, &'a str)]) -> Vec<(&'a str, f64)> {
     println!("| Work | {} | Fastest peer ÷ ours |", names());
     println!("| --- |{}", " ---: |".repeat(RIVALS.len() + 1));
     let print = |&(row, title): &(usize, &'a str)| {
-        // A peer takes half a minute for a thousand frames.
-        let rounds = if Work::ALL[row].0 == Work::SlowestFrame { 3 } else { ROUNDS };
-        let times = measure(row, RIVALS, rounds);
+        let times = measure(row, RIVALS, ROUNDS);
         let fastest = times[1..].iter().flatten().map(Samples::median).fold(f64::MAX, f64::min);
         let ratio = fastest / times[0].as_ref().unwrap().median();
         println!("| {title} | {} | {ratio:.2} |", cells(&times, Samples::to_string));

@@ -15,10 +15,10 @@ use std::marker::PhantomData;
 
 pub use method::Method;
 use mlua::{Lua, Value};
-pub(super) use schema::{Field, Form, KIND, Key, Projection, Schema, Type, TypeIndex};
-pub(super) use transfer::{Source, Why, describe_value};
+pub(super) use schema::{Field, Form, KIND, Key, Projection, Schema, Type, TypeIndex, unbox};
+pub(super) use transfer::{Purpose, Source, Why, describe_value};
 
-use self::schema::{Leaf, Variant, Wrapper, cast, unbox};
+use self::schema::{Leaf, Variant, Wrapper, cast};
 
 /// A type that scripts can see: a node's value, or one of its fields.
 ///

@@ -49,6 +49,8 @@ pub struct Type {
     pub(crate) fields: Vec<Field>,
     pub(crate) methods: Vec<Erased>,
     pub(crate) variants: Vec<Variant>,
+    /// Why a list with fewer items than it has fields is refused, if one is.
+    pub(super) whole_list: Option<&'static str>,
     pub(super) blank: Option<Box<Make>>,
     pub(super) assign: fn(&mut dyn Any, Box<dyn Any>),
 }
@@ -95,22 +97,22 @@ pub(super) fn cast<S: 'static>(value: &mut dyn Any) -> &mut S {
     value.downcast_mut().expect("the schema knows each value's type")
 }
 
-pub(super) fn unbox<S: 'static>(value: Box<dyn Any>) -> S {
+pub(crate) fn unbox<S: 'static>(value: Box<dyn Any>) -> S {
     *value.downcast().expect("the schema knows each value's type")
 }
 
 impl Schema {
-    /// The schema of `S`, or what is wrong with its description.
-    pub(crate) fn of<S: LuaNode>() -> Result<(Self, TypeIndex), String> {
+    /// The schema of the types that `add` adds, or what is wrong with their descriptions.
+    pub(crate) fn of<R>(add: impl FnOnce(&mut Self) -> R) -> Result<(Self, R), String> {
         let mut schema = Self::default();
-        let top = schema.add::<S>();
+        let top = add(&mut schema);
         for (index, ty) in schema.types() {
             schema.check(index, ty)?;
         }
         Ok((schema, top))
     }
 
-    pub(super) fn add<S: LuaNode>(&mut self) -> TypeIndex {
+    pub(crate) fn add<S: LuaNode>(&mut self) -> TypeIndex {
         if let Some(&index) = self.known.get(&TypeId::of::<S>()) {
             return index;
         }
@@ -124,6 +126,7 @@ impl Schema {
             fields: Vec::new(),
             methods: Vec::new(),
             variants: Vec::new(),
+            whole_list: None,
             blank: None,
             assign: |slot, value| *cast::<S>(slot) = unbox(value),
         };

@@ -4,8 +4,9 @@
 //! the Rust one. So a table with one bad entry changes nothing, and may mention the node itself.
 
 use std::any::Any;
+use std::fmt::Display;
 
-use mlua::{LightUserData, Lua, Value};
+use mlua::{LightUserData, Lua, MultiValue, Value};
 
 use super::schema::{Form, KIND, Schema, Type, TypeIndex};
 use crate::lua::fault::Fault;
@@ -25,6 +26,25 @@ impl From<mlua::Error> for Why {
             other => Self::Mismatch(other.to_string()),
         }
     }
+}
+
+impl Why {
+    #[cold]
+    pub(crate) fn blame(self, what: impl Display) -> Fault {
+        match self {
+            Self::Mismatch(why) => Fault::script(format!("{what}: {why}")),
+            Self::Fault(fault) => fault,
+        }
+    }
+}
+
+/// What a value is turned into Lua for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    Show,
+    /// To be written elsewhere. Read-only fields are left out, and `None` is a null and not `nil`,
+    /// which a table would lose.
+    Copy,
 }
 
 /// What the first step needs from the run that it is part of.
@@ -73,7 +93,9 @@ impl Schema {
                 source.charge(&value)?;
                 Ok(Write::Whole((leaf.make)(value, lua)?))
             }
-            (Form::Wrapper(wrapper), Value::Nil) if wrapper.is_optional => {
+            (Form::Wrapper(wrapper), value)
+                if wrapper.is_optional && (value.is_nil() || value.is_null()) =>
+            {
                 Ok(Write::Whole(blank(ty)?))
             }
             (Form::Wrapper(wrapper), value) => {
@@ -104,6 +126,11 @@ impl Schema {
     ) -> Result<Write, Why> {
         let is_enum = !ty.variants.is_empty();
         let variant = is_enum.then(|| variant(ty, &table.raw_get(KIND)?)).transpose()?;
+        if let Some(why) = ty.whole_list
+            && (1..ty.fields.len()).contains(&table.raw_len())
+        {
+            return Err(Why::Mismatch(why.to_owned()));
+        }
         let mut fields = Vec::new();
         for entry in table.pairs::<Value, Value>() {
             let (key, value) = entry?;
@@ -131,43 +158,85 @@ impl Schema {
         Ok(Write::Parts { variant, fields })
     }
 
+    /// The arguments that a script has given to `callee`, as Rust values of the types `parameters`.
+    pub(crate) fn arguments(
+        &self,
+        callee: &dyn Display,
+        parameters: &[TypeIndex],
+        mut given: MultiValue,
+        source: &mut dyn Source,
+        lua: &Lua,
+    ) -> Result<Vec<Box<dyn Any>>, Fault> {
+        let (takes, got) = (parameters.len(), given.len());
+        if got > takes {
+            return Err(Fault::script(format!(
+                "too many arguments: {callee} takes {takes}, and got {got}"
+            )));
+        }
+        let argument = |(&ty, number): (&TypeIndex, usize)| {
+            let write = self.prepare(ty, given.pop_front().unwrap_or_default(), source, lua);
+            let made = write.and_then(|write| self.make(ty, write));
+            made.map_err(|why| why.blame(format_args!("argument {number} of {callee}")))
+        };
+        parameters.iter().zip(1..).map(argument).collect()
+    }
+
     /// Writes over `slot`. Fields that the Lua value did not mention keep their values.
-    pub(crate) fn apply(
+    pub(crate) fn write(
         &self,
         index: TypeIndex,
         slot: &mut dyn Any,
         write: Write,
     ) -> Result<(), Why> {
-        let ty = &self[index];
-        match (write, &ty.form) {
-            (Write::Wrapped(inner), Form::Wrapper(wrapper))
-                if self.project(slot, wrapper.at).is_some() =>
-            {
-                let part = self.project(slot, wrapper.at);
-                part.map_or(Ok(()), |part| self.apply(wrapper.inner, part, *inner))
-            }
-            (Write::Parts { variant, fields }, _) if variant == ty.variant_of(slot) => {
-                self.apply_parts(ty, slot, fields)
-            }
-            (write, _) => self.make(index, write).map(|value| (ty.assign)(slot, value)),
-        }
-    }
-
-    fn apply_parts(
-        &self,
-        ty: &Type,
-        slot: &mut dyn Any,
-        fields: Vec<(usize, Write)>,
-    ) -> Result<(), Why> {
-        for (at, write) in fields {
-            if let Some(part) = self.project(slot, ty.fields[at].at) {
-                self.apply(ty.fields[at].ty, part, write)?;
-            }
-        }
+        let write = self.settle(index, slot, write)?;
+        self.apply(index, slot, write);
         Ok(())
     }
 
-    pub(crate) fn make(&self, index: TypeIndex, write: Write) -> Result<Box<dyn Any>, Why> {
+    /// Makes each value that will replace a whole part of `slot`, which is all that can still fail.
+    fn settle(&self, index: TypeIndex, slot: &mut dyn Any, write: Write) -> Result<Write, Why> {
+        let ty = &self[index];
+        match (write, &ty.form) {
+            (Write::Wrapped(inner), Form::Wrapper(wrapper)) => match self.project(slot, wrapper.at)
+            {
+                Some(part) => Ok(Write::Wrapped(self.settle(wrapper.inner, part, *inner)?.into())),
+                None => self.make(index, Write::Wrapped(inner)).map(Write::Whole),
+            },
+            (Write::Parts { variant, fields }, _) if variant == ty.variant_of(slot) => {
+                let mut settled = Vec::new();
+                for (at, write) in fields {
+                    if let Some(part) = self.project(slot, ty.fields[at].at) {
+                        settled.push((at, self.settle(ty.fields[at].ty, part, write)?));
+                    }
+                }
+                Ok(Write::Parts { variant, fields: settled })
+            }
+            (write, _) => self.make(index, write).map(Write::Whole),
+        }
+    }
+
+    fn apply(&self, index: TypeIndex, slot: &mut dyn Any, settled: Write) {
+        let ty = &self[index];
+        let mut apply_to = |at, index, write| {
+            if let Some(part) = self.project(slot, at) {
+                self.apply(index, part, write);
+            }
+        };
+        match (settled, &ty.form) {
+            (Write::Whole(value), _) => (ty.assign)(slot, value),
+            (Write::Wrapped(inner), Form::Wrapper(wrapper)) => {
+                apply_to(wrapper.at, wrapper.inner, *inner);
+            }
+            (Write::Wrapped(_), _) => unreachable!("only a wrapper's value is wrapped"),
+            (Write::Parts { fields, .. }, _) => {
+                for (at, write) in fields {
+                    apply_to(ty.fields[at].at, ty.fields[at].ty, write);
+                }
+            }
+        }
+    }
+
+    fn make(&self, index: TypeIndex, write: Write) -> Result<Box<dyn Any>, Why> {
         let ty = &self[index];
         match (write, &ty.form) {
             (Write::Whole(value), _) => Ok(value),
@@ -178,18 +247,22 @@ impl Schema {
             (Write::Parts { variant, fields }, _) => {
                 let mut value =
                     variant.map_or_else(|| blank(ty), |at| Ok((ty.variants[at].make)()))?;
-                self.apply_parts(ty, &mut *value, fields)?;
+                for (at, write) in fields {
+                    if let Some(part) = self.project(&mut *value, ty.fields[at].at) {
+                        self.write(ty.fields[at].ty, part, write)?;
+                    }
+                }
                 Ok(value)
             }
         }
     }
 
-    /// A copy of `slot` in plain Lua values, with those of its fields that `keep` accepts.
+    /// A copy of `slot` in plain Lua values.
     pub(crate) fn export(
         &self,
         index: TypeIndex,
         slot: &mut dyn Any,
-        keep: fn(&super::Field) -> bool,
+        purpose: Purpose,
         lua: &Lua,
     ) -> mlua::Result<Value> {
         let ty = &self[index];
@@ -197,8 +270,9 @@ impl Schema {
             Form::Leaf(leaf) => return (leaf.get)(slot, lua),
             Form::Wrapper(wrapper) => {
                 let part = self.project(slot, wrapper.at);
+                let none = if purpose == Purpose::Copy { Value::NULL } else { Value::Nil };
                 return part
-                    .map_or(Ok(Value::Nil), |part| self.export(wrapper.inner, part, keep, lua));
+                    .map_or(Ok(none), |part| self.export(wrapper.inner, part, purpose, lua));
             }
             Form::Record | Form::Vector => {}
         }
@@ -209,9 +283,10 @@ impl Schema {
         }
         let table = lua.create_table()?;
         table.raw_set(KIND, kind)?;
-        for field in ty.fields_of(variant).filter(|field| keep(field)) {
+        for field in ty.fields_of(variant).filter(|it| purpose == Purpose::Show || !it.is_read_only)
+        {
             if let Some(part) = self.project(slot, field.at) {
-                let value = self.export(field.ty, part, keep, lua)?;
+                let value = self.export(field.ty, part, purpose, lua)?;
                 table.raw_set(self.lua_key(field.key, lua)?, value)?;
             }
         }
