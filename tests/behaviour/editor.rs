@@ -132,3 +132,23 @@ fn the_root_stays_as_it_is() -> Result<()> {
         Ok(())
     })
 }
+
+#[test]
+fn a_subtree_whose_neighbour_is_gone_goes_beside_the_other_or_last() -> Result<()> {
+    let (mut tree, [a, b, c, d]) = menu();
+    tree.edit(|editor| {
+        editor.detach(c)?;
+        editor.delete(b)?;
+        editor.restore(c)?;
+        assert_eq!(values(editor), ['a', 'c', 'd']);
+        editor.detach(a)?;
+        editor.move_to(d, Before(c))?;
+        editor.restore(a)?;
+        assert_eq!(values(editor), ['a', 'd', 'c']);
+        editor.detach(c)?;
+        editor.delete(d)?;
+        editor.restore(c)
+    })?;
+    assert_eq!(layout(&tree), "a c");
+    Ok(())
+}

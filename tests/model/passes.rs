@@ -29,6 +29,7 @@ impl Driver {
     fn propagate(&mut self, tree: &mut Tree<Value>) {
         let top = if self.rng.bool() { tree.root() } else { self.id() };
         tree.iter_mut().for_each(|(_, value)| value.sum = 0);
+        assert_eq!(tree.iter_mut().count(), tree.len());
         let mut calls = 0;
         let add = |parent: &Value, child: &mut Value| {
             (child.sum, calls) = (parent.sum.wrapping_add(child.number), calls + 1);

@@ -14,6 +14,8 @@ mod delete;
 mod holes;
 mod index;
 mod journal;
+#[cfg(test)]
+mod layout_tests;
 mod links;
 mod nodes;
 mod order;

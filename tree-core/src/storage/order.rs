@@ -124,21 +124,3 @@ impl<T> Store<T> {
         self.column.compact(|slot, row| self.nodes[slot].row = row);
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::{Builder, Tree};
-
-    #[test]
-    fn a_build_that_leaves_mostly_holes_closes_them_however_it_ends() {
-        let crowd = |b: &mut Builder<u8>| (0..500).try_for_each(|_| b.create(1).map(drop));
-        for path in ["root", "nobody"] {
-            let mut tree = Tree::new();
-            assert_eq!(
-                tree.build(|b| crowd(b).and_then(|()| b.clear(path))).is_ok(),
-                path == "root"
-            );
-            assert!(!tree.builder.store.column.is_sparser_than(2));
-        }
-    }
-}

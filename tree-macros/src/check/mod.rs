@@ -14,6 +14,8 @@ mod similar;
 mod verbs;
 
 #[cfg(test)]
+mod cases;
+#[cfg(test)]
 mod differential;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
