@@ -120,3 +120,19 @@ fn a_leaked_build_is_rolled_back_by_the_next() -> Result<()> {
     assert_eq!(layout(&tree), "whole");
     Ok(())
 }
+
+#[test]
+fn a_rollback_restores_a_name_that_a_committed_mount_has_moved() {
+    let mut tree: Tree<u8> = scene!({
+        create(a, { create(cup) });
+        create(b);
+    })
+    .unwrap();
+    let failed = tree.build(|b| {
+        scene!(b, { move_to(a.cup, b) })?;
+        scene!(b, { move_to(b.cup, root) })?;
+        b.delete("nobody")
+    });
+    assert!(failed.is_err() && tree.contains("a.cup") && !tree.contains("cup"));
+    assert_eq!(layout(&tree), "a(cup) b");
+}

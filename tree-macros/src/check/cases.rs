@@ -74,6 +74,8 @@ fn a_computed_name_or_a_mount_blinds_only_where_it_may_reach() {
         create([x], { with(root, { create(a) }); delete(b) }) | no node `b` under `root[x]`
         create([x], { with(root, { create([y]) }); delete(b) }) | no node `b` under `root[x]`
         create(a); create(b); with(a, { create([x], { create(c) }) }); delete(b.c) | no node `c`
+        with([x], { create(a); create(a) }) | already a node `a` under `root[x]`
+        create(a); create(b, { create([x], { with(root.a, { mount(p) }); delete(c) }) }) | no node `c`
         with(&id, { create(a); create(a) }) | already a node `a` under `&id`
         anonymous({ delete(a) }) | no node `a` in this `anonymous` block | no name has been created
         anonymous({ delete(root.a) }) | `root` is out of reach
@@ -168,4 +170,24 @@ fn a_missing_name_gets_the_most_useful_hint() {
     ");
     let (count, text) = verdict(NewTree, "with(hand, {}); with(hands, {})");
     assert!(count == 2 && !text.contains("did you mean"), "{text}");
+}
+
+#[test]
+fn exists_leaves_only_its_own_path_to_run_time() {
+    accepts(
+        NewTree,
+        "
+        if exists(a) { delete(a) }
+        if exists(root.a.b) { delete(a.b.c) }
+        anonymous({ if exists(a) { delete(a) } })
+    ",
+    );
+    rejects(
+        NewTree,
+        "
+        if exists(a) { delete(b) } | no node `b`
+        create(a); if exists(a) { delete(a.b) } | no node `b`
+        if x {} else { create(a) } delete(a.b) | no node `b`
+    ",
+    );
 }
