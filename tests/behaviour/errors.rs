@@ -72,3 +72,18 @@ fn errors_and_trees_cross_threads() {
     assert!(boxed.is::<Error>());
     assert_eq!(std::thread::spawn(move || tree.len()).join().unwrap(), 1);
 }
+
+#[test]
+fn an_error_inside_anonymous_names_the_block_and_a_near_name() -> tree_core::Result<()> {
+    let mut tree: Tree<u8> = scene!({ create(gate, { create(fame) }) })?;
+    let failed = tree.build(|b| {
+        b.with("gate", |b| {
+            b.anonymous(|b| b.create_named("flame", 1).and_then(|_| b.delete("flmae")))
+        })
+    });
+    assert_eq!(
+        tree_tests::message(failed),
+        "no node `flmae` in the `anonymous` block under `root.gate`; did you mean `flame`?"
+    );
+    Ok(())
+}

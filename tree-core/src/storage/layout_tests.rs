@@ -90,3 +90,12 @@ fn the_list_of_misplaced_rows_is_dropped_once_it_outgrows_the_tree() {
     assert_eq!(tree["1.0"], 1);
     tree.store().verify();
 }
+
+#[test]
+fn the_latest_run_is_still_offered_after_many() {
+    let mut tree = Tree::new();
+    tree.build(|b| (0..900).try_for_each(|id| b.create_named(id, id).map(drop))).unwrap();
+    delete(&mut tree, 500..800);
+    tree.build(|b| b.create_named("new", 0)).unwrap();
+    assert_eq!(rows(&tree, "new"), [800]);
+}

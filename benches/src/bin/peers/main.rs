@@ -69,7 +69,8 @@ fn main() {
     for (row, title) in rows(|work| work == Work::SlowestFrame) {
         let frame = Work::ALL.iter().position(|(work, _)| *work == Work::Frame).unwrap();
         let once = |row, who| measure(row, [who], 1)[0].as_ref().unwrap().median();
-let [median, slowest] = take_turns(5, [&mut || once(frame, EGO_TREE), &mut || once(row, 0)]);
+        let [median, slowest] =
+            take_turns(5, [&mut || once(frame, EGO_TREE), &mut || once(row, 0)]);
         compare(title, &median, &slowest);
     }
     heading("flat array", "tree-core");
