@@ -12,7 +12,11 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let len = File::open(path).and_then(|file| match file.metadata()?.len() {
         len if len > limit => Ok(len),
-        _ => Ok(file.take(limit + 1).read_to_end(&mut bytes)? as u64),
+        len => {
+            // Growing by doubling would take up to twice the file's size.
+            bytes.try_reserve_exact(usize::try_from(len).unwrap_or(usize::MAX))?;
+            Ok(file.take(limit + 1).read_to_end(&mut bytes)? as u64)
+        }
     });
     match len {
         Ok(len) if len <= limit => Ok(bytes),

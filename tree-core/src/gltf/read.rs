@@ -33,8 +33,15 @@ pub(super) fn model(json: &str) -> Result<Model, Fault> {
     })
 }
 
-fn each<E>(list: &List<'_>, read: impl FnMut(usize) -> Result<E, Fault>) -> Result<Vec<E>, Fault> {
-    (0..list.len()).map(read).collect()
+fn each<E>(
+    list: &List<'_>,
+    mut read: impl FnMut(usize) -> Result<E, Fault>,
+) -> Result<Vec<E>, Fault> {
+    let mut entries = Vec::with_capacity(list.len());
+    for index in 0..list.len() {
+        entries.push(read(index)?);
+    }
+    Ok(entries)
 }
 
 fn parse<'a, Part: Deserialize<'a>>(json: &'a str) -> Result<Part, Fault> {
