@@ -36,7 +36,7 @@ fn edit_delete_undo_undo_works_for_an_anonymous_node() -> Result<()> {
     tree.edit(|editor| editor.detach(b))?;
     assert_eq!((layout(&tree), tree.len(), tree.iter().count()), ("a c d".to_owned(), 4, 4));
     assert_eq!(tree.iter_mut().map(|(id, _)| id).filter(|&id| id != b && id != inner).count(), 4);
-    assert_eq!((tree.iter_mut().count(), Vec::from_iter(tree.detached())), (4, vec![b]));
+    assert_eq!((tree.iter_mut().count(), tree.detached().collect()), (4, vec![b]));
     assert_eq!([kind(tree.find(b)), kind(tree.find(inner))], [ErrorKind::NotFound; 2]);
 
     tree.edit(|editor| editor.restore(b))?;
