@@ -117,7 +117,12 @@ fn a_method_that_calls_back_cannot_reach_the_tree() {
 
 #[test]
 fn endless_recursion_is_a_limit() {
-    refused("local function f() return 1 + f() end f()", Limit, "stack overflow");
+    let overflow = failure("local function f() return 1 + f() end f()");
+    // LuaJIT does not always say where its stack ran out.
+    let place = if cfg!(feature = "sandbox") { "level.lua:1: " } else { "level.lua:" };
+    let text = overflow.to_string();
+    assert!(text.starts_with(place) && text.contains("stack overflow"), "{text}");
+    assert_eq!(overflow.kind(), Limit);
     refused("local function f() create(f) end f()", Limit, "limit of 64 blocks");
     refused("local function f() mount(f) end f()", Limit, "limit of 64 blocks");
 }
