@@ -99,3 +99,9 @@ fn the_latest_run_is_still_offered_after_many() {
     tree.build(|b| b.create_named("new", 0)).unwrap();
     assert_eq!(rows(&tree, "new"), [800]);
 }
+
+#[test]
+fn a_node_takes_24_bytes_of_links_and_16_in_its_row() {
+    assert_eq!(size_of::<super::nodes::Node>(), 24);
+    assert_eq!(size_of::<Option<super::column::Row<[u64; 4]>>>(), 32 + 16);
+}

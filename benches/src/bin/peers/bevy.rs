@@ -77,6 +77,10 @@ impl Arena for Bevy {
         }
     }
 
+    fn tidy(&mut self) {
+        self.world.clear_trackers();
+    }
+
     fn checksum(&mut self) -> u64 {
         self.all.iter(&self.world).map(|(_, global, _)| checksum(&global.0)).sum()
     }

@@ -23,6 +23,7 @@ pub trait Arena {
     fn remove(&mut self, id: Self::Id, forget: impl FnMut(Self::Id, NameHash));
     fn reparent(&mut self, id: Self::Id, parent: Self::Id, name: NameHash);
     fn propagate(&mut self);
+    fn tidy(&mut self) {}
     fn checksum(&mut self) -> u64;
 }
 
@@ -166,6 +167,10 @@ impl<A: Arena> Contender for Named<A> {
 
     fn propagate(&mut self) {
         self.arena.propagate();
+    }
+
+    fn tidy(&mut self) {
+        self.arena.tidy();
     }
 
     fn checksum(&mut self) -> u64 {

@@ -39,6 +39,8 @@ pub trait Contender: Sized {
     fn move_npc(&mut self, id: u32, from: &str, to: &str);
     fn delete_everything(&mut self);
     fn propagate(&mut self);
+    /// What a game would do between frames to keep memory in check.
+    fn tidy(&mut self) {}
     /// The sum over all nodes.
     fn checksum(&mut self) -> u64;
 }

@@ -105,7 +105,10 @@ impl Work {
             Self::BuildAndFrame { .. } => built + timed(|| game.frame()).0,
             Self::Overhead => fresh / f64::from(20 * npcs) - size_of::<Node>() as f64,
             Self::Growth { respawns } => {
-                (0..respawns).for_each(|_| game.respawn());
+                for _ in 0..respawns / 50 {
+                    (0..50).for_each(|_| game.respawn());
+                    game.scene.tidy();
+                }
                 (heap::bytes() - empty) / fresh
             }
         };
