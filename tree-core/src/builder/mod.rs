@@ -13,8 +13,7 @@ use crate::error::Result;
 use crate::finally::Finally;
 use crate::id::NodeId;
 use crate::message;
-use crate::name::checked_name;
-use crate::name::{AsName, Name};
+use crate::name::{AsName, Name, checked_name};
 use crate::path::AsPath;
 use crate::storage::{Among, Scope, Store};
 

@@ -95,6 +95,15 @@ impl List<'_> {
 
     /// Parses an entry that exists.
     pub(super) fn parse<E: DeserializeOwned>(&self, noun: &str, index: usize) -> Result<E, Fault> {
+        Ok(self.parse_with_extras(noun, index)?.0)
+    }
+
+    /// Also gives the entry's `extras`, as they are written.
+    pub(super) fn parse_with_extras<E: DeserializeOwned>(
+        &self,
+        noun: &str,
+        index: usize,
+    ) -> Result<(E, Option<&RawValue>), Fault> {
         let text = self.entries[index].get();
         let why = match text.starts_with('{').then(|| parse_core(text)) {
             Some(Ok(entry)) => return Ok(entry),
@@ -104,12 +113,6 @@ impl List<'_> {
         // The line and column would count from the start of the entry.
         let why = why.rsplit_once(" at line ").map_or(&*why, |(why, _)| why);
         Err(format!("{} is malformed: {why}", self.label(noun, index)).into())
-    }
-
-    /// The `extras` of an entry that has been parsed, as they are written.
-    pub(super) fn extras(&self, index: usize) -> Option<String> {
-        let properties: Properties<'_> = serde_json::from_str(self.entries[index].get()).ok()?;
-        properties.get("extras").map(|extras| extras.get().to_owned())
     }
 
     /// Fails unless there is an entry `index`, which `owner` has as its `role`.
@@ -128,17 +131,17 @@ impl List<'_> {
     }
 }
 
-type Properties<'a> = BTreeMap<String, &'a RawValue>;
-
-/// Parses an object without its extras and extensions, which may hold anything.
-fn parse_core<E: DeserializeOwned>(text: &str) -> serde_json::Result<E> {
+/// Parses an object without its extras and extensions, which may hold anything. The extras come back
+/// unparsed.
+fn parse_core<E: DeserializeOwned>(text: &str) -> serde_json::Result<(E, Option<&RawValue>)> {
+    let mut properties: BTreeMap<String, &RawValue> = serde_json::from_str(text)?;
+    let extras = properties.remove("extras");
+    properties.remove("extensions");
     let mut core = serde_json::Map::new();
-    for (key, value) in serde_json::from_str::<Properties<'_>>(text)? {
-        if key != "extras" && key != "extensions" {
-            core.insert(key, serde_json::from_str(value.get())?);
-        }
+    for (key, value) in properties {
+        core.insert(key, serde_json::from_str(value.get())?);
     }
-    parse_value(core.into())
+    Ok((parse_value(core.into())?, extras))
 }
 
 pub(super) fn parse_value<E: DeserializeOwned>(mut value: Value) -> serde_json::Result<E> {

@@ -82,7 +82,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn node(&mut self, index: usize) -> Result<Node, Fault> {
         let Document { nodes, meshes, skins, cameras, .. } = self.document;
-        let node: gltf_json::Node = nodes.parse("node", index)?;
+        let (node, extras) = nodes.parse_with_extras::<gltf_json::Node>("node", index)?;
         let label = || nodes.label("node", index);
         let transform = transform(&node)
             .ok_or_else(|| format!("{} has a transform that is not finite", label()))?;
@@ -100,7 +100,7 @@ impl Reader<'_> {
             skin: skin.transpose()?,
             camera: camera.transpose()?,
             bounds: mesh.map_or(Ok(None), |mesh| self.mesh(mesh))?,
-            extras: nodes.extras(index),
+            extras: extras.map(|extras| extras.get().to_owned()),
             name: node.name,
         })
     }

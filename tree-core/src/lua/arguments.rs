@@ -5,8 +5,7 @@ use mlua::{BorrowedStr, Function, Table, Value};
 use super::fault::{Fault, Outcome};
 use super::node::describe_value;
 use crate::error::{Error, ErrorKind};
-use crate::name::checked_name;
-use crate::name::{AsName, Name, NameRef};
+use crate::name::{AsName, Name, NameRef, checked_name};
 use crate::path::{Path, Route, Sealed, Segments, Steps};
 
 /// The longest path, in bytes. The copies that Rust makes of a path are outside Lua's own limit.

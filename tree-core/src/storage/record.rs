@@ -136,8 +136,9 @@ impl<T> Store<T> {
         let parent = self.id(self.parent(slot).unwrap_or(Slot::ROOT));
         let after = self.prev_sibling(slot).map(|prev| self.id(prev));
         // Whatever is made while an `anonymous` block is open loses its name before the commit.
-        let lasting = self.name(slot).filter(|_| self.fences.is_empty());
-        let name = || lasting.map(|name| name.as_str().to_owned());
+        let name = || {
+            self.name(slot).filter(|_| self.fences.is_empty()).map(|name| name.as_str().to_owned())
+        };
         let change = match step {
             Step::Created => Change::Created { id, parent, after, name: name() },
             Step::Moved => Change::Moved { id, parent, after },
