@@ -105,3 +105,16 @@ fn f() {
     rustfmt.stdin.take().unwrap().write_all(messy.as_bytes()).unwrap();
     assert_eq!(String::from_utf8(rustfmt.wait_with_output().unwrap().stdout).unwrap(), tidy);
 }
+
+#[test]
+fn values_coerce_to_the_type_that_is_expected_of_the_result() -> Result<()> {
+    fn declared() -> Result<Tree<Box<dyn ToString>>> {
+        scene!(root = Box::new(1), { create(a = Box::new('a')) })
+    }
+    let cast = scene!(root = Box::new(1) as Box<dyn ToString>, { create(a = Box::new('a')) })?;
+    for tree in [declared()?, cast] {
+        assert_eq!(tree["root"].to_string() + &tree["a"].to_string(), "1a");
+    }
+    assert_eq!(scene!(root = String::from("temporary").as_str(), {})?["root"], "temporary");
+    Ok(())
+}

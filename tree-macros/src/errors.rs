@@ -1,12 +1,13 @@
-//! Collects errors, so that one compile reports them all.
+//! Collects errors and warnings, so that one compile reports them all.
 //!
 //! On stable Rust a macro's error has one span and one text. So notes and help are further lines of
-//! that text, and they give another statement by its line number.
+//! that text, and they give another statement by its line number. A macro cannot warn at all, so a
+//! warning is the use of a deprecated constant, with the text as its note.
 
 use std::fmt::{Display, Write};
 
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 
 #[derive(Default)]
 pub(crate) struct Errors(Vec<Error>);
@@ -16,6 +17,7 @@ pub(crate) struct Error {
     end: Span,
     message: String,
     is_plain_syntax: bool,
+    is_warning: bool,
 }
 
 impl Errors {
@@ -33,8 +35,16 @@ impl Errors {
 
     pub(crate) fn between(&mut self, start: Span, end: Span, message: impl Display) -> &mut Error {
         let index = self.0.len();
-        self.0.push(Error { start, end, message: message.to_string(), is_plain_syntax: false });
+        let message = message.to_string();
+        self.0.push(Error { start, end, message, is_plain_syntax: false, is_warning: false });
         &mut self.0[index]
+    }
+
+    /// Adds a warning that points at one token.
+    pub(crate) fn warn(&mut self, span: Span, message: impl Display) -> &mut Error {
+        let warning = self.at(span, message);
+        warning.is_warning = true;
+        warning
     }
 
     /// For input that the compiler has parsed, and complained of, before the macro got it.
@@ -70,10 +80,17 @@ impl Error {
 
 impl ToTokens for Errors {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        // The compiler underlines a macro call from its first token to its last.
-        for Error { start, end, message, .. } in &self.0 {
-            tokens.extend(quote_spanned!(*start=> ::core::compile_error!));
-            tokens.extend(quote_spanned!(*end=> { #message }));
+        for Error { start, end, message, is_warning, .. } in &self.0 {
+            if *is_warning {
+                let used = quote_spanned!(*start=> SCENE);
+                tokens.extend(
+                    quote!(const _: () = { #[deprecated = #message] const SCENE: () = (); #used };),
+                );
+            } else {
+                // The compiler underlines a macro call from its first token to its last.
+                tokens.extend(quote_spanned!(*start=> ::core::compile_error!));
+                tokens.extend(quote_spanned!(*end=> { #message }));
+            }
         }
     }
 }

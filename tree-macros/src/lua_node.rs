@@ -57,7 +57,7 @@ struct Derive<'a> {
 }
 
 pub(crate) fn expand(input: TokenStream) -> TokenStream {
-    let input: DeriveInput = match syn::parse2(input) {
+    let input: DeriveInput = match syn::parse2(crate::syntax::prepare(input)) {
         Ok(input) => input,
         Err(error) => return error.into_compile_error(),
     };
@@ -94,7 +94,6 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
         #errors
         #[automatically_derived]
         impl #params #krate::lua::LuaNode for #name #arguments #bounds {
-            #[allow(unreachable_patterns, unused_variables)]
             fn describe(#this: &mut #krate::lua::Description<'_, Self>) {
                 #members
                 #(#methods)*

@@ -8,6 +8,9 @@ use crate::syntax::{self, Subject};
 use crate::{expand, shape};
 
 pub(crate) fn scene(input: TokenStream) -> TokenStream {
+    if let Some(error) = syntax::refuse_if_too_deep(&input) {
+        return error;
+    }
     let mut errors = Errors::default();
     let scene = syntax::Scene::parse(input, &mut errors);
     let (start, shape) = match &scene.subject {
@@ -20,6 +23,9 @@ pub(crate) fn scene(input: TokenStream) -> TokenStream {
 }
 
 pub(crate) fn path(input: TokenStream) -> TokenStream {
+    if let Some(error) = syntax::refuse_if_too_deep(&input) {
+        return error;
+    }
     let mut errors = Errors::default();
     let path = syntax::PathMacro::parse(input, &mut errors);
     let probe = path.shape.as_ref().map(|shape| shape::probe_path(shape, &path.path, &path.krate));
@@ -27,6 +33,9 @@ pub(crate) fn path(input: TokenStream) -> TokenStream {
 }
 
 pub(crate) fn prefab(options: TokenStream, function: &TokenStream) -> TokenStream {
+    if let Some(error) = syntax::refuse_if_too_deep(function) {
+        return error;
+    }
     let mut errors = Errors::default();
     let Some(prefab) = syntax::PrefabFn::parse(options, function.clone(), &mut errors) else {
         return quote::quote!(#function #errors);

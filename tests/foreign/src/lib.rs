@@ -4,6 +4,10 @@
 #![no_std]
 #![no_implicit_prelude]
 #![deny(warnings)]
+// An `allow` in an expansion would clash with these.
+#![forbid(unused_imports, unused_mut, unused_assignments, unused_macros, unused_variables)]
+#![forbid(dead_code, unreachable_code, unreachable_pub, missing_docs, non_local_definitions)]
+#![forbid(non_camel_case_types, missing_debug_implementations)]
 
 /// A prefab that borrows its argument, which edition 2021 does not capture by itself.
 #[::scenes::prefab(crate = ::scenes)]
@@ -37,6 +41,10 @@ pub fn every_verb(id: u8) -> ::scenes::Result<::scenes::Tree<usize>> {
         if exists(a[id]) {
             clear(a[id]);
         }
+        with(a as Sign, {
+            mount(|_: &mut ::scenes::Builder<usize>| ::core::result::Result::Ok(()));
+            with(["board"].nail, {});
+        });
         delete(&::scenes::path!(a.board.nail));
     })?;
     tree[::scenes::path!(a[id])] = 9;

@@ -12,7 +12,7 @@ pub use crate::{__with_shape as with_shape, __without_shape as without_shape};
 pub use default::{Probe, WithDefault, WithoutDefault};
 pub use operands::{HeldName, HeldPath, computed, name, path, text, unknown};
 pub use prefab::{Failure, Unknown, closure, prefab};
-pub use scene::{Scene, Target, built};
+pub use scene::{NewTree, Scene, Target};
 pub use shape::*;
 pub use tree_macros::{path as expand_path, scene as expand_scene};
 

@@ -6,6 +6,8 @@
 //! A verb returns `true` if it failed, and the guard keeps the error. A `Result` and a `?` for each
 //! verb would take the compiler much longer.
 
+use std::marker::PhantomData;
+
 use crate::builder::{Builder, Prefab};
 use crate::editor::Editor;
 use crate::error::{Error, ErrorKind, Result};
@@ -44,10 +46,20 @@ impl<T> Target<T> for Builder<T> {
     }
 }
 
-/// The result of a `scene!` that makes a new tree.
-#[inline]
-pub fn built<T>(tree: Tree<T>, result: Result<()>) -> Result<Tree<T>> {
-    result.map(|()| tree)
+/// Stands for the tree that a `scene!` is about to make, so that its `T` can be inferred first.
+pub struct NewTree<T>(PhantomData<T>);
+
+impl<T> NewTree<T> {
+    pub const EMPTY: Self = Self(PhantomData);
+
+    pub fn expected(self) -> Result<Tree<T>> {
+        super::unknown()
+    }
+
+    #[inline]
+    pub fn with_root(self, value: T) -> Tree<T> {
+        Tree::with_root(value)
+    }
 }
 
 /// A running body. Dropping it unfinished rolls back the transaction that it began.

@@ -9,7 +9,7 @@ use syn::{Expr, Lifetime};
 use super::reborrow::Reborrows;
 use super::{local, near};
 use crate::shape::Probes;
-use crate::syntax::{Binder, Body, Hole, HoleId, MacroArgs};
+use crate::syntax::{Binder, Body, Hole, HoleId};
 
 /// What becomes of the `error` in `return Err(error)`.
 #[derive(Clone, Copy)]
@@ -67,14 +67,7 @@ impl Expander<'_> {
         match hole {
             Hole::Verb(verb) => self.verb(id, *verb),
             Hole::Macro(mut call, mut args) => {
-                match &mut args {
-                    MacroArgs::Exprs(exprs) => {
-                        exprs.iter_mut().for_each(|expr| self.visit_expr_mut(expr));
-                    }
-                    MacroArgs::Stmts(stmts) => {
-                        stmts.iter_mut().for_each(|stmt| self.visit_stmt_mut(stmt));
-                    }
-                }
+                args.visit(self);
                 call.mac.tokens = args.into_token_stream();
                 call.into_token_stream()
             }

@@ -71,14 +71,17 @@ pub(crate) fn scene(scene: Scene, probes: Probes, errors: &Errors) -> TokenStrea
             let root = root
                 .map_or_else(|| operand::default(Span::call_site()), ToTokens::into_token_stream);
             let edit = edit(tree.to_token_stream(), Span::call_site());
-            // The dead branch lets the expected type of the result tell the body what `T` is.
+            // The dead branch takes `T` from the type that is expected of the result, if there is
+            // one. The root's value and the body then come after it, and can coerce to `T`.
+            let (value, new) = (local("value"), local("new"));
             quote! {
-                match #krate::Tree::with_root(#root) {
-                    mut #tree => if false {
-                        #private::built(#tree, #krate::Result::Ok(()))
+                match (#root, #private::NewTree::EMPTY) {
+                    (#value, #new) => if false {
+                        #new.expected()
                     } else {
+                        let mut #tree = #new.with_root(#value);
                         let #result = #edit;
-                        #private::built(#tree, #result)
+                        #result.map(|()| #tree)
                     }
                 }
             }
@@ -130,5 +133,7 @@ pub(crate) fn prefab(
         }
     };
     let code = quote_spanned!(braces=> { #code });
-    finish(quote!(#(#attrs)* #[allow(non_snake_case)] #vis #sig #code #shape #errors), repaired)
+    let is_capitalised = sig.ident.to_string().contains(char::is_uppercase);
+    let allow = is_capitalised.then(|| quote!(#[allow(non_snake_case)]));
+    finish(quote!(#(#attrs)* #allow #vis #sig #code #shape #errors), repaired)
 }

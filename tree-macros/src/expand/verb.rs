@@ -39,6 +39,9 @@ impl Expander<'_> {
                 let end = Self::call("end_of_block", span, &TokenStream::new());
                 after = quote!(#end; #after);
             }
+            // A block that ends in a jump is no fault of the user's. The attribute is left out where
+            // it can be, since it clashes with a `forbid`.
+            let allow = block.may_jump.then(|| quote!(#[allow(unreachable_code)]));
             let block = self.block(id, block, span);
             if is_used && !is_create {
                 has_result = true;
@@ -47,10 +50,8 @@ impl Expander<'_> {
                 code.extend(quote!(#block;));
             }
             if !after.is_empty() || has_result {
-                // The block may end in a jump, which is no fault of the user's.
                 let result = has_result.then_some(&result);
-                (after, has_result) =
-                    (quote!(#[allow(unreachable_code)] { #after #result }), false);
+                (after, has_result) = (quote!(#allow { #after #result }), false);
             }
         }
         let result = has_result.then_some(&result);
@@ -146,12 +147,11 @@ impl Expander<'_> {
         let (ty, setter, depth) = (ty.iter(), setter(binder), Literal::usize_suffixed(*depth));
         let guard = Ident::new("scene", near(ident.span()));
         // A `macro_rules!` sees the variables of the place where it is defined. So this one reaches
-        // the binder even from code that has shadowed its name.
+        // the binder even from code that has shadowed its name. It also reads the binder, so that an
+        // assignment which turns out to be spare causes no warning.
         let bind = quote_spanned! {near(ident.span())=>
-            #[allow(unused_mut, unused_assignments)]
             let mut #ident #(: #ty)* = #guard.value(#depth);
-            #[allow(unused_macros)]
-            macro_rules! #setter { ($value:expr) => { #[allow(unused_assignments)] { #ident = $value; } }; }
+            macro_rules! #setter { ($value:expr) => {{ #ident = $value; let _ = &#ident; }}; }
         };
         let body = self.code(block.body);
         quote!({ #bind #reborrow #body })

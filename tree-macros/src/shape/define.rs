@@ -17,7 +17,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 
-use super::mount::is_capitalised;
+use super::mount::{is_capitalised, own};
 use super::outline::{Node, NodeIndex, Outline, ROOT};
 use crate::syntax::{PrefabFn, words};
 
@@ -47,17 +47,13 @@ pub(crate) fn define(prefab: &PrefabFn) -> TokenStream {
     let Definition { private, module, structs, impls, .. } = shape;
     let doc = format!("The shape of the prefab `{name}`, for checking paths.");
     quote! {
-        #[allow(non_snake_case, non_camel_case_types, dead_code, missing_docs, missing_debug_implementations, unreachable_pub)]
         mod #module {
             #[doc = #doc]
             #structs
         }
-        #[allow(unused_imports, unreachable_pub)]
         #vis use #module::#name;
         #[doc(hidden)]
-        #[allow(unused_imports, unreachable_pub)]
         #vis use #private::with_shape as #name;
-        #[allow(non_local_definitions)]
         const _: () = {
             impl<__Tail> #private::Prefixed for #module::#name<__Tail> { type Tail = __Tail; }
             #impls
@@ -134,7 +130,10 @@ impl Definition<'_> {
                 fields.push((text, child, field, self.fresh(name, &field.unraw().to_string())));
             }
         }
-        let declared = fields.iter().map(|(_, _, field, ty)| quote!(pub #field: #ty,));
+        let declared = fields.iter().map(|(_, _, field, ty)| {
+            let field = own(field);
+            quote!(#[doc = "A node."] pub #field: #ty,)
+        });
         self.structs.extend(match index {
             ROOT => quote!(pub struct #name<__Tail = ()> { #(#declared)* __tail: ::core::marker::PhantomData<__Tail> }),
             _ => quote!(pub struct #name { #(#declared)* }),

@@ -10,6 +10,8 @@ use quote::{quote, quote_spanned};
 use syn::Expr;
 use syn::spanned::Spanned;
 
+use crate::syntax::visible;
+
 /// The `Name` of `mount(Name(…))` or `mount(module::Name(…))`.
 #[derive(Clone)]
 pub(super) struct Mount {
@@ -22,17 +24,21 @@ pub(super) fn is_capitalised(ident: &syn::Ident) -> bool {
     ident.to_string().starts_with(char::is_uppercase)
 }
 
+/// Returns `ident` as the macro's own token, which the user's lints leave alone.
+pub(super) fn own(ident: &syn::Ident) -> syn::Ident {
+    let mut own = ident.clone();
+    own.set_span(proc_macro2::Span::call_site().located_at(ident.span()));
+    own
+}
+
 impl Mount {
     /// `local` is the names that the body itself declares, which mean nothing outside it.
     pub(super) fn of(
-        mut prefab: &Expr,
+        prefab: &Expr,
         conditions: &[TokenStream],
         local: &BTreeSet<String>,
     ) -> Option<Self> {
-        while let Expr::Group(group) = prefab {
-            prefab = &group.expr;
-        }
-        let Expr::Call(call) = prefab else { return None };
+        let Expr::Call(call) = visible(prefab) else { return None };
         let Expr::Path(syn::ExprPath { qself: None, path, .. }) = &*call.func else { return None };
         let mut path = path.clone();
         path.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
@@ -60,18 +66,15 @@ impl Mount {
     ) -> TokenStream {
         let (path, conditions) = (&self.path, &self.conditions);
         // If a module has no such name, the error points at it.
-        let import = quote_spanned!(path.span()=> #path as __tree_core_choose);
+        let import = quote_spanned!(proc_macro2::Span::call_site().located_at(path.span())=> {#path as __tree_core_choose});
         // A function of that name lets the import succeed whatever the name means, and hides neither
         // the marker nor the shape. So a misspelt name is reported once, at its call.
-        let stand_in =
-            path.get_ident().map(|name| quote!(#[allow(dead_code, non_snake_case)] fn #name() {}));
+        let stand_in = path.get_ident().map(own).map(|name| quote!(fn #name() {}));
         quote!({
-            #[allow(unused_imports)]
             use #private::without_shape as __tree_core_choose;
             #stand_in
             {
                 #[cfg(all(#(#conditions),*))]
-                #[allow(unused_imports)]
                 use #import;
                 // In a block of its own: beside the import, it might itself define the name to import.
                 { __tree_core_choose! { { #with_shape } { #without } } }

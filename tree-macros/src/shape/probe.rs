@@ -183,7 +183,6 @@ impl Trail<'_> {
                 field
             });
             quote! {
-                #[allow(dead_code, non_snake_case)]
                 struct __Unchecked { #(#fields: #private::Unchecked<__Unchecked>),* }
             }
         });

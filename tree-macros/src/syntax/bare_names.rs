@@ -6,7 +6,8 @@
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::Expr;
 
-use super::repair::{complete_ends, is_keyword, is_punct};
+use super::repair::complete_ends;
+use super::tokens::{is_keyword, is_punct};
 use crate::errors::Errors;
 
 const REPORTED: &str = "__tree_core_reported";

@@ -9,7 +9,7 @@ use syn::{
 };
 
 use super::repair::complete_ends;
-use super::{Body, Krate, Path, lower, operand, ungroup};
+use super::{Body, Krate, Path, lower, operand, prepare, ungroup};
 use crate::errors::Errors;
 
 /// A call of `scene!`.
@@ -43,7 +43,17 @@ impl Scene {
             Subject::Existing { tree: unknown(), shape: None }
         };
         let code = block.map(|block| block.stream()).unwrap_or_default();
-        Self { krate, subject, body: lower::body(&code, errors) }
+        let body = lower::body(&code, errors);
+        // Only a `scene!` is undone by a jump. A prefab that returns early keeps what it has built.
+        for jump in &body.hidden_jumps {
+            errors
+                .warn(
+                    jump.span(),
+                    format!("this `{jump}` may leave the scene code and silently undo it"),
+                )
+                .help(lower::how_to_stay(jump));
+        }
+        Self { krate, subject, body }
     }
 }
 
@@ -150,7 +160,7 @@ impl PrefabFn {
             attrs.extend(code.call(Attribute::parse_inner)?);
             Ok((attrs, vis, sig, braces, code.parse::<TokenStream>()?))
         };
-        let Ok((mut attrs, vis, sig, braces, code)) = function.parse2(item) else {
+        let Ok((mut attrs, vis, sig, braces, code)) = function.parse2(prepare(item)) else {
             errors.at(Span::call_site(), "`#[prefab]` goes on a function with a body");
             return None;
         };
@@ -203,10 +213,10 @@ fn value_type(returned: &Type) -> Option<&Type> {
     }
 }
 
-/// Splits off the `$crate` that the `macro_rules!` wrapper puts first.
+/// Splits off the `$crate` that the `macro_rules!` wrapper puts first, and prepares the rest.
 fn split_krate(input: TokenStream) -> (Krate, Vec<TokenTree>) {
     let mut tokens = input.into_iter();
-    (tokens.next().into_token_stream(), tokens.collect())
+    (tokens.next().into_token_stream(), prepare(tokens.collect()).into_iter().collect())
 }
 
 fn is_comma(token: &TokenTree) -> bool {

@@ -8,11 +8,16 @@
 //!   what gets analysed.
 
 mod bare_names;
+mod fragments;
 mod input;
 mod lower;
+mod macro_args;
+mod nesting;
+mod numbers;
 mod operand;
 mod repair;
 mod spelling;
+mod tokens;
 mod verb;
 
 use std::collections::BTreeSet;
@@ -22,9 +27,18 @@ use quote::ToTokens;
 use syn::{Attribute, Expr, Stmt, Type};
 
 pub(crate) use self::input::{PathMacro, PrefabFn, Scene, Subject};
-pub(crate) use self::lower::{MacroArgs, words};
+use self::macro_args::MacroArgs;
+pub(crate) use self::nesting::refuse_if_too_deep;
 pub(crate) use self::repair::{is_placeholder, unrepair};
 pub(crate) use self::spelling::{field_ident, push_name, spell};
+pub(crate) use self::tokens::words;
+
+/// Returns a user's tokens in a form that means the same after `syn` has read and printed it.
+pub(crate) fn prepare(input: TokenStream) -> TokenStream {
+    tokens::rewrite(input, &|tokens, at| {
+        numbers::keep_spelling(tokens, at).or_else(|| fragments::enclose(tokens, at))
+    })
+}
 
 /// The scene code of one macro call.
 pub(crate) struct Body {
@@ -34,6 +48,8 @@ pub(crate) struct Body {
     pub(crate) binders: Vec<Binder>,
     /// The names in the items that it declares or imports, with `*` if it imports a glob.
     pub(crate) items: BTreeSet<String>,
+    /// The jumps that may leave it from inside another macro.
+    hidden_jumps: Vec<Ident>,
     /// Whether the tokens had to be [repaired](repair) to parse.
     pub(crate) repaired: bool,
 }
@@ -126,6 +142,8 @@ impl Action {
 pub(crate) struct Block {
     pub(crate) binder: Option<BinderId>,
     pub(crate) body: Expr,
+    /// Whether it has a jump in it, or a macro that may hold one.
+    pub(crate) may_jump: bool,
 }
 
 /// The `node` of `|node| …`.
@@ -223,6 +241,14 @@ pub(crate) type Krate = TokenStream;
 fn ungroup(mut expr: Expr) -> Expr {
     while let Expr::Group(group) = expr {
         expr = *group.expr;
+    }
+    expr
+}
+
+/// Like [`ungroup`], for a reference.
+pub(crate) fn visible(mut expr: &Expr) -> &Expr {
+    while let Expr::Group(group) = expr {
+        expr = &group.expr;
     }
     expr
 }

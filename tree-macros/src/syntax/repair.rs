@@ -10,13 +10,15 @@
 //! [`unrepair`] takes the placeholders and wrappers out of the expansion again. The compiler and
 //! the editor then see what the user typed, and deal with it as they do anywhere else.
 
-use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Block, FieldValue, Stmt, Token};
 
 use super::bare_names;
+use super::nesting::{self, POSTPONED};
+use super::tokens::{is_joint, is_keyword, is_macro_input, is_punct, regroup};
 use super::verb::is_verb;
 use crate::errors::Errors;
 
@@ -30,10 +32,12 @@ pub(crate) fn is_placeholder(ident: &Ident) -> bool {
     ident == PLACEHOLDER
 }
 
-/// Also says whether the code had to be repaired.
+/// Also says whether the expansion needs [`unrepair`].
 pub(super) fn parse_block(code: &TokenStream, errors: &mut Errors) -> (Vec<Stmt>, bool) {
+    let shallow = nesting::postpone(code.clone(), 0, holds_statements);
+    let code = shallow.as_ref().unwrap_or(code);
     if let Ok(stmts) = Block::parse_within.parse2(code.clone()) {
-        return (stmts, false);
+        return (stmts, shallow.is_some());
     }
     let stmts = Block::parse_within.parse2(repair_block(code.clone(), errors));
     let stmts = stmts.or_else(|_| Block::parse_within.parse2(unreadable(code)));
@@ -129,11 +133,8 @@ fn verb_at(tokens: &[TokenTree], at: usize) -> Option<&Ident> {
 fn repair_inside(tokens: &[TokenTree], errors: &mut Errors) -> TokenStream {
     let mut repaired = TokenStream::new();
     for (at, token) in tokens.iter().enumerate() {
-        let is_macro_args = at >= 2
-            && is_punct(&tokens[at - 1], '!')
-            && matches!(&tokens[at - 2], TokenTree::Ident(name) if !is_keyword(name));
         match (token, tokens.get(at + 1)) {
-            (TokenTree::Group(group), _) if !is_macro_args => {
+            (TokenTree::Group(group), _) if !is_macro_input(tokens, at) => {
                 let mut inner: Vec<_> = group.stream().into_iter().collect();
                 if let Some(verb) = at.checked_sub(1).and_then(|before| verb_at(tokens, before)) {
                     inner = bare_names::repair(verb, &inner, errors);
@@ -163,9 +164,10 @@ fn repair_inside(tokens: &[TokenTree], errors: &mut Errors) -> TokenStream {
 fn holds_statements(tokens: &[TokenTree]) -> bool {
     let has_arms = tokens.windows(2).any(|pair| is_joint(&pair[0], '=') && is_punct(&pair[1], '>'));
     let is_field = matches!(tokens, [TokenTree::Ident(_), colon, ..] if is_punct(colon, ':') && !is_joint(colon, ':'));
+    let is_list = tokens.get(1).is_none_or(|second| is_punct(second, ','));
     let fields =
         |input: ParseStream<'_>| Punctuated::<FieldValue, Token![,]>::parse_terminated(input);
-    !has_arms && !is_field && fields.parse2(tokens.iter().cloned().collect()).is_err()
+    !has_arms && !is_field && !(is_list && fields.parse2(tokens.iter().cloned().collect()).is_ok())
 }
 
 /// Puts a placeholder after each `.` and `=` that nothing follows.
@@ -197,44 +199,26 @@ pub(crate) fn unrepair(expansion: TokenStream) -> TokenStream {
 }
 
 fn unrepair_within(delimiter: Delimiter, expansion: TokenStream) -> TokenStream {
-    let mut tokens = expansion.into_iter().peekable();
-    let mut plain = TokenStream::new();
-    while let Some(token) = tokens.next() {
+    let tokens: Vec<_> = expansion.into_iter().collect();
+    let (mut plain, mut rest) = (TokenStream::new(), tokens.iter().enumerate());
+    while let Some((at, token)) = rest.next() {
         match token {
             TokenTree::Ident(word) if word == PLACEHOLDER => {
                 // The compiler blames the next token, and a closing brace would stand for its whole block.
-                if delimiter == Delimiter::Brace && tokens.peek().is_none() {
+                if delimiter == Delimiter::Brace && at + 1 == tokens.len() {
                     plain.extend(quote::quote_spanned!(word.span()=> ;));
                 }
             }
-            TokenTree::Ident(word) if word == UNREADABLE => {
-                if let Some(TokenTree::Group(wrapped)) = tokens.nth(1) {
+            TokenTree::Ident(word) if word == UNREADABLE || word == POSTPONED => {
+                if let Some((_, TokenTree::Group(wrapped))) = rest.nth(1) {
                     plain.extend(unrepair(wrapped.stream()));
                 }
             }
-            TokenTree::Group(group) => {
-                plain.extend([regroup(&group, unrepair_within(group.delimiter(), group.stream()))]);
+            TokenTree::Group(group) if !is_macro_input(&tokens, at) => {
+                plain.extend([regroup(group, unrepair_within(group.delimiter(), group.stream()))]);
             }
-            other => plain.extend([other]),
+            other => other.to_tokens(&mut plain),
         }
     }
     plain
-}
-
-fn regroup(like: &Group, stream: TokenStream) -> TokenTree {
-    let mut group = Group::new(like.delimiter(), stream);
-    group.set_span(like.span());
-    group.into()
-}
-
-pub(super) fn is_keyword(word: &Ident) -> bool {
-    syn::parse2::<Ident>(word.to_token_stream()).is_err()
-}
-
-pub(super) fn is_punct(token: &TokenTree, character: char) -> bool {
-    matches!(token, TokenTree::Punct(punct) if punct.as_char() == character)
-}
-
-fn is_joint(token: &TokenTree, character: char) -> bool {
-    matches!(token, TokenTree::Punct(punct) if punct.as_char() == character && punct.spacing() == Spacing::Joint)
 }

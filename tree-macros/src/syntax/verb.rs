@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Span};
 use syn::{Expr, ExprCall, Pat, Type};
 
 use super::input::unknown;
-use super::{Action, Path, operand, ungroup};
+use super::{Action, Path, operand, ungroup, visible};
 use crate::errors::{Errors, excerpt};
 
 /// Each verb, with its full form.
@@ -25,11 +25,7 @@ pub(super) fn is_verb(word: &str) -> bool {
 
 /// The verb that `call` calls, if it is one.
 pub(super) fn keyword(call: &ExprCall) -> Option<Ident> {
-    let mut function = &*call.func;
-    while let Expr::Group(group) = function {
-        function = &group.expr;
-    }
-    let Expr::Path(function) = function else { return None };
+    let Expr::Path(function) = visible(&call.func) else { return None };
     let ident = function.path.get_ident().filter(|_| function.qself.is_none())?;
     is_verb(&ident.to_string()).then(|| ident.clone())
 }

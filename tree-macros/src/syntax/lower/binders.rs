@@ -1,59 +1,138 @@
 //! Notes where the `node` of a `|node| …` block is used.
+//!
+//! A use that is missed leaves `node` borrowed across a verb, which does not compile. A use that is
+//! imagined borrows `node` for nothing, which fails with `Locked` if another block has the same node.
+//! So this follows the compiler's rules for shadowing and hygiene, and where it cannot be sure, it
+//! assumes a use.
 
-use std::collections::BTreeSet;
+use proc_macro2::{Ident, TokenStream};
+use syn::visit_mut::{self, VisitMut};
+use syn::{Attribute, Pat, Type};
 
-use proc_macro2::Ident;
-use syn::{Macro, Type};
-
-use super::{Lower, words};
+use super::Lower;
+use super::mention::{self, Match, Mention};
 use crate::syntax::{Binder, BinderId, Step};
 
-/// A binder that is in scope.
-pub(super) struct Visible {
-    id: BinderId,
-    name: String,
+/// A binder that is in scope, or a variable that may shadow one.
+pub(super) struct Variable {
+    name: Mention,
+    binder: Option<BinderId>,
+    /// Whether a `#[cfg]` may remove it.
+    is_optional: bool,
     /// Whether a local `macro_rules!` names it, so that any macro call may use it.
     in_macro: bool,
 }
 
 impl Lower<'_> {
+    /// Runs `walk`, and then takes the variables that it declared out of scope.
+    pub(super) fn scoped<R>(&mut self, walk: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = self.variables.len();
+        let result = walk(self);
+        self.variables.truncate(outer);
+        result
+    }
+
     /// Brings the binder of the current block into scope.
     pub(super) fn bind(&mut self, ident: Ident, ty: Option<Type>) -> BinderId {
-        let id = BinderId(self.binders.len());
-        self.visible.push(Visible { id, name: ident.to_string(), in_macro: false });
+        let (id, name) = (BinderId(self.binders.len()), Mention::of(&ident));
+        self.variables.push(Variable {
+            name,
+            binder: Some(id),
+            is_optional: false,
+            in_macro: false,
+        });
         self.binders.push(Binder { ident, ty, depth: self.depth });
         id
     }
 
-    fn use_binder(&mut self, id: BinderId) {
-        self.uses += 1;
-        self.steps.push(Step::Use(id));
+    /// Brings the variables of `pattern` into scope.
+    pub(super) fn declare(&mut self, pattern: &mut Pat, is_optional: bool) {
+        if self.variables.is_empty() {
+            return;
+        }
+        let mut found = Bindings { names: Vec::new(), is_optional };
+        found.visit_pat_mut(pattern);
+        self.variables.extend(found.names.into_iter().map(|name| Variable {
+            name,
+            binder: None,
+            is_optional: found.is_optional,
+            in_macro: false,
+        }));
     }
 
-    /// Notes a use if `word` is a binder's name. A local that shadows it costs only a spare reborrow.
-    pub(super) fn mention(&mut self, word: &str) {
-        if let Some(id) =
-            self.visible.iter().rfind(|binder| binder.name == word).map(|binder| binder.id)
-        {
-            self.use_binder(id);
+    /// Returns the indices of the variables that `mention` may refer to.
+    fn resolve(&self, mention: &Mention) -> Vec<usize> {
+        let mut candidates = Vec::new();
+        for (index, variable) in self.variables.iter().enumerate().rev() {
+            let found = variable.name.matches(mention);
+            candidates.extend((found != Match::No).then_some(index));
+            if found == Match::Yes && !variable.is_optional {
+                break;
+            }
+        }
+        candidates
+    }
+
+    pub(super) fn mention(&mut self, mention: &Mention) {
+        for index in self.resolve(mention) {
+            self.use_variable(index);
         }
     }
 
-    pub(super) fn macro_definition(&mut self, definition: &Macro) {
-        let words = words(definition.tokens.clone());
-        for binder in &mut self.visible {
-            binder.in_macro |= words.contains(&binder.name);
+    fn use_variable(&mut self, index: usize) {
+        if let Some(id) = self.variables[index].binder {
+            self.uses.push(id);
+            self.steps.push(Step::Use(id));
         }
     }
 
-    pub(super) fn use_binders(&mut self, words: &BTreeSet<String>) {
-        for index in 0..self.visible.len() {
-            let binder = &self.visible[index];
-            if binder.in_macro {
-                self.use_binder(binder.id);
-            } else if words.contains(&binder.name) {
-                self.mention(&binder.name.clone());
+    pub(super) fn macro_definition(&mut self, rules: &TokenStream) {
+        for mention in mention::all_in(rules.clone()) {
+            for index in self.resolve(&mention) {
+                self.variables[index].in_macro = true;
             }
         }
     }
+
+    /// Notes the uses that any macro call may make, by calling a local `macro_rules!`.
+    pub(super) fn use_through_local_macros(&mut self) {
+        for index in 0..self.variables.len() {
+            if self.variables[index].in_macro {
+                self.use_variable(index);
+            }
+        }
+    }
+
+    /// Walks code whose branches and loops hold no verbs, and keeps only its uses of binders.
+    pub(super) fn uses_only(&mut self, walk: impl FnOnce(&mut Self)) {
+        let before = self.uses.len();
+        self.apart(walk);
+        self.repeat_uses(before..self.uses.len());
+    }
+
+    /// Notes some of the uses so far again.
+    pub(super) fn repeat_uses(&mut self, uses: std::ops::Range<usize>) {
+        self.steps.extend(self.uses[uses].iter().copied().map(Step::Use));
+    }
+}
+
+/// Collects the variables of a pattern.
+struct Bindings {
+    names: Vec<Mention>,
+    is_optional: bool,
+}
+
+impl VisitMut for Bindings {
+    fn visit_pat_ident_mut(&mut self, pattern: &mut syn::PatIdent) {
+        self.names.push(Mention::of(&pattern.ident));
+        visit_mut::visit_pat_ident_mut(self, pattern);
+    }
+
+    fn visit_attributes_mut(&mut self, attrs: &mut Vec<Attribute>) {
+        self.is_optional |= !attrs.is_empty();
+    }
+
+    fn visit_expr_mut(&mut self, _: &mut syn::Expr) {}
+
+    fn visit_type_mut(&mut self, _: &mut Type) {}
 }

@@ -1,8 +1,10 @@
 //! Writes down the branches and loops of a body, and the order in which operands run.
 
+use std::mem;
+
 use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, BinOp, Expr};
+use syn::{Arm, Attribute, BinOp, Expr};
 
 use super::Lower;
 use super::jumps::Target;
@@ -27,33 +29,22 @@ impl Lower<'_> {
             }
             Expr::If(branch) => {
                 self.visit_attributes_mut(&mut branch.attrs);
-                self.expr(&mut branch.cond, true);
                 let is_used = is_used && has_final_else(branch);
-                let then = self.apart(|lower| lower.stmts(&mut branch.then_branch.stmts, is_used));
+                let then = self.scoped(|lower| {
+                    lower.expr(&mut branch.cond, true);
+                    lower.apart(|lower| lower.stmts(&mut branch.then_branch.stmts, is_used))
+                });
                 let otherwise = branch
                     .else_branch
                     .as_mut()
                     .map(|(_, otherwise)| self.apart(|lower| lower.expr(otherwise, is_used)));
                 self.either(vec![then, otherwise.unwrap_or_default()]);
             }
-            Expr::Match(branch) => {
-                self.visit_attributes_mut(&mut branch.attrs);
-                self.expr(&mut branch.expr, true);
-                // Any of the guards may run before the one arm that does.
-                for arm in &mut branch.arms {
-                    self.maybe(|lower| lower.visit_pat_mut(&mut arm.pat));
-                }
-                let arms = branch.arms.iter_mut().map(|arm| {
-                    self.apart(|lower| {
-                        lower.configurable(|lower| {
-                            lower.visit_attributes_mut(&mut arm.attrs);
-                            lower.expr(&mut arm.body, is_used);
-                        });
-                    })
-                });
-                let arms = arms.collect();
-                self.either(arms);
+            Expr::Let(test) => {
+                self.expr(&mut test.expr, true);
+                self.declare(&mut test.pat, false);
             }
+            Expr::Match(branch) => self.arms(branch, is_used),
             Expr::Loop(repeat) => {
                 self.repeat(&mut repeat.attrs, repeat.label.as_ref(), &mut repeat.body, |_| false);
             }
@@ -65,7 +56,10 @@ impl Lower<'_> {
             }
             Expr::ForLoop(repeat) => {
                 self.expr(&mut repeat.expr, true);
-                self.repeat(&mut repeat.attrs, repeat.label.as_ref(), &mut repeat.body, |_| true);
+                self.repeat(&mut repeat.attrs, repeat.label.as_ref(), &mut repeat.body, |lower| {
+                    lower.declare(&mut repeat.pat, false);
+                    true
+                });
             }
             Expr::Binary(binary) if matches!(binary.op, BinOp::And(_) | BinOp::Or(_)) => {
                 self.expr(&mut binary.left, true);
@@ -78,17 +72,56 @@ impl Lower<'_> {
             }
             Expr::Binary(binary) if is_compound_assignment(binary.op) => {
                 // Which side runs first depends on the types, so the left one's uses count twice.
-                let left = self.apart(|lower| lower.expr(&mut binary.left, true));
-                let uses = left.iter().filter_map(|step| {
-                    if let Step::Use(id) = step { Some(Step::Use(*id)) } else { None }
-                });
-                let uses: Vec<_> = uses.collect();
-                self.steps.extend(left);
+                let before = self.uses.len();
+                self.expr(&mut binary.left, true);
+                let left = before..self.uses.len();
                 self.expr(&mut binary.right, true);
-                self.steps.extend(uses);
+                self.repeat_uses(left);
             }
             _ => visit_mut::visit_expr_mut(self, expr),
         }
+    }
+
+    fn arms(&mut self, branch: &mut syn::ExprMatch, is_used: bool) {
+        self.visit_attributes_mut(&mut branch.attrs);
+        self.expr(&mut branch.expr, true);
+        // Any of the guards may run before the one arm that does.
+        for arm in &mut branch.arms {
+            let guard = self.in_arm(arm, |lower, arm| lower.visit_pat_mut(&mut arm.pat));
+            self.either(vec![guard, Vec::new()]);
+        }
+        let body = |arm| self.in_arm(arm, |lower, arm| lower.expr(&mut arm.body, is_used));
+        let bodies = branch.arms.iter_mut().map(body).collect();
+        self.either(bodies);
+    }
+
+    /// Returns the steps that `walk` finds, under the `#[cfg]` and the variables of `arm`.
+    fn in_arm(&mut self, arm: &mut Arm, walk: impl FnOnce(&mut Self, &mut Arm)) -> Vec<Step> {
+        self.apart(|lower| {
+            lower.configurable(|lower| {
+                lower.visit_attributes_mut(&mut arm.attrs);
+                lower.scoped(|lower| {
+                    lower.declare(&mut arm.pat, false);
+                    walk(lower, arm);
+                });
+            });
+        })
+    }
+
+    /// Walks a closure, an `async` block or a `const` block, none of which can hold a verb.
+    pub(super) fn closure(&mut self, expr: &mut Expr) {
+        let (outer, errors) = (mem::replace(&mut self.in_closure, true), self.errors.len());
+        self.uses_only(|lower| {
+            lower.scoped(|lower| {
+                if let Expr::Closure(closure) = expr {
+                    closure.inputs.iter_mut().for_each(|input| lower.declare(input, false));
+                }
+                visit_mut::visit_expr_mut(lower, expr);
+            });
+        });
+        self.in_closure = outer;
+        // What a refused verb was meant to create should not be reported as missing too.
+        self.steps.extend((self.errors.len() > errors).then_some(Step::Unreadable));
     }
 
     fn target(
@@ -98,12 +131,8 @@ impl Lower<'_> {
         walk: impl FnOnce(&mut Self, Label),
     ) -> (Label, Vec<Step>) {
         let label = self.label();
-        self.targets.push(Target {
-            label,
-            name: name.map(|label| label.name.ident.clone()),
-            is_loop,
-        });
-        let steps = self.apart(|lower| walk(lower, label));
+        self.targets.push(Target::new(label, name, is_loop));
+        let steps = self.apart(|lower| lower.scoped(|lower| walk(lower, label)));
         self.targets.pop();
         (label, steps)
     }

@@ -14,24 +14,45 @@ pub(super) struct Target {
     pub(super) label: Label,
     pub(super) name: Option<Ident>,
     pub(super) is_loop: bool,
+    /// Whether it stands for the arguments of a macro, which may go on after a `break`.
+    is_macro: bool,
+}
+
+impl Target {
+    pub(super) fn new(label: Label, name: Option<&syn::Label>, is_loop: bool) -> Self {
+        Self { label, name: name.map(|label| label.name.ident.clone()), is_loop, is_macro: false }
+    }
+
+    pub(super) fn of_macro(label: Label) -> Self {
+        Self { label, name: None, is_loop: true, is_macro: true }
+    }
+
+    fn break_step(&self) -> Step {
+        if self.is_macro { Step::Continue(self.label) } else { Step::Break(self.label) }
+    }
 }
 
 impl Lower<'_> {
     pub(super) fn jump(&mut self, expr: &mut Expr) {
         visit_mut::visit_expr_mut(self, expr);
+        if self.in_closure {
+            return;
+        }
+        self.jumps += 1;
         let find = |name: &Option<Lifetime>| {
             let is_meant = |target: &&Target| {
                 name.as_ref()
                     .map_or(target.is_loop, |name| target.name.as_ref() == Some(&name.ident))
             };
-            self.targets.iter().rfind(is_meant).map(|target| target.label)
+            self.targets.iter().rfind(is_meant)
         };
         let (step, word) = match expr {
-            Expr::Break(jump) => {
-                (find(&jump.label).map(Step::Break), Ident::new("break", jump.break_token.span))
-            }
+            Expr::Break(jump) => (
+                find(&jump.label).map(Target::break_step),
+                Ident::new("break", jump.break_token.span),
+            ),
             Expr::Continue(jump) => (
-                find(&jump.label).map(Step::Continue),
+                find(&jump.label).map(|target| Step::Continue(target.label)),
                 Ident::new("continue", jump.continue_token.span),
             ),
             Expr::Return(jump) => {
@@ -46,18 +67,21 @@ impl Lower<'_> {
             _ => return,
         };
         if step.is_none() {
-            let help = if word == "return" {
-                "to skip the rest, use `if` or a labelled block; to fail, write `return Err(…)`"
-                    .to_owned()
-            } else {
-                format!("set a flag here, and `{word}` after the macro")
-            };
             self.errors
                 .on(&word, format!("this `{word}` would leave the scene code and silently undo it"))
-                .help(help);
+                .help(how_to_stay(&word));
             *expr = Expr::Verbatim(quote!(loop {}));
         }
         self.steps.push(step.unwrap_or(Step::Return));
+    }
+}
+
+/// Returns what to write instead of a jump that leaves the scene code.
+pub(in crate::syntax) fn how_to_stay(jump: &Ident) -> String {
+    if jump == "return" {
+        "to skip the rest, use `if` or a labelled block; to fail, write `return Err(…)`".to_owned()
+    } else {
+        format!("set a flag here, and `{jump}` after the macro")
     }
 }
 

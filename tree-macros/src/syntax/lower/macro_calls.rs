@@ -3,22 +3,24 @@
 //! What a macro does with its arguments cannot be known, so this assumes the worst that is likely:
 //! it runs them in any order and any number of times, and it may `break` or `continue`.
 
-use std::collections::BTreeSet;
-
-use proc_macro2::{TokenStream, TokenTree};
-use quote::ToTokens;
-use syn::parse::Parser;
-use syn::punctuated::Punctuated;
+use proc_macro2::TokenStream;
 use syn::visit_mut::VisitMut;
-use syn::{Attribute, Expr, Macro, Stmt, Token};
+use syn::{Attribute, Expr, Lit, Macro};
 
 use super::Lower;
-use crate::syntax::{Hole, HoleId, Step, repair, verb};
+use super::jumps::Target;
+use super::mention::{self, Mention};
+use crate::syntax::macro_args::{Argument, MacroArgs};
+use crate::syntax::tokens::words;
+use crate::syntax::{Hole, HoleId, Step, prepare, repair, verb, visible};
 
 /// Macros whose arguments are not this body's code.
-const QUOTING: [&str; 4] = ["scene", "path", "stringify", "cfg"];
+const QUOTING: [&str; 2] = ["scene", "path"];
 
-/// Macros that are known not to `break` or `continue`.
+/// Macros whose arguments never run.
+const INERT: [&str; 2] = ["stringify", "cfg"];
+
+/// Macros that are known to take their arguments as Rust, and not to `break` or `continue`.
 const PLAIN: [&str; 22] = [
     "assert",
     "assert_eq",
@@ -47,22 +49,8 @@ const PLAIN: [&str; 22] = [
 /// Macros that are known not to return.
 const DIVERGING: [&str; 4] = ["panic", "todo", "unimplemented", "unreachable"];
 
-pub(crate) enum MacroArgs {
-    Exprs(Punctuated<Expr, Token![,]>),
-    Stmts(Vec<Stmt>),
-}
-
-impl ToTokens for MacroArgs {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        match self {
-            Self::Exprs(exprs) => exprs.to_tokens(tokens),
-            Self::Stmts(stmts) => stmts.iter().for_each(|stmt| stmt.to_tokens(tokens)),
-        }
-    }
-}
-
 impl Lower<'_> {
-    /// Gives a hole if the call has to be written anew.
+    /// Returns a hole if the call has to be written anew.
     pub(super) fn macro_call(
         &mut self,
         attrs: &mut Vec<Attribute>,
@@ -70,89 +58,133 @@ impl Lower<'_> {
     ) -> Option<HoleId> {
         self.visit_attributes_mut(attrs);
         let name = call.path.segments.last()?.ident.to_string();
-        let words = words(call.tokens.clone());
-        self.use_binders(&words);
-        if name == repair::UNREADABLE {
-            self.steps.push(Step::Unreadable);
+        if INERT.contains(&name.as_str()) {
             return None;
         }
-        if QUOTING.contains(&name.as_str()) {
+        self.use_through_local_macros();
+        if name == repair::UNREADABLE || QUOTING.contains(&name.as_str()) {
+            self.mention_all(&call.tokens);
+            self.steps.extend((name == repair::UNREADABLE).then_some(Step::Unreadable));
             return None;
         }
-        let mut jumps = Vec::new();
-        if !self.in_closure && !PLAIN.contains(&name.as_str()) {
-            let innermost =
-                self.targets.iter().rfind(|target| target.is_loop).map(|target| target.label);
-            for target in &self.targets {
-                if Some(target.label) == innermost
-                    || target.name.as_ref().is_some_and(|name| words.contains(&name.to_string()))
-                {
-                    jumps.push(vec![Step::Break(target.label)]);
-                    jumps.extend(target.is_loop.then(|| vec![Step::Continue(target.label)]));
-                }
-            }
-        }
+        let (words, is_plain) = (words(call.tokens.clone()), PLAIN.contains(&name.as_str()));
         let has_scene_code = words.iter().any(|word| {
             verb::is_verb(word) || matches!(word.as_str(), "return" | "break" | "continue")
         });
-        let hole = if has_scene_code { self.arguments(attrs, call, &words) } else { None };
-        jumps.push(Vec::new());
-        self.either(jumps);
-        if !self.in_closure && DIVERGING.contains(&name.as_str()) {
-            self.steps.push(Step::Return);
+        let is_worth_parsing = has_scene_code || (is_plain && !self.variables.is_empty());
+        let args = is_worth_parsing.then(|| MacroArgs::parse(call, prepare(call.tokens.clone())));
+        let mut hole = None;
+        match args.flatten() {
+            Some(mut args) if has_scene_code => {
+                let before = (self.holes.len(), self.errors.len());
+                self.arguments_in_any_order(&mut args, &call.tokens, is_plain);
+                if before != (self.holes.len(), self.errors.len()) {
+                    let call = syn::ExprMacro { attrs: attrs.clone(), mac: call.clone() };
+                    hole = Some(self.hole(Hole::Macro(Box::new(call), args)));
+                }
+            }
+            Some(mut args) => self.uses_only(|lower| drop(lower.arguments(&mut args))),
+            None => {
+                self.mention_all(&call.tokens);
+                if has_scene_code && !self.in_closure {
+                    self.find_hidden_jumps(call.tokens.clone());
+                }
+            }
         }
+        if !is_plain {
+            self.may_jump(|label| words.contains(&label.to_string()));
+        }
+        let diverges = DIVERGING.contains(&name.as_str());
+        self.jumps += usize::from(diverges || !is_plain);
+        self.steps.extend(diverges.then_some(Step::Return));
         hole
     }
 
-    fn arguments(
-        &mut self,
-        attrs: &[Attribute],
-        call: &Macro,
-        words: &BTreeSet<String>,
-    ) -> Option<HoleId> {
-        let exprs = Punctuated::parse_terminated.parse2(call.tokens.clone()).map(MacroArgs::Exprs);
-        let mut args = exprs
-            .or_else(|_| syn::Block::parse_within.parse2(call.tokens.clone()).map(MacroArgs::Stmts))
-            .ok()?;
-        let holes = self.holes.len();
-        let errors = self.errors.len();
-        let mut choices: Vec<_> = match &mut args {
-            MacroArgs::Exprs(exprs) => {
-                exprs.iter_mut().map(|expr| self.apart(|lower| lower.expr(expr, true))).collect()
+    fn mention_all(&mut self, tokens: &TokenStream) {
+        if !self.variables.is_empty() {
+            mention::all_in(tokens.clone()).iter().for_each(|mention| self.mention(mention));
+        }
+    }
+
+    /// Notes that a macro may leave the innermost loop, or a loop or block whose label it is given.
+    fn may_jump(&mut self, is_given: impl Fn(&syn::Ident) -> bool) {
+        let innermost = self.targets.iter().rposition(|target| target.is_loop);
+        let mut jumps = vec![Vec::new()];
+        for (index, target) in self.targets.iter().enumerate() {
+            if Some(index) == innermost || target.name.as_ref().is_some_and(&is_given) {
+                jumps.push(vec![Step::Break(target.label)]);
+                jumps.extend(target.is_loop.then(|| vec![Step::Continue(target.label)]));
             }
-            MacroArgs::Stmts(stmts) => vec![self.apart(|lower| lower.stmts(stmts, true))],
-        };
-        let label = self.label();
-        choices.push(self.apart(|lower| lower.use_binders(words)));
+        }
+        self.either(jumps);
+    }
+
+    /// Writes the call down as a loop that runs one of its arguments in each pass.
+    ///
+    /// An unknown macro may put a loop of its own around them, so a jump with no label stops here.
+    /// If the macro has no loop, the compiler refuses a jump that would leave the scene code.
+    fn arguments_in_any_order(
+        &mut self,
+        args: &mut MacroArgs,
+        tokens: &TokenStream,
+        is_plain: bool,
+    ) {
+        let (label, outer, before) = (self.label(), self.targets.len(), self.uses.len());
+        self.targets.extend((!is_plain).then_some(Target::of_macro(label)));
+        let mut choices = self.arguments(args);
+        self.targets.truncate(outer);
+        choices.push(self.apart(|lower| {
+            // The macro may use an argument's value after it has run the others.
+            lower.repeat_uses(before..lower.uses.len());
+            lower.use_through_local_macros();
+            if !is_plain {
+                lower.mention_all(tokens);
+            }
+        }));
         choices.push(vec![Step::Break(label)]);
         self.steps.push(Step::Loop { label, body: vec![Step::Either(choices)], is_written: false });
-        let is_changed = self.holes.len() > holes || self.errors.len() > errors;
-        is_changed.then(|| {
-            self.hole(Hole::Macro(
-                Box::new(syn::ExprMacro { attrs: attrs.to_vec(), mac: call.clone() }),
-                args,
-            ))
-        })
+    }
+
+    /// Returns the steps of each argument.
+    fn arguments(&mut self, args: &mut MacroArgs) -> Vec<Vec<Step>> {
+        match args {
+            MacroArgs::List(list) => {
+                let named: Vec<_> = list.iter().filter_map(name_of).cloned().collect();
+                let each = |argument| self.apart(|lower| lower.argument(argument, &named));
+                list.iter_mut().map(each).collect()
+            }
+            MacroArgs::Repeat(item, _, count) => {
+                [item, count].map(|expr| self.apart(|lower| lower.expr(expr, true))).into()
+            }
+            MacroArgs::Stmts(stmts) => vec![self.apart(|lower| lower.stmts(stmts, true))],
+        }
+    }
+
+    /// `named` is the arguments of the form `name = value`, which a format string means by `{name}`.
+    fn argument(&mut self, argument: &mut Argument, named: &[syn::Ident]) {
+        let is_named = name_of(argument).is_some();
+        match argument {
+            Argument::Expr(Expr::Assign(assign)) if is_named => self.expr(&mut assign.right, true),
+            Argument::Expr(expr) => {
+                if let Expr::Lit(syn::ExprLit { lit: Lit::Str(text), .. }) = visible(expr) {
+                    let is_variable =
+                        |mention: &&Mention| !named.iter().any(|name| mention.is(name));
+                    let captures = mention::captures(text);
+                    captures.iter().filter(is_variable).for_each(|mention| self.mention(mention));
+                }
+                self.expr(expr, true);
+            }
+            Argument::Pattern(pattern, Some((_, guard))) => self.scoped(|lower| {
+                lower.declare(pattern, false);
+                lower.expr(guard, true);
+            }),
+            Argument::Pattern(_, None) => {}
+        }
     }
 }
 
-/// Every identifier in `tokens`, with those that a format string may capture.
-pub(crate) fn words(tokens: TokenStream) -> BTreeSet<String> {
-    let (mut words, mut streams) = (BTreeSet::new(), vec![tokens]);
-    while let Some(stream) = streams.pop() {
-        for token in stream {
-            match token {
-                TokenTree::Group(group) => streams.push(group.stream()),
-                TokenTree::Ident(ident) => words.extend([ident.to_string()]),
-                TokenTree::Literal(literal) => {
-                    let text = literal.to_string();
-                    let captures =
-                        text.split('{').skip(1).filter_map(|rest| rest.split([':', '}']).next());
-                    words.extend(captures.map(str::to_owned));
-                }
-                TokenTree::Punct(_) => {}
-            }
-        }
-    }
-    words
+/// Returns the `name` of `name = value`.
+fn name_of(argument: &Argument) -> Option<&syn::Ident> {
+    let Argument::Expr(Expr::Assign(assign)) = argument else { return None };
+    if let Expr::Path(name) = &*assign.left { name.path.get_ident() } else { None }
 }

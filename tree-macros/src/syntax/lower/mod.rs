@@ -3,23 +3,29 @@
 //! This file has the walk's state, and hands each statement and expression to the module for its kind.
 
 mod binders;
+mod conditions;
 mod flow;
+mod hidden_jumps;
 mod jumps;
 mod macro_calls;
+mod mention;
 mod verbs;
 
 use std::collections::BTreeSet;
 use std::mem;
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, Stmt};
 
-use self::binders::Visible;
+use self::binders::Variable;
 use self::jumps::Target;
-pub(crate) use self::macro_calls::{MacroArgs, words};
-use super::{Binder, Body, Hole, HoleId, Label, Step, repair, verb};
+pub(super) use self::jumps::how_to_stay;
+use self::mention::Mention;
+use super::nesting::POSTPONED;
+use super::tokens::words;
+use super::{Binder, BinderId, Body, Hole, HoleId, Label, Step, repair, verb};
 use crate::errors::Errors;
 
 pub(super) fn body(code: &TokenStream, errors: &mut Errors) -> Body {
@@ -29,14 +35,17 @@ pub(super) fn body(code: &TokenStream, errors: &mut Errors) -> Body {
         holes: Vec::new(),
         steps: Vec::new(),
         binders: Vec::new(),
-        visible: Vec::new(),
+        variables: Vec::new(),
         targets: Vec::new(),
         labels: 0,
+        jumps: 0,
         depth: 0,
-        uses: 0,
+        uses: Vec::new(),
         in_closure: false,
         conditions: Vec::new(),
         items: BTreeSet::new(),
+        hidden_jumps: Vec::new(),
+        repaired,
     };
     lower.stmts(&mut stmts, false);
     Body {
@@ -45,7 +54,8 @@ pub(super) fn body(code: &TokenStream, errors: &mut Errors) -> Body {
         steps: lower.steps,
         binders: lower.binders,
         items: lower.items,
-        repaired,
+        hidden_jumps: lower.hidden_jumps,
+        repaired: lower.repaired,
     }
 }
 
@@ -55,18 +65,22 @@ struct Lower<'a> {
     /// The steps of the innermost branch, loop or block so far.
     steps: Vec<Step>,
     binders: Vec<Binder>,
-    /// The binders of the blocks around this point, outermost first.
-    visible: Vec<Visible>,
+    /// The binders that are in scope and the variables declared since, oldest first.
+    variables: Vec<Variable>,
     /// The loops and labelled blocks around this point, outermost first.
     targets: Vec<Target>,
     labels: usize,
+    /// How many jumps there have been, and macro calls that may hold one.
+    jumps: usize,
     depth: usize,
-    /// How many uses of a binder there have been.
-    uses: usize,
+    /// Each use of a binder so far.
+    uses: Vec<BinderId>,
     in_closure: bool,
     /// The conditions of the `#[cfg]`s on the current statement and those around it.
     conditions: Vec<TokenStream>,
     items: BTreeSet<String>,
+    hidden_jumps: Vec<Ident>,
+    repaired: bool,
 }
 
 impl Lower<'_> {
@@ -88,17 +102,6 @@ impl Lower<'_> {
         }
     }
 
-    /// Marks what `walk` finds as [`Step::Configured`] if it passes a `#[cfg]` of its own.
-    fn configurable(&mut self, walk: impl FnOnce(&mut Self)) {
-        let (outer, start) = (self.conditions.len(), self.steps.len());
-        walk(self);
-        if self.conditions.len() > outer {
-            self.conditions.truncate(outer);
-            let steps = self.steps.split_off(start);
-            self.steps.push(Step::Configured(steps));
-        }
-    }
-
     fn hole(&mut self, hole: Hole) -> HoleId {
         self.holes.push(hole);
         HoleId(self.holes.len() - 1)
@@ -111,32 +114,36 @@ impl Lower<'_> {
 
     fn stmts(&mut self, stmts: &mut [Stmt], is_used: bool) {
         let count = stmts.len();
-        for (index, stmt) in stmts.iter_mut().enumerate() {
-            self.configurable(|lower| lower.stmt(stmt, is_used && index + 1 == count));
-        }
+        self.scoped(|lower| {
+            for (index, stmt) in stmts.iter_mut().enumerate() {
+                lower.configurable(|lower| lower.stmt(stmt, is_used && index + 1 == count));
+            }
+        });
     }
 
     fn stmt(&mut self, stmt: &mut Stmt, is_used: bool) {
         match stmt {
             Stmt::Expr(expr, semi) => self.expr(expr, is_used && semi.is_none()),
-            Stmt::Local(local) => {
-                self.visit_attributes_mut(&mut local.attrs);
-                let Some(init) = &mut local.init else { return };
-                self.expr(&mut init.expr, true);
-                if let Some((_, otherwise)) = &mut init.diverge {
-                    self.maybe(|lower| {
-                        lower.expr(otherwise, false);
-                        // It never falls through, even if it ends in a call that this cannot see into.
-                        lower.steps.extend((!lower.in_closure).then_some(Step::Return));
-                    });
-                }
+            Stmt::Local(local) => self.local(local),
+            Stmt::Macro(call) if call.mac.path.is_ident(POSTPONED) => {
+                let (mut stmts, repaired) = repair::parse_block(&call.mac.tokens, self.errors);
+                self.repaired |= repaired;
+                self.stmts(&mut stmts, is_used);
+                let block = syn::Block { brace_token: syn::token::Brace::default(), stmts };
+                let block = syn::ExprBlock { attrs: Vec::new(), label: None, block };
+                *stmt = Stmt::Expr(Expr::Block(block), None);
             }
             Stmt::Macro(call) => {
                 if let Some(hole) = self.macro_call(&mut call.attrs, &call.mac) {
                     *stmt = Stmt::Expr(hole.to_expr(), call.semi_token);
                 }
             }
-            Stmt::Item(syn::Item::Macro(definition)) => self.macro_definition(&definition.mac),
+            Stmt::Item(syn::Item::Macro(definition)) => {
+                self.macro_definition(&definition.mac.tokens);
+                if !self.in_closure {
+                    self.find_hidden_jumps(definition.mac.tokens.clone());
+                }
+            }
             Stmt::Item(syn::Item::Use(import)) => {
                 let tokens = import.tree.to_token_stream();
                 self.items.extend(tokens.to_string().contains('*').then(|| "*".to_owned()));
@@ -153,40 +160,51 @@ impl Lower<'_> {
         }
     }
 
+    fn local(&mut self, local: &mut syn::Local) {
+        let outer = self.conditions.len();
+        self.visit_attributes_mut(&mut local.attrs);
+        if let Some(init) = &mut local.init {
+            self.expr(&mut init.expr, true);
+            if let Some((_, otherwise)) = &mut init.diverge {
+                self.maybe(|lower| {
+                    lower.expr(otherwise, false);
+                    // It never falls through, even if it ends in a call that this cannot see into.
+                    lower.steps.push(Step::Return);
+                });
+            }
+        }
+        self.declare(&mut local.pat, self.conditions.len() > outer);
+    }
+
     fn expr(&mut self, expr: &mut Expr, is_used: bool) {
-        match expr {
+        self.configurable(|lower| match expr {
             Expr::Call(call) => match verb::keyword(call) {
                 Some(keyword) => {
                     if let Expr::Call(call) = mem::replace(expr, Expr::PLACEHOLDER) {
-                        self.configurable(|lower| *expr = lower.verb(keyword, call, is_used));
+                        *expr = lower.verb(keyword, call, is_used);
                     }
                 }
-                None => visit_mut::visit_expr_call_mut(self, call),
+                None => visit_mut::visit_expr_call_mut(lower, call),
             },
             Expr::Path(path) => {
-                self.visit_attributes_mut(&mut path.attrs);
-                if let Some(ident) = path.path.get_ident().filter(|_| !self.visible.is_empty()) {
-                    self.mention(&ident.to_string());
+                lower.visit_attributes_mut(&mut path.attrs);
+                if let Some(ident) = path.path.get_ident().filter(|_| !lower.variables.is_empty()) {
+                    lower.mention(&Mention::of(ident));
                 }
             }
             Expr::Macro(call) => {
-                if let Some(hole) = self.macro_call(&mut call.attrs, &call.mac) {
+                if let Some(hole) = lower.macro_call(&mut call.attrs, &call.mac) {
                     *expr = hole.to_expr();
                 }
             }
             Expr::Group(group) => {
-                self.expr(&mut group.expr, is_used);
-                keep_precedence(expr);
+                lower.visit_attributes_mut(&mut group.attrs);
+                lower.expr(&mut group.expr, is_used);
             }
-            Expr::Closure(_) | Expr::Async(_) | Expr::Const(_) => {
-                let outer = mem::replace(&mut self.in_closure, true);
-                visit_mut::visit_expr_mut(self, expr);
-                self.in_closure = outer;
-            }
-            _ if self.in_closure => visit_mut::visit_expr_mut(self, expr),
-            Expr::Break(_) | Expr::Continue(_) | Expr::Return(_) => self.jump(expr),
-            _ => self.control_flow(expr, is_used),
-        }
+            Expr::Closure(_) | Expr::Async(_) | Expr::Const(_) => lower.closure(expr),
+            Expr::Break(_) | Expr::Continue(_) | Expr::Return(_) => lower.jump(expr),
+            _ => lower.control_flow(expr, is_used),
+        });
     }
 }
 
@@ -199,34 +217,20 @@ impl VisitMut for Lower<'_> {
         self.stmts(&mut block.stmts, true);
     }
 
+    fn visit_field_value_mut(&mut self, field: &mut syn::FieldValue) {
+        self.configurable(|lower| visit_mut::visit_field_value_mut(lower, field));
+    }
+
+    /// Only a guard holds code, and an attribute on another part of the pattern does not apply to it.
+    fn visit_pat_mut(&mut self, pattern: &mut syn::Pat) {
+        if let syn::Pat::Guard(guarded) = pattern {
+            self.expr(&mut guarded.guard, true);
+        }
+    }
+
     fn visit_attributes_mut(&mut self, attrs: &mut Vec<Attribute>) {
-        let lists = attrs.iter().filter_map(|attr| attr.meta.require_list().ok());
-        self.conditions
-            .extend(lists.filter(|list| list.path.is_ident("cfg")).map(|list| list.tokens.clone()));
+        self.conditions.extend(attrs.iter().filter_map(|attr| conditions::condition(&attr.meta)));
     }
 
     fn visit_type_mut(&mut self, _: &mut syn::Type) {}
-}
-
-/// The compiler ignores the invisible group round an `$e:expr` once it has been through a procedural
-/// macro, and would read `$e * 2` as `a + b * 2`. Real parentheses keep the meaning.
-fn keep_precedence(expr: &mut Expr) {
-    let Expr::Group(group) = expr else { return };
-    if matches!(
-        *group.expr,
-        Expr::Assign(_)
-            | Expr::Binary(_)
-            | Expr::Cast(_)
-            | Expr::Closure(_)
-            | Expr::Range(_)
-            | Expr::Reference(_)
-            | Expr::Struct(_)
-            | Expr::Unary(_)
-    ) {
-        *expr = Expr::Paren(syn::ExprParen {
-            attrs: mem::take(&mut group.attrs),
-            paren_token: syn::token::Paren(Span::mixed_site().located_at(group.group_token.span)),
-            expr: mem::replace(&mut group.expr, Box::new(Expr::PLACEHOLDER)),
-        });
-    }
 }

@@ -24,7 +24,6 @@ impl Lower<'_> {
                 .note(format!(
                     "a function of your own with this name is called as `self::{keyword}(…)`"
                 ));
-            self.steps.push(Step::Unreadable);
             return Expr::Verbatim(if keyword == "exists" {
                 quote!(false)
             } else {
@@ -32,18 +31,21 @@ impl Lower<'_> {
             });
         }
         let (mut action, block) = verb::parse(&keyword, call, self.errors);
-        let before = (self.holes.len(), self.uses);
+        let before = (self.holes.len(), self.uses.len());
         self.operands(&mut action);
-        let is_entangled = before != (self.holes.len(), self.uses);
+        let is_entangled = before != (self.holes.len(), self.uses.len());
 
         let mut steps = Vec::new();
         let block = block.map(|verb::RawBlock { binder, mut body }| {
             self.depth += 1;
-            let binder = binder.map(|(ident, ty)| self.bind(ident, ty));
-            steps = self.apart(|lower| lower.expr(&mut body, is_used && keyword != "create"));
-            self.visible.pop_if(|_| binder.is_some());
+            let jumps = self.jumps;
+            let binder = self.scoped(|lower| {
+                let binder = binder.map(|(ident, ty)| lower.bind(ident, ty));
+                steps = lower.apart(|lower| lower.expr(&mut body, is_used && keyword != "create"));
+                binder
+            });
             self.depth -= 1;
-            Block { binder, body }
+            Block { binder, body, may_jump: self.jumps > jumps }
         });
         let (order, conditions) = ((before.0, self.depth), self.conditions.clone());
         let verb = Verb {
@@ -96,8 +98,8 @@ impl Lower<'_> {
     }
 
     fn operand(&mut self, operand: &mut Operand) {
-        let before = self.uses;
+        let before = self.uses.len();
         self.expr(&mut operand.expr, true);
-        operand.uses_binder = self.uses != before;
+        operand.uses_binder = self.uses.len() != before;
     }
 }
