@@ -145,3 +145,44 @@ fn the_manual_shows_what_is_written_and_an_id_can_be_a_key() -> Result<()> {
     assert_eq!(serde_json::from_str(r##"{"#1v0":7}"##).ok(), Some(bodies));
     Ok(())
 }
+
+#[test]
+fn a_transform_or_a_box_that_is_not_finite_loads_from_every_format() -> Result<()> {
+    let mut transform = Transform::from_xyz(f32::INFINITY, 2.0, f32::NAN);
+    (transform.rotation.w, transform.scale.y, transform.shear.z) =
+        (f32::NAN, f32::NEG_INFINITY, f32::NAN);
+    let bounds = Some(Aabb { min: Vec3::new(f32::NEG_INFINITY, 0.0, 0.1), max: Vec3::INFINITY });
+    let tree = scene!({ create(ball = Node { transform, bounds, ..Node::default() }) })?;
+    let json = serde_json::to_string(&tree).unwrap();
+    assert!(json.contains(r#""translation":[null,2.0,null]"#), "{json}");
+
+    let from_json: Tree<Node> = serde_json::from_str(&json).unwrap();
+    let expected = format!("{transform:?}").replace("-inf", "NaN").replace("inf", "NaN");
+    assert_eq!(format!("{:?}", from_json["ball"].transform), expected);
+    assert_eq!(from_json["ball"].bounds, bounds);
+
+    let from_ron: Tree<Node> = ron::from_str(&ron::to_string(&tree).unwrap()).unwrap();
+    let from_bytes: Tree<Node> =
+        postcard::from_bytes(&postcard::to_stdvec(&tree).unwrap()).unwrap();
+    for copy in [from_ron, from_bytes] {
+        assert_eq!(format!("{copy:?}"), format!("{tree:?}"));
+    }
+    Ok(())
+}
+
+#[test]
+fn an_error_in_a_value_names_its_node() -> Result<()> {
+    let json = serde_json::to_string(&scene!({ create(ball = f32::NAN) })?).unwrap();
+    assert_eq!(
+        serde_json::from_str::<Tree<f32>>(&json).unwrap_err().to_string(),
+        "in the value of node #1v0 `ball`: invalid type: null, expected f32 at line 1 column 129"
+    );
+    let ron = ron::to_string(&scene!({ create(_ = 300) })?).unwrap();
+    assert!(ron::from_str::<Tree<u8>>(&ron).unwrap_err().to_string().contains("node #1v0: "));
+
+    let no_value = r##"{"version":1,"nodes":[{"id":"#0v0"}],"vacant":[],"retired":[]}"##;
+    assert_eq!(serde_json::from_str::<Tree<Option<u8>>>(no_value).unwrap()["root"], None);
+    let error = serde_json::from_str::<Tree<u8>>(no_value).unwrap_err().to_string();
+    assert!(error.contains("node #0v0: missing field `value`"), "{error}");
+    Ok(())
+}

@@ -1,6 +1,6 @@
 use fastrand::Rng;
 use tree_core::glam::camera::rh::proj::{directx, opengl};
-use tree_core::glam::{Affine3A, Mat3, Quat, Vec3};
+use tree_core::glam::{Affine3A, Mat3, Mat4, Quat, Vec3};
 use tree_core::spatial::{Aabb, Frustum, Spatial, Transform};
 use tree_core::{ErrorKind, NodeId, Result, Tree, scene};
 use tree_tests::{kind, layout, message};
@@ -187,5 +187,95 @@ fn assigning_a_transform_hides_nothing_below_it() -> Result<()> {
     tree.update_transforms();
     let frustum = Frustum::from_view_projection(directx::perspective(1.0, 1.0, 0.1, 50.0));
     assert_eq!((tree.visible(&frustum).count(), tree["ship"].0.subtree_bounds()), (2, None));
+    Ok(())
+}
+
+/// A number whose magnitude is anywhere between two powers of ten.
+fn magnitude(rng: &mut Rng, from: f32, to: f32) -> f32 {
+    10_f32.powf(from + rng.f32() * (to - from))
+}
+
+#[test]
+fn culling_is_right_at_every_angle_among_nodes_of_every_size_and_distance() -> Result<()> {
+    let mut rng = Rng::with_seed(4);
+    let (mut certain, mut culled) = (0, 0);
+    for _ in 0..400 {
+        let size = magnitude(&mut rng, -3.0, 5.0);
+        let mut tree = Tree::<Node>::new();
+        let mut groups = vec![tree.root()];
+        for _ in 0..60 {
+            let far = magnitude(&mut rng, 0.0, 30.0);
+            let at = vector(&mut rng) * size * if rng.u8(..4) == 0 { far } else { 10.0 };
+            let mut bounds = Aabb::from_center_size(Vec3::ZERO, vector(&mut rng) * size);
+            if rng.u8(..8) == 0 {
+                bounds.min[rng.usize(..3)] *= far;
+            }
+            let (is_group, parent) = (rng.u8(..5) == 0, groups[rng.usize(..groups.len())]);
+            let node = if is_group {
+                Node::default()
+            } else {
+                Node(Transform::from_translation(at), Some(bounds))
+            };
+            let id = tree.build(|b| b.with(parent, |b| b.create(node)))?;
+            groups.extend(is_group.then_some(id));
+        }
+        tree.update_transforms();
+        tree.update_bounds();
+        let turn = Quat::from_scaled_axis(vector(&mut rng) * 3.0);
+        let view = Affine3A::from_rotation_translation(turn, vector(&mut rng) * size * 5.0);
+        let camera: Mat4 = directx::perspective(1.5, 1.5, size * 0.1, size * 100.0) * view;
+        let frustum = Frustum::from_view_projection(camera);
+        let visible: Vec<_> = tree.visible(&frustum).map(|(id, _)| id).collect();
+        for (id, node) in tree.iter() {
+            let Some(bounds) = node.1 else { continue };
+            let alone = frustum.intersects(bounds.transformed(node.0.world()));
+            assert_eq!(visible.contains(&id), alone);
+            // In double precision, and with no planes: is the box's high corner on the screen?
+            let corner = Vec3::as_dvec3(node.0.translation) + bounds.max.as_dvec3();
+            let clip = camera.as_dmat4() * corner.extend(1.0);
+            if clip.truncate().abs().max_element() < 0.995 * clip.w && clip.z > 0.005 * clip.w {
+                assert!(alone, "{bounds:?} at {} is lost", node.0.translation);
+                certain += 1;
+            }
+            culled += usize::from(!alone);
+        }
+    }
+    assert!(certain > 1000 && culled > 1000, "{certain} and {culled}");
+    Ok(())
+}
+
+/// Moves a node from the root to a parent, and returns its new transform.
+fn moved_under(parent: Transform, own: Transform) -> Result<Transform> {
+    let mut tree = scene!({
+        create(hand = parent);
+        create(cup = own);
+    })?;
+    tree.move_keeping_world("cup", "hand")?;
+    assert_near(own.local(), parent.local() * tree["hand.cup"].local());
+    Ok(tree["hand.cup"])
+}
+
+#[test]
+fn a_move_keeps_each_part_of_a_transform_that_need_not_change() -> Result<()> {
+    let mut rng = Rng::with_seed(5);
+    for _ in 0..2000 {
+        let mut own = any_transform(&mut rng);
+        own.shear = vector(&mut rng) * f32::from(rng.u8(..2));
+        own.scale *= Vec3::from_array([(); 3].map(|()| f32::from(rng.u8(..4) > 0)));
+        let shifted = Transform::from_translation(vector(&mut rng));
+
+        let new = moved_under(shifted, own)?;
+        assert_eq!((new.rotation, new.scale, new.shear), (own.rotation, own.scale, own.shear));
+        let new = moved_under(shifted.with_rotation(any_transform(&mut rng).rotation), own)?;
+        assert_eq!(new.scale, own.scale);
+        assert!(new.shear.abs_diff_eq(own.shear, 1e-4), "{own:?} {new:?}");
+        let new = moved_under(shifted.with_scale(Vec3::splat(4.0)), own)?;
+        assert!(new.rotation == own.rotation && new.scale.abs_diff_eq(own.scale / 4.0, 1e-6));
+
+        // Any parent at all keeps the world transform, even of a flat node.
+        moved_under(any_transform(&mut rng), own)?;
+    }
+    let mirror = Transform::IDENTITY.with_scale(Vec3::new(1.0, -1.0, 1.0));
+    assert_eq!(moved_under(mirror, Transform::IDENTITY)?, mirror);
     Ok(())
 }

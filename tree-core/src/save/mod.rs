@@ -3,10 +3,12 @@
 //! A saved tree must open in every later release, so nothing here changes without a new version.
 
 mod load;
+mod node;
 mod parts;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser::SerializeSeq};
 
+use self::node::SavedNode;
 use crate::id::{NodeId, Slot};
 use crate::name::Name;
 use crate::storage::{Preorder, Store};
@@ -23,15 +25,6 @@ struct Saved<Nodes> {
     nodes: Nodes,
     vacant: Vec<NodeId>,
     retired: Vec<u32>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Node", deny_unknown_fields)]
-struct SavedNode<Text, Value> {
-    id: NodeId,
-    parent: Option<NodeId>,
-    name: Option<Text>,
-    value: Value,
 }
 
 fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {

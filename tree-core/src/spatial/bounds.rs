@@ -7,8 +7,10 @@ use glam::{Affine3A, Mat4, Vec3, Vec3A, Vec4};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Aabb {
     /// The corner with the lowest coordinates.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::numbers::low_corner"))]
     pub min: Vec3,
     /// The corner with the highest coordinates.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::numbers::high_corner"))]
     pub max: Vec3,
 }
 
@@ -51,9 +53,16 @@ impl Aabb {
     #[inline]
     #[must_use]
     pub fn transformed(self, matrix: Affine3A) -> Self {
-        let center = matrix.transform_point3a(self.center().into());
-        let reach = matrix.matrix3.abs() * Vec3A::from(self.max / 2.0 - self.min / 2.0);
-        Self { min: (center - reach).into(), max: (center + reach).into() }
+        // Each side is worked out from the corners. From the centre, a far side would round a near one.
+        let (mut min, mut max) = (Vec3A::ZERO, Vec3A::ZERO);
+        for axis in 0..3 {
+            let column = matrix.matrix3.col(axis);
+            let (low, high) = (column * self.min[axis], column * self.max[axis]);
+            let is_turned = column.cmplt(Vec3A::ZERO);
+            min += Vec3A::select(is_turned, high, low);
+            max += Vec3A::select(is_turned, low, high);
+        }
+        Self { min: (min + matrix.translation).into(), max: (max + matrix.translation).into() }
     }
 
     #[inline]
@@ -114,16 +123,20 @@ impl Frustum {
         self.overlap(bounds) != Overlap::None
     }
 
+    /// Tests the corner that is furthest inside each plane, and the one furthest outside. Rounding
+    /// keeps the order of numbers, so the answer for a box holds for every box within it.
     #[inline]
-    pub(super) fn overlap(&self, bounds: Aabb) -> Overlap {
-        let (center, half) = (bounds.center(), bounds.max / 2.0 - bounds.min / 2.0);
+    pub(super) fn overlap(&self, Aabb { min, max }: Aabb) -> Overlap {
         let mut overlap = Overlap::Whole;
         for [x, y, z, w] in self.planes {
-            let distance = x * center.x + y * center.y + z * center.z + w;
-            let reach = x.abs() * half.x + y.abs() * half.y + z.abs() * half.z;
-            if distance.cmplt(-reach).any() {
+            let (low, high) =
+                ([x * min.x, y * min.y, z * min.z], [x * max.x, y * max.y, z * max.z]);
+            let corner = |pick: fn(Vec4, Vec4) -> Vec4| {
+                pick(low[0], high[0]) + pick(low[1], high[1]) + pick(low[2], high[2]) + w
+            };
+            if corner(Vec4::max).cmplt(Vec4::ZERO).any() {
                 return Overlap::None;
-            } else if !distance.cmpge(reach).all() {
+            } else if !corner(Vec4::min).cmpge(Vec4::ZERO).all() {
                 overlap = Overlap::Partial;
             }
         }

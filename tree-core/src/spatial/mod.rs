@@ -40,6 +40,8 @@
 
 mod bounds;
 mod cull;
+#[cfg(feature = "serde")]
+mod numbers;
 mod precise;
 mod transform;
 mod world;

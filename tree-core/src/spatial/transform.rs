@@ -25,15 +25,19 @@ use super::{Aabb, precise};
 #[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 pub struct Transform {
     /// Applied last.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::numbers::vector"))]
     pub translation: Vec3,
     /// Applied after the scale.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::numbers::rotation"))]
     pub rotation: Quat,
     /// A negative factor mirrors.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::numbers::vector"))]
     pub scale: Vec3,
     /// Applied first: how much x grows with y, x with z, and y with z.
     ///
     /// It is almost always zero. With it any matrix has a `Transform`, so a node keeps its shape
     /// when it moves under a parent that is stretched along a slanted axis.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "super::numbers::vector"))]
     pub shear: Vec3,
     // Public only so that `Transform { scale, ..Default::default() }` compiles.
     #[doc(hidden)]

@@ -25,7 +25,8 @@ impl<T: Spatial> Tree<T> {
     /// Moves the node at `path` under `parent`, as `move_to` does, and changes its transform so that
     /// it stays where it is in the world: a hand picks up a cup, and the cup does not jump.
     ///
-    /// It reads the transforms as they are now, so it needs no update first.
+    /// It reads the transforms as they are now, so it needs no update first. Each part of the
+    /// transform that need not change is kept exactly, and so are the signs of the scale.
     ///
     /// ```
     /// use tree_core::spatial::Transform;
@@ -52,8 +53,7 @@ impl<T: Spatial> Tree<T> {
         let kept = if is_there { None } else { Some(relative(tree.store(), slot, to)) };
         tree.builder.move_to(path, parent)?;
         if let Some(kept) = kept.transpose()? {
-            let own = tree.builder.store.value_mut(slot).transform_mut();
-            *own = Transform { __derived: own.__derived, ..kept };
+            *tree.builder.store.value_mut(slot).transform_mut() = kept;
         }
         tree.builder.commit(0);
         Ok(())
@@ -65,8 +65,15 @@ fn lineage<T: Spatial>(store: &Store<T>, slot: Slot) -> impl Iterator<Item = (Sl
     slots.map(|slot| (slot, store.value(slot).transform()))
 }
 
-fn world<T: Spatial>(store: &Store<T>, slot: Slot) -> DAffine3 {
-    lineage(store, slot).fold(DAffine3::IDENTITY, |below, (_, own)| precise::compose(own) * below)
+/// Returns the matrix from the space of `from` to that of `to`, unless `to` is flat.
+fn between<T: Spatial>(store: &Store<T>, from: Slot, to: Slot) -> Option<DAffine3> {
+    let [mut from, mut to] = [from, to].map(|slot| lineage(store, slot).collect::<Vec<_>>());
+    // What is above both cancels out, and would only add rounding.
+    while from.pop_if(|(slot, _)| to.pop_if(|(other, _)| other == slot).is_some()).is_some() {}
+    let [from, to] = [from, to].map(|nodes| {
+        nodes.iter().fold(DAffine3::IDENTITY, |below, (_, own)| precise::compose(own) * below)
+    });
+    to.matrix3.determinant().is_normal().then(|| to.inverse() * from)
 }
 
 /// The transform that would keep `slot` where it is in the world if it were a child of `parent`.
@@ -76,9 +83,9 @@ fn relative<T: Spatial>(store: &Store<T>, slot: Slot, parent: Slot) -> Result<Tr
     let why = if let Some((flat, _)) = flat {
         format!("{} has a zero scale", message::node(store, flat))
     } else {
-        let (space, target) = (world(store, parent), world(store, slot));
-        let local = space.matrix3.determinant().is_normal().then(|| space.inverse() * target);
-        match local.filter(DAffine3::is_finite).map(precise::decompose) {
+        let change = store.parent(slot).and_then(|old| between(store, old, parent));
+        let own = store.value(slot).transform();
+        match change.filter(DAffine3::is_finite).map(|change| precise::apply(change, own)) {
             Some(transform) if transform.is_finite() => return Ok(transform),
             _ => "its transform would not be finite".to_owned(),
         }
