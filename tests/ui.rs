@@ -21,3 +21,19 @@ fn the_manual_quotes_real_messages() {
         assert!(real.contains(line), "no test gives `{line}`");
     }
 }
+
+/// Writes a program with `depth` blocks inside one another, and returns its file.
+fn nested(depth: usize) -> String {
+    let blocks = "create(a, |a| { *a = 1; ".repeat(depth) + &"})".repeat(depth);
+    let file = format!("{}/nested_{depth}.rs", env!("CARGO_TARGET_TMPDIR"));
+    let main =
+        format!("let tree: tree_core::Tree<u8> = tree_core::scene!({{ {blocks} }}).unwrap();");
+    std::fs::write(&file, format!("fn main() {{ {main} assert_eq!(tree.len(), {depth} + 1); }}"))
+        .unwrap();
+    file
+}
+
+#[test]
+fn blocks_nest_as_deep_as_the_limit() {
+    trybuild::TestCases::new().pass(nested(233));
+}

@@ -87,3 +87,78 @@ fn an_error_inside_anonymous_names_the_block_and_a_near_name() -> tree_core::Res
     );
     Ok(())
 }
+
+fn rig() -> Result<Tree<u8>> {
+    scene!({
+        create(hero, {
+            create("handslot.l");
+            create("handslot.r", { create(sword) });
+            create(spine, { create(_, { create(neck) }) });
+            create(deck);
+            create(Cube);
+            create("Cube.001");
+            create("cafe\u{301}");
+            create("\u{e9}t\u{e9}");
+        });
+    })
+}
+
+#[test]
+fn a_hint_is_the_path_that_was_meant() -> Result<()> {
+    let tree = rig()?;
+    let cases = [
+        ("hero.handslot.r", r#"`root.hero["handslot.r"]`?"#),
+        ("hero.handslot.r.sword", r#"`root.hero["handslot.r"].sword`?"#),
+        ("hero.handslto.r", r#"`root.hero["handslot.r"]`?"#),
+        ("hero.handslot_r", r#"`["handslot.r"]`?"#),
+        ("hero.Cube.001", r#"`root.hero["Cube.001"]`?"#),
+        ("hero.neck", "`root.hero.spine.neck`?"),
+        ("sword", r#"`root.hero["handslot.r"].sword`?"#),
+        ("hero.caf\u{e9}", "`cafe\u{301}`? (it is \"cafe\\u{301}\", not \"caf\\u{e9}\")"),
+        ("hero.e\u{301}te\u{301}", r#"(it is "\u{e9}t\u{e9}", not "e\u{301}te\u{301}")"#),
+    ];
+    for (path, hint) in cases {
+        let message = message(tree.find(path));
+        assert!(message.ends_with(hint), "{message}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_bare_word_with_no_near_name_may_be_meant_as_a_variable() -> Result<()> {
+    let mut tree = rig()?;
+    assert_eq!(
+        message(scene!(tree, { delete(victim) })),
+        "no node `victim` under `root`; if `victim` is a variable, write `&victim` for an id or a \
+         path, or `[victim]` for a name"
+    );
+    assert!(
+        message(scene!(tree, { delete(hero.item) })).ends_with("is a variable, write `[item]`")
+    );
+    assert!(message(scene!(tree, { delete(heor) })).ends_with("did you mean `hero`?"));
+    assert!(message(scene!(tree, { delete(hero["item"]) })).ends_with("under `root.hero`"));
+    Ok(())
+}
+
+#[test]
+fn a_name_that_clashes_inside_a_prefab_names_each_mount() {
+    #[tree_core::prefab]
+    fn torch() -> impl tree_core::Prefab<u8> {
+        create(flame);
+    }
+    #[tree_core::prefab]
+    fn wall() -> impl tree_core::Prefab<u8> {
+        mount(torch());
+    }
+    let (inner, outer) = (line!() - 2, line!() + 3);
+    let failed = scene!({
+        mount(wall());
+        mount(wall());
+    });
+    let expected = format!(
+        "there is already a node `flame` under `root`; to use a prefab's names more than once in one \
+         scope, put `anonymous({{ … }})` around the mount at {0}:{inner}:9 or at {0}:{outer}:9",
+        file!()
+    );
+    assert_eq!(message(failed), expected);
+}

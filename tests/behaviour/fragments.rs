@@ -109,7 +109,7 @@ fn a_type_keeps_its_precedence() -> Result<()> {
     macro_rules! cases {
         ($bounds:ty, $number:ty) => {
             everywhere!(7, { let shown: &$bounds = &7; shown.to_string().parse::<i32>().unwrap() });
-            everywhere!(1, i32::from('a' as $number < 100));
+            everywhere!(1, i32::from(true as $number < 100));
         };
     }
     cases!(dyn std::fmt::Display + Send, u8);
@@ -123,8 +123,8 @@ fn the_target_keeps_its_precedence() -> Result<()> {
             scene!($trees[1], { create(a) })
         };
     }
-    let trees = &mut &mut [Tree::<u8>::new(), Tree::new()];
-    fill!(**trees)?;
+    let trees = &mut [Tree::<u8>::new(), Tree::new()];
+    fill!(*trees)?;
     assert!(trees[1].contains("a"));
     Ok(())
 }

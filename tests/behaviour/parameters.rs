@@ -1,5 +1,7 @@
 //! A block's parameter is used exactly where the compiler says that its name means it.
 
+#![allow(clippy::semicolon_if_nothing_returned, clippy::uninlined_format_args)]
+
 use tree_core::{ErrorKind, Result, Tree, scene};
 use tree_tests::kind;
 

@@ -172,3 +172,30 @@ fn ids_survive_bits_and_clones_and_stale_ones_stay_stale() -> Result<()> {
     assert_eq!(tree.get(NodeId::from_bits(u64::MAX)), None);
     Ok(())
 }
+
+#[test]
+fn text_after_an_id_that_could_mean_a_keyword_or_a_child_is_refused() -> Result<()> {
+    let mut tree: Tree<u8> = scene!({
+        create(fox, {
+            create("root", { create(tail) });
+            create("self");
+        });
+        create(barn);
+    })?;
+    let (fox, barn) = (tree.find("fox")?, tree.find("barn")?);
+    assert_eq!(
+        tree_tests::message(scene!(tree, { clear(&(fox, "root.tail")) })),
+        "`root.tail` could mean two nodes, since `root.fox` has a child named `root`; for that child, \
+         write `[\"root\"].tail`; for the root, pass `root.tail` without the id"
+    );
+    for text in ["root", "root.barn", "root[1]", "self"] {
+        assert_eq!(kind(scene!(tree, { clear(&(fox, text)) })), ErrorKind::InvalidPath);
+        assert!(tree.get((fox, text)).is_none());
+    }
+    assert_eq!(layout(&tree), "fox(root(tail) self) barn");
+
+    assert_eq!(tree.parent(tree.find((fox, r#"["root"]"#))?), Some(fox));
+    assert_eq!(tree.find((fox, path!(root.barn)))?, barn);
+    assert_eq!((tree.find((barn, "root.fox"))?, tree.find((barn, "self"))?), (fox, barn));
+    Ok(())
+}

@@ -1,8 +1,11 @@
 //! The Lua binding. `tests/hosts` runs the same tests, the sandbox's aside, on other backends.
 
 mod bad_input;
+mod errors;
 mod fields;
 mod host;
+#[cfg(feature = "sandbox")]
+mod library;
 mod parity;
 #[cfg(feature = "sandbox")]
 mod sandbox;

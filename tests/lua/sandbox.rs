@@ -183,3 +183,13 @@ fn require_stays_in_its_folder_and_names_what_is_wrong() {
         refused("link", "a link out of its folder");
     }
 }
+
+#[test]
+fn a_module_raises_its_error_as_it_is_and_hides_a_library() {
+    let files = [("bad.lua", "error(problem)"), ("table.lua", "return 'mine'")];
+    let mut lua = runtime::<Node>();
+    lua.set_module_folder(folder("raising", &files));
+    let source = "problem = {} assert(select(2, pcall(require, 'bad')) == problem)
+        assert(require('table') == 'mine' and require('math') == math)";
+    lua.run(&mut Tree::new(), "a.lua", source).unwrap();
+}

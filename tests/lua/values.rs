@@ -85,3 +85,124 @@ fn a_script_may_speak_of_limits_in_its_own_errors() {
     let source = "pcall(error, 'robot has not enough memory') create('after')";
     assert!(build::<Hero>(source).contains("after"));
 }
+
+#[derive(Clone, Debug, Default, PartialEq, LuaNode)]
+struct Numbers {
+    unsigned: u64,
+    signed: i64,
+    optional: Option<u64>,
+}
+
+#[derive(Default, LuaNode)]
+struct Counter {
+    from: Numbers,
+    to: Numbers,
+    whole: Numbers,
+    text: String,
+}
+
+#[test]
+fn every_integer_is_copied_exactly() {
+    let mut lua = runtime::<Counter>();
+    let edges = [0, 1 << 31, 1 << 53, 1 << 63, 0x9E37_79B9_7F4A_7C15_u64];
+    for unsigned in edges.into_iter().flat_map(|n| [n.wrapping_sub(1), n, n + 1, n.wrapping_neg()])
+    {
+        let from = Numbers { unsigned, signed: unsigned.cast_signed(), optional: Some(unsigned) };
+        let mut tree = Tree::with_root(Counter { from: from.clone(), ..Counter::default() });
+        let source = "with(root, function(s)
+            s.to.unsigned, s.to.signed, s.to.optional = s.from.unsigned, s.from.signed, s.from.optional
+            s.whole = s.from
+            assert(s.to.unsigned == s.from.unsigned and s.to.signed <= s.from.signed)
+        end)";
+        lua.run(&mut tree, "a.lua", source).unwrap();
+        assert_eq!((&tree["root"].to, &tree["root"].whole), (&from, &from));
+    }
+}
+
+#[test]
+fn an_integer_that_lua_cannot_hold_is_a_name_and_text_but_takes_no_arithmetic() {
+    let from = Numbers { unsigned: u64::MAX, ..Numbers::default() };
+    let (mut tree, mut lua) = (Tree::with_root(Counter { from, ..Counter::default() }), runtime());
+    let source =
+        "with(root, function(s) big = s.from.unsigned s.text = 'n' .. big create(big) end)";
+    lua.run(&mut tree, "a.lua", source).unwrap();
+    assert!(tree["root"].text == "n18446744073709551615" && tree.contains("18446744073709551615"));
+    let error = failure_in(&mut lua, "local _ = big + 1").to_string();
+    assert!(
+        error.starts_with("level.lua:1: 18446744073709551615 is too large for arithmetic"),
+        "{error}"
+    );
+    let error = failure_in(&mut lua, "create(function(s) s.to.signed = big end)").to_string();
+    assert!(error.ends_with("got 18446744073709551615"), "{error}");
+    if cfg!(feature = "sandbox") {
+        lua.run(&mut tree, "a.lua", "assert(big > 0 and 1.5 < big and big < math.huge)").unwrap();
+    }
+}
+
+#[test]
+fn a_table_gives_the_fields_that_it_inherits() {
+    let tree = build::<Hero>(
+        "local archer = setmetatable({ arrows = 9, gold = 1 }, { __index = { weapon = 'bow' } })
+        create('a', function(self) self.gear = setmetatable({ gold = 2 }, { __index = archer }) end)
+        local class = { gold = function() end, unrelated = true }
+        create('b', function(self) self.gear = setmetatable({ arrows = 3 }, { __index = class }) end)
+        local strict = { __index = function(_, key) error('no ' .. key) end }
+        create('c', function(self) self.gear = setmetatable({ arrows = 3 }, strict) end)",
+    );
+    assert_eq!(
+        tree["a"].gear,
+        Gear { weapon: Some("bow".into()), arrows: 9, gold: 2, charm: None }
+    );
+    assert_eq!([&tree["b"].gear, &tree["c"].gear], [&Gear { arrows: 3, ..Gear::default() }; 2]);
+    let wrong =
+        "create(function(self) self.gear = setmetatable({}, { __index = { gold = 'x' } }) end)";
+    assert!(failure_in(&mut runtime::<Hero>(), wrong).to_string().contains("in `gold`: expected"));
+}
+
+#[derive(Default, LuaNode)]
+struct Belt {
+    slots: [i32; 3],
+    longer: [i32; 4],
+    gear: Gear,
+}
+
+#[test]
+fn an_array_has_a_length_and_can_be_iterated() {
+    build::<Belt>(
+        "create(function(self)
+          self.slots = { 6, 4, 5 }
+          assert(#self.slots == 3 and #self.longer == 4 and self.slots[4] == nil and self.longer[5] == nil)
+          assert(not pcall(function() self.slots[4] = 1 end) and not pcall(function() self.longer[5] = 1 end))
+          assert(not pcall(function() return self.slots[0] end) and not pcall(function() return #self.gear end))
+          if _VERSION ~= 'Lua 5.4' then return end
+          for _, iterate in ipairs({ ipairs, pairs }) do
+            local sum = 0
+            for at, item in iterate(self.slots) do sum = sum + at * item end
+            assert(sum == 29)
+          end
+          table.sort(self.slots)
+          assert(table.concat(self.slots, ' ') == '4 5 6')
+        end)",
+    );
+}
+
+#[test]
+fn any_name_is_one_string_in_the_definitions() {
+    #[derive(Default, LuaNode)]
+    enum Size {
+        #[default]
+        #[lua(rename = "12\"")]
+        Large,
+    }
+    #[derive(Default, LuaNode)]
+    struct Pizza {
+        #[lua(rename = "a\"b\\\n")]
+        size: Size,
+    }
+    let mut lua = runtime::<Pizza>();
+    lua.register("say \"hi\"", || |_: &mut Builder<Pizza>| Ok(())).unwrap();
+    let text = lua.definitions();
+    assert!(text.contains(r#"---@field ["a\"b\\\010"] "12\"""#), "{text}");
+    assert!(text.contains(r#"function|"say \"hi\"""#), "{text}");
+    lua.lua().load(text).into_function().unwrap();
+}

@@ -106,6 +106,25 @@ impl Error {
         &self.0.message
     }
 
+    /// Tells a name that clashed inside a prefab which `mount` ran that prefab.
+    #[cold]
+    #[track_caller]
+    pub(crate) fn in_mount(mut self) -> Self {
+        const ADVICE: &str = "; to use a prefab's names more than once in one scope, put \
+                              `anonymous({ … })` around the mount at ";
+        let (message, mount) = (&mut self.0.message, Location::caller().to_string());
+        if self.0.kind == ErrorKind::DuplicateName {
+            match message.split_once(ADVICE) {
+                None => message.extend([ADVICE, &mount]),
+                Some((_, mounts)) if !mounts.contains(&mount) => {
+                    message.extend([" or at ", &mount]);
+                }
+                Some(_) => {}
+            }
+        }
+        self
+    }
+
     pub(crate) fn caused_by(mut self, source: impl Into<Box<Source>>) -> Self {
         self.0.source = Some(source.into().into());
         self

@@ -66,6 +66,8 @@ mod storage;
 
 mod message;
 
+mod hint;
+
 mod lookup;
 
 mod builder;

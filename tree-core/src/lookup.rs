@@ -3,15 +3,11 @@
 //! The two are apart so that a miss costs nothing where no message is wanted, as in `exists`.
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::id::Slot;
+use crate::hint::{self, Miss};
 use crate::message;
-use crate::name::{Key, Nearest, slips};
+use crate::name::Key;
 use crate::path::{Route, Segments, Steps};
-use crate::storage::{Place, Scope, Store};
-
-/// How far the search for a near name goes in one scope.
-const MAX_NODES_SEARCHED: usize = 1024;
-const MAX_NAMES_COMPARED: usize = 128;
+use crate::storage::{Place, Store};
 
 /// Where paths start.
 #[derive(Clone, Copy)]
@@ -46,6 +42,11 @@ impl Origin {
                 let next = |from, name: &String| step(store, from, Key::new(name)?);
                 names.iter().try_fold(self.start(here, absolute)?, next)
             }
+            Steps::Text(text)
+                if route.start.is_some() && keyword_or_child(store, here, text).is_some() =>
+            {
+                None
+            }
             Steps::Text(text) => self.follow_text(store, here, text),
         }
     }
@@ -76,21 +77,37 @@ impl Origin {
     #[cold]
     #[track_caller]
     fn follow_and_explain<T>(self, store: &Store<T>, route: Route<'_>) -> Result<Place> {
-        let path = route.steps.to_path()?;
         let here = match route.start.map(|id| (id, store.slot(id))) {
             Some((_, Ok(slot))) => store.place(slot),
-            Some((id, Err(absence))) => return Err(message::absent(id, absence)),
+            Some((id, Err(absence))) => {
+                route.steps.to_path()?;
+                return Err(message::absent(id, absence));
+            }
             None => self.here,
         };
+        if let (Some(_), Steps::Text(text)) = (route.start, route.steps)
+            && let Some(word) = keyword_or_child(store, here, text)
+        {
+            return Err(ambiguous(&message::node(store, here.slot), word, text));
+        }
+        let path = route.steps.to_path()?;
         let Some(mut place) = self.start(here, path.is_absolute()) else {
             let message = format!("`{path}` is out of reach: `anonymous` hides `root`");
             return Err(Error::new(ErrorKind::Locked, message));
         };
-        for name in path.names() {
-            match Key::new(name).and_then(|key| store.find(place.scope, key)) {
-                Some(slot) => place = Place::named(slot),
-                None => return Err(not_found(store, place.scope, name)),
+        let (names, mut scopes) = (path.names().collect::<Vec<_>>(), Vec::new());
+        for (at, name) in names.iter().enumerate() {
+            scopes.push(place.scope);
+            if let Some(next) = Key::new(name).and_then(|key| step(store, place, key)) {
+                place = next;
+                continue;
             }
+            let is_whole_path = names.len() == 1 && !path.is_absolute();
+            let hint = Miss { store, names: &names, scopes: &scopes }.hint();
+            let hint = hint
+                .or_else(|| route.is_bare(at).then(|| hint::for_bare_word(name, is_whole_path)));
+            let (scope, hint) = (message::scope(store, place.scope), hint.unwrap_or_default());
+            return Err(Error::new(ErrorKind::NotFound, format!("no node `{name}` {scope}{hint}")));
         }
         Ok(place)
     }
@@ -101,21 +118,23 @@ fn step<T>(store: &Store<T>, from: Place, key: Key<'_>) -> Option<Place> {
     store.find(from.scope, key).map(Place::named)
 }
 
+/// Returns the `root` or `self` that `text` starts with, if `from` also has a child of that name.
+fn keyword_or_child<T>(store: &Store<T>, from: Place, text: &str) -> Option<&'static str> {
+    let word = Segments::keyword(text)?;
+    step(store, from, Key::new(word)?).map(|_| word)
+}
+
 #[track_caller]
-fn not_found<T>(store: &Store<T>, scope: Scope, wanted: &str) -> Error {
-    let mut nearest = Nearest::to(wanted);
-    let mut members = store.members(scope);
-    for name in members.by_ref().take(MAX_NODES_SEARCHED).flatten().take(MAX_NAMES_COMPARED) {
-        nearest.consider(name.as_str());
-    }
-    if members.next().is_some() {
-        slips(wanted, |guess| {
-            let found: Option<Slot> = Key::new(guess).and_then(|key| store.find(scope, key));
-            if let Some(name) = found.and_then(|slot| store.name(slot)) {
-                nearest.consider(name.as_str());
-            }
-        });
-    }
-    let (place, hint) = (message::scope(store, scope), nearest.hint());
-    Error::new(ErrorKind::NotFound, format!("no node `{wanted}` {place}{hint}"))
+fn ambiguous(node: &str, word: &str, text: &str) -> Error {
+    let rest = &text[word.len()..];
+    let other = if word == "root" {
+        format!("for the root, pass `{text}` without the id")
+    } else {
+        "for the node itself, pass only its id".to_owned()
+    };
+    let message = format!(
+        "`{text}` could mean two nodes, since {node} has a child named `{word}`; \
+         for that child, write `[\"{word}\"]{rest}`; {other}"
+    );
+    Error::new(ErrorKind::InvalidPath, message)
 }

@@ -53,3 +53,16 @@ fn garbage_never_makes_a_macro_panic() {
     }
     assert!(rejected > 2000, "only {rejected} inputs got an error");
 }
+
+#[test]
+fn blocks_beyond_the_limit_get_one_error() {
+    let blocks: TokenStream = ("create(a, {".repeat(400) + &"})".repeat(400)).parse().unwrap();
+    for expansion in [
+        crate::pipeline::scene(quote::quote!(krate { #blocks })),
+        crate::pipeline::path(quote::quote!(krate[#blocks])),
+        crate::pipeline::prefab(TokenStream::new(), &quote::quote!(fn Deep() { #blocks })),
+    ] {
+        let text = expansion.to_string();
+        assert!(text.contains("the limit is 233 blocks") && text.len() < 300, "{text}");
+    }
+}

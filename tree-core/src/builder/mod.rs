@@ -191,7 +191,9 @@ impl<T> Builder<T> {
         let depth = self.depth();
         self.begin()?;
         let mut builder = Finally::new(self, |builder| builder.close_to(depth));
-        prefab.mount_into(&mut builder)?;
+        if let Err(error) = prefab.mount_into(&mut builder) {
+            return Err(error.in_mount());
+        }
         builder.commit(depth);
         Ok(())
     }

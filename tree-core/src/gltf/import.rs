@@ -4,12 +4,14 @@ use std::fmt;
 
 use hashbrown::HashSet;
 
+use tree_shared::Nearest;
+
 use super::{Model, Node};
 use crate::builder::{Builder, Prefab};
 use crate::error::{Error, ErrorKind, Result};
 use crate::finally::Finally;
 use crate::id::NodeId;
-use crate::name::{AsName, Nearest};
+use crate::name::AsName;
 
 /// A [`Model`] as a prefab, from [`Model::prefab`].
 #[must_use = "a prefab does nothing until it is mounted"]

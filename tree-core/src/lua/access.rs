@@ -30,13 +30,14 @@ pub(super) fn install<T: MaybeSend + 'static>(
         getters.raw_set(shared.schema.lua_key(key, lua)?, get)?;
         setters.raw_set(shared.schema.lua_key(key, lua)?, set)?;
     }
-    let missing = shared.function(lua, |shared, _, (this, key): (_, Value)| {
-        Ok(ours(this, || shared.missing(this, &key))?.is_some())
+    let missing = shared.function(lua, |shared, _, (this, key, is_write): (_, Value, bool)| {
+        Ok(ours(this, || shared.missing(this, &key, is_write))?.is_some())
     })?;
+    let length = shared.function(lua, |shared, _, this| ours(this, || shared.length(this)))?;
     let is_ours = lua.create_function(|_, this| Ok(Handles::is_handle(this)))?;
     let host = lua.type_metatable::<LightUserData>();
     let chunk = lua.load(include_str!("access.lua")).set_name(OWN_CHUNK);
-    let meta: Table = chunk.call((getters, setters, missing, is_ours, host))?;
+    let meta: Table = chunk.call((getters, setters, missing, length, is_ours, host))?;
     lua.set_type_metatable::<LightUserData>(Some(meta));
     Ok(())
 }
@@ -69,11 +70,29 @@ impl<T: 'static> Shared<T> {
         }
     }
 
-    fn missing(&self, this: LightUserData, key: &Value) -> Outcome<()> {
+    fn missing(&self, this: LightUserData, key: &Value, is_write: bool) -> Outcome<()> {
         self.with(|session| {
             let view = session.handles.get(this)?;
             let value = self.value(&mut session.builder.store, view)?;
+            if !is_write && self.is_past_the_end(view, key.as_usize()) {
+                return Ok(());
+            }
             Err(Fault::script(self.schema.no_such_key(&self.schema[view.ty], value, key)))
+        })
+    }
+
+    /// Whether `index` is the one after an array's last, which `ipairs` reads and must find `nil`.
+    fn is_past_the_end(&self, view: &View, index: Option<usize>) -> bool {
+        index.is_some()
+            && index == self.schema.item_count(&self.schema[view.ty]).map(|count| count + 1)
+    }
+
+    fn length(&self, this: LightUserData) -> Outcome<usize> {
+        self.with(|session| {
+            let ty = &self.schema[session.handles.get(this)?.ty];
+            let why =
+                || Fault::script(format!("`{}` is not an array, so it has no items", ty.name));
+            self.schema.item_count(ty).ok_or_else(why)
         })
     }
 
@@ -85,8 +104,17 @@ impl<T: 'static> Shared<T> {
                 return Ok(Value::Function(method.clone()));
             }
             let mut value = self.value(&mut session.builder.store, view)?;
-            let Some(field) = self.field(view, value, key)? else {
-                return Ok(lua.pack(owner.variant_of(value).map(|at| &*owner.variants[at].name))?);
+            let field = match self.field(view, value, key) {
+                Ok(Some(field)) => field,
+                Ok(None) => {
+                    return Ok(
+                        lua.pack(owner.variant_of(value).map(|at| &*owner.variants[at].name))?
+                    );
+                }
+                Err(_) if self.is_past_the_end(view, schema.keys[key].parse().ok()) => {
+                    return Ok(Value::Nil);
+                }
+                Err(fault) => return Err(fault),
             };
             let (mut at, mut ty, mut path) = (field.at, field.ty, Vec::new());
             loop {

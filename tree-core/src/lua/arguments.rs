@@ -3,7 +3,7 @@
 use mlua::{BorrowedStr, Function, Table, Value};
 
 use super::fault::{Fault, Outcome};
-use super::node::describe_value;
+use super::node::{describe_value, large_integer};
 use crate::error::{Error, ErrorKind};
 use crate::name::{AsName, Name, NameRef, checked_name};
 use crate::path::{Path, Route, Sealed, Segments, Steps};
@@ -64,7 +64,7 @@ fn integer(value: &Value) -> Outcome<Option<NameRef<'static>>> {
             let message = format!("{number:?} cannot be a name: it is not an exact whole number");
             Err(Error::new(ErrorKind::InvalidName, message).into())
         }
-        _ => Ok(None),
+        _ => Ok(large_integer(value).map(Integer::name)),
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::node::{Form, KIND, Schema, Type, TypeIndex};
 
 pub(super) fn write(schema: &Schema, node: TypeIndex, prefabs: &[String]) -> String {
-    let prefabs: String = prefabs.iter().flat_map(|name| ["|", "\"", name, "\""]).collect();
+    let prefabs: String = prefabs.iter().flat_map(|name| ["|".to_owned(), quoted(name)]).collect();
     let mut text = include_str!("verbs.d.lua")
         .replace("$NODE", &class(schema, node))
         .replace("$PREFABS", &format!("function{prefabs}"));
@@ -29,8 +29,18 @@ fn class(schema: &Schema, index: TypeIndex) -> String {
     }
 }
 
+/// Returns `name` as a Lua string on one line.
+fn quoted(name: &str) -> String {
+    let escaped = |character| match character {
+        '"' | '\\' => format!("\\{character}"),
+        _ if char::is_ascii_control(&character) => format!("\\{:03}", u32::from(character)),
+        _ => character.to_string(),
+    };
+    format!("\"{}\"", name.chars().map(escaped).collect::<String>())
+}
+
 fn kinds(ty: &Type) -> String {
-    let names = ty.variants.iter().map(|variant| format!("\"{}\"", variant.name));
+    let names = ty.variants.iter().map(|variant| quoted(&variant.name));
     names.collect::<Vec<_>>().join("|")
 }
 
@@ -51,9 +61,9 @@ fn annotation(schema: &Schema, index: TypeIndex) -> String {
 fn key(name: &str) -> String {
     match name.chars().next() {
         _ if name.parse::<u32>().is_ok() => format!("[{name}]"),
-        Some('0'..='9') | None => format!("[\"{name}\"]"),
+        Some('0'..='9') | None => format!("[{}]", quoted(name)),
         _ if name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => name.to_owned(),
-        _ => format!("[\"{name}\"]"),
+        _ => format!("[{}]", quoted(name)),
     }
 }
 

@@ -9,6 +9,10 @@ use crate::error::{Error, ErrorKind};
 /// The name of the chunks that this crate loads. An error never blames them.
 pub(super) const OWN_CHUNK: &str = "=[tree-core]";
 
+/// The value of the error that Lua raises when it cannot allocate. Lua itself treats any error with
+/// exactly this value as that one.
+pub(super) const OUT_OF_MEMORY: &str = "not enough memory";
+
 /// Why a function that Lua called has failed.
 pub(crate) enum Fault {
     /// It has yet to get the script's place.
@@ -47,6 +51,14 @@ impl Fault {
 
 /// Puts the line that the script is on in front of `error`, unless it has a script's place.
 pub(super) fn placed(error: Error, lua: &Lua) -> Error {
+    match current_place(lua) {
+        Some(place) => error.at(&place),
+        None => error,
+    }
+}
+
+/// Returns the name of the script that is running, and its line.
+pub(super) fn current_place(lua: &Lua) -> Option<String> {
     let place_at = |level| {
         lua.inspect_stack(level, |frame| {
             let source = frame.source();
@@ -57,10 +69,7 @@ pub(super) fn placed(error: Error, lua: &Lua) -> Error {
             Some(format!("{name}:{}", frame.current_line()?))
         })
     };
-    match (0..).map_while(place_at).flatten().next() {
-        Some(place) => error.at(&place),
-        None => error,
-    }
+    (0..).map_while(place_at).flatten().next()
 }
 
 /// Runs the host's code, and turns a panic in it into an error.
@@ -72,12 +81,46 @@ pub(super) fn no_panic<R>(what: impl Fn() -> String, f: impl FnOnce() -> R) -> R
     })
 }
 
-/// What `error` means for the caller. `script` is blamed where Lua gives no place.
-pub(super) fn explain(mut error: &mlua::Error, script: &str) -> Error {
+/// Returns the error that started it, and the traceback of the innermost Rust function that it left.
+pub(super) fn cause(mut error: &mlua::Error) -> (&mlua::Error, &str) {
     let mut trace = "";
     while let mlua::Error::CallbackError { traceback, cause } = error {
         (trace, error) = (traceback, cause);
     }
+    (error, trace)
+}
+
+/// Whether the innermost call of `trace` is one by which a script raises errors of its own.
+fn is_raised_by_script(trace: &str) -> bool {
+    // `mlua`'s traceback starts with its own handler, which has no name.
+    let call = trace
+        .lines()
+        .map(str::trim)
+        .find(|line| !["", "stack traceback:", "[C]: in ?"].contains(line));
+    call.is_some_and(|call| {
+        call.starts_with("[C]") && (call.ends_with("'error'") || call.ends_with("'assert'"))
+    })
+}
+
+/// Whether Lua has run out of stack. It has no code for that, only a message and the call that gave it.
+pub(super) fn is_overflow(mut text: &str, trace: &str) -> bool {
+    // Each `coroutine.wrap` that the error has left put a place in front.
+    while let Some((_, rest)) = split_place(text) {
+        text = rest;
+    }
+    let is_message = ["stack overflow", "C stack overflow", "error in error handling"]
+        .contains(&text.trim_end())
+        || text.starts_with("stack overflow (");
+    is_message && !is_raised_by_script(trace)
+}
+
+pub(super) fn is_yield_in_block(text: &str, trace: &str) -> bool {
+    text.starts_with("attempt to yield across") && !is_raised_by_script(trace)
+}
+
+/// What `error` means for the caller. `script` is blamed where Lua gives no place.
+pub(super) fn explain(error: &mlua::Error, script: &str) -> Error {
+    let (error, trace) = cause(error);
     if let Some(ours) = error.downcast_ref::<Error>() {
         return ours.duplicate().at(first_place(trace).unwrap_or(script));
     }
@@ -88,17 +131,14 @@ pub(super) fn explain(mut error: &mlua::Error, script: &str) -> Error {
         }
         other => &other.to_string(),
     };
-    let (text, trace) = text.split_once("\nstack traceback:").unwrap_or((text, trace));
+    let (text, trace) = text.rsplit_once("\nstack traceback:").unwrap_or((text, trace));
     let (place, text) = match split_place(text) {
         Some((place, rest)) if !is_ours(place) => (place, rest),
         split => (first_place(trace).unwrap_or(script), split.map_or(text, |(_, rest)| rest)),
     };
-    let is_overflow = matches!(error, mlua::Error::StackError)
-        || ["stack overflow", "C stack overflow", "error in error handling"]
-            .iter()
-            .any(|words| text.starts_with(words));
+    let is_overflow = matches!(error, mlua::Error::StackError) || is_overflow(text, trace);
     let kind = if is_overflow { ErrorKind::Limit } else { ErrorKind::Script };
-    let text = if text.starts_with("attempt to yield across") {
+    let text = if is_yield_in_block(text, trace) {
         "cannot yield inside a block; yield before or after it"
     } else {
         text.trim_end()

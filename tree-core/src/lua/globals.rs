@@ -1,8 +1,7 @@
 //! The functions in a Lua table, for suggesting one in place of a misspelt name.
 
 use mlua::{Table, Value};
-
-use crate::name::Nearest;
+use tree_shared::Nearest;
 
 /// The end of a message about a function that `table` lacks.
 pub(super) fn near_function(table: &Table, wanted: &str) -> String {

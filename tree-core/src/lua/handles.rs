@@ -12,11 +12,45 @@ use super::node::{Projection, TypeIndex};
 use crate::error::{Error, ErrorKind, Result};
 use crate::id::Slot;
 
-/// `LuaJIT` has room for only a few values of the bits above these.
-const SERIAL_BITS: u32 = if usize::BITS >= 64 { 39 } else { 30 };
+/// How serial numbers are written as addresses, so that a host's own light userdata is none of them.
+#[derive(Clone, Copy)]
+enum Encoding {
+    /// Under a tag in the high bits, where no heap is mapped. `LuaJIT` has room for only a few values
+    /// of the bits above the serial number.
+    Wide,
+    /// Any 32-bit address may be mapped. These count down from the highest, and none is aligned.
+    Narrow,
+}
 
-/// The high bits that tell a handle from a host's own light userdata. No heap is mapped there.
-const TAG: usize = 0x3B << SERIAL_BITS;
+const ENCODING: Encoding = if usize::BITS >= 64 { Encoding::Wide } else { Encoding::Narrow };
+
+impl Encoding {
+    const TAG: u64 = 0x3B << 39;
+
+    const fn serial_bits(self) -> u32 {
+        match self {
+            Self::Wide => 39,
+            Self::Narrow => 30,
+        }
+    }
+
+    #[inline]
+    const fn address(self, serial: u64) -> u64 {
+        match self {
+            Self::Wide => Self::TAG | serial,
+            Self::Narrow => u32::MAX as u64 - 4 * serial,
+        }
+    }
+
+    /// `count` gives how many serial numbers have been used.
+    #[inline]
+    fn is_handle(self, address: u64, count: impl FnOnce() -> u64) -> bool {
+        match self {
+            Self::Wide => address >> 39 == Self::TAG >> 39,
+            Self::Narrow => address % 4 == 3 && (u64::from(u32::MAX) - address) / 4 < count(),
+        }
+    }
+}
 
 /// One for the process, so that a runtime cannot mistake the handles of an earlier one.
 static NEXT_SERIAL: AtomicUsize = AtomicUsize::new(0);
@@ -38,15 +72,18 @@ pub(super) struct Handles(Vec<(usize, View)>);
 impl Handles {
     #[inline]
     pub(super) fn is_handle(value: LightUserData) -> bool {
-        value.0.addr() >> SERIAL_BITS == TAG >> SERIAL_BITS
+        ENCODING.is_handle(value.0.addr() as u64, || NEXT_SERIAL.load(Ordering::Relaxed) as u64)
     }
 
     #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "the encoding fits the target")]
     pub(super) fn open(&mut self, view: View) -> Result<LightUserData> {
+        const SERIAL_BITS: u32 = ENCODING.serial_bits();
         let next = |serial: usize| Some(serial + 1).filter(|next| next >> SERIAL_BITS == 0);
         let serial = NEXT_SERIAL.fetch_update(Ordering::Relaxed, Ordering::Relaxed, next);
         let used_up = || format!("this process has run all its 2^{SERIAL_BITS} Lua blocks");
-        let address = TAG | serial.map_err(|_| Error::new(ErrorKind::Limit, used_up()))?;
+        let serial = serial.map_err(|_| Error::new(ErrorKind::Limit, used_up()))?;
+        let address = ENCODING.address(serial as u64) as usize;
         self.0.push((address, view));
         Ok(handle(address))
     }
@@ -82,4 +119,23 @@ pub(super) fn locked() -> Error {
     let message =
         "this `self` is locked, because its block has ended; open the node again with `with`";
     Error::new(ErrorKind::Locked, message)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Encoding::{Narrow, Wide};
+
+    #[test]
+    fn every_handle_fits_its_target_and_is_no_pointer_or_small_number() {
+        for (encoding, bits) in [(Narrow, 32), (Wide, 47)] {
+            let last = (1 << encoding.serial_bits()) - 1;
+            for serial in [0, 1, 12_345, last] {
+                let address = encoding.address(serial);
+                assert!(address >> bits == 0 && encoding.is_handle(address, || serial + 1));
+            }
+            for foreign in [0, 3, 7, 0x0804_A000, 0xC000_0000, 0xF7A0_1008, 0xFFFF_D00C] {
+                assert!(!encoding.is_handle(foreign, || 1_000_000), "{foreign:#x}");
+            }
+        }
+    }
 }

@@ -47,6 +47,7 @@ mod runtime;
 mod sandbox;
 mod session;
 mod source;
+mod thrown;
 mod verbs;
 
 pub use limits::Limits;

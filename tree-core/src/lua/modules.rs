@@ -10,6 +10,7 @@ use super::fault::{Fault, Outcome};
 use super::fuse::lock;
 use super::limits::exceeded;
 use super::source;
+use super::thrown::Catcher;
 use crate::finally::Finally;
 
 /// Each takes some of the thread's stack.
@@ -19,16 +20,27 @@ pub(super) struct Modules {
     pub(super) folder: Mutex<Option<PathBuf>>,
     /// What each module returned, by its name.
     pub(super) loaded: Table,
+    /// Lua's own libraries, which a file of the same name hides.
+    libraries: Table,
+    catcher: Arc<Catcher>,
     /// The modules that are running now, outermost first.
     loading: Mutex<Vec<String>>,
 }
 
 impl Modules {
-    pub(super) fn install(lua: &Lua) -> mlua::Result<Arc<Self>> {
-        let loaded = lua.create_table()?;
+    pub(super) fn install(lua: &Lua, catcher: Arc<Catcher>) -> mlua::Result<Arc<Self>> {
+        let (loaded, libraries) = (lua.create_table()?, lua.create_table()?);
+        for name in ["_G", "coroutine", "math", "string", "table", "utf8"] {
+            libraries.raw_set(name, lua.globals().raw_get::<Table>(name)?)?;
+        }
         #[allow(clippy::arc_with_non_send_sync, reason = "it is `Send` with `mlua`'s `send`")]
-        let modules =
-            Arc::new(Self { folder: Mutex::default(), loaded, loading: Mutex::default() });
+        let modules = Arc::new(Self {
+            folder: Mutex::default(),
+            loaded,
+            libraries,
+            catcher,
+            loading: Mutex::default(),
+        });
         let shared = Arc::clone(&modules);
         let require = lua.create_function(move |lua, name: Value| {
             shared.require(lua, &name).map_err(|fault| fault.raise(lua))
@@ -57,12 +69,18 @@ impl Modules {
         if lock(&self.loading).len() == MAX_NESTING {
             return Err(exceeded(MAX_NESTING, "modules loading inside one another").into());
         }
-        let path = self.find(&name)?;
+        let path = match self.find(&name) {
+            Ok(path) => path,
+            Err(fault) => {
+                let library: Option<Table> = self.libraries.raw_get(name)?;
+                return library.map(Value::Table).ok_or(fault);
+            }
+        };
         let module = source::compile(lua, &path.display().to_string(), &source::read(&path)?)?;
         lock(&self.loading).push(name.clone());
         let mut loading = &self.loading;
         let _done = Finally::new(&mut loading, |loading| drop(lock(loading).pop()));
-        let value = match module.call(name.as_str())? {
+        let value = match lua.unpack_multi(self.catcher.call(lua, &module, name.as_str())?)? {
             Value::Nil => Value::Boolean(true),
             value => value,
         };

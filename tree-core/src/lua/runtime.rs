@@ -13,6 +13,7 @@ use super::prefabs::{self, PrefabFn};
 #[cfg(feature = "lua")]
 use super::sandbox::Sandbox;
 use super::session::Shared;
+use super::thrown::{Catcher, Thrown};
 use super::{access, definitions, globals, source, verbs};
 use crate::builder::{Builder, Prefab};
 use crate::editor::Editor;
@@ -99,9 +100,10 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     /// As for [`with_lua`](Self::with_lua).
     #[track_caller]
     pub fn new() -> Result<Self> {
-        let mut runtime = Self::with_lua(set_up(Sandbox::lua())?)?;
+        let mut runtime = Self::install(set_up(Sandbox::lua())?, true)?;
         let fuse = Arc::clone(&runtime.shared.fuse);
-        runtime.sandbox = Some(set_up(Sandbox::install(&runtime.lua, fuse))?);
+        runtime.sandbox =
+            Some(set_up(Sandbox::install(&runtime.lua, fuse, &runtime.shared.catcher))?);
         Ok(runtime)
     }
 
@@ -129,12 +131,17 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     /// `Other` if a type in `T` contains itself or has two members of one name, or if Lua refuses.
     #[track_caller]
     pub fn with_lua(lua: Lua) -> Result<Self> {
+        Self::install(lua, false)
+    }
+
+    #[track_caller]
+    fn install(lua: Lua, is_sandboxed: bool) -> Result<Self> {
         let (schema, node) = match Schema::of(Schema::add::<T>) {
             Ok(described) => described,
             Err(why) => return Err(Error::new(ErrorKind::Other, why)),
         };
-        let shared = Arc::new(Shared::new(schema, node));
-        let prefabs = set_up(verbs::install(&shared, &lua))?;
+        let shared = Arc::new(Shared::new(schema, node, set_up(Catcher::new(&lua))?));
+        let prefabs = set_up(verbs::install(&shared, &lua, is_sandboxed))?;
         set_up(access::install(&shared, &lua))?;
         Ok(Self {
             lua,
@@ -281,7 +288,9 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
         arguments: impl IntoLuaMulti,
     ) -> Result<R> {
         self.shared.lend(builder, &self.limits, || {
-            let result = self.within_limits(|| function.call(arguments));
+            let result = self.within_limits(|| {
+                function.call(arguments).map_err(|error| Thrown::into_text(error, &self.lua))
+            });
             let script = || {
                 let source = function.info().source.unwrap_or_default();
                 source.strip_prefix(['@', '=']).unwrap_or("Lua").to_owned()

@@ -1,16 +1,49 @@
 -- Takes from Lua's library what a mod must not have, and makes the rest obey the limits.
 --
 -- Everything that can catch an error passes it to `caught`, which raises it again if the run is
--- over, and otherwise gives it back, as text if it came from Rust.
-local caught, is_over, pay_for_thread, hook_thread = ...
-local error, rawget, type = error, rawget, type
+-- over. Otherwise a replacement behaves as the function that it replaces, also in its errors.
+---@diagnostic disable: duplicate-set-field
+
+---What `sandbox.rs` provides.
+---@class tree.SandboxHost
+---@field caught fun(problem: any): any Returns what the script should see of an error.
+---@field will_catch fun() Says that errors may be caught from now on.
+---@field note_raised fun(text: string) Notes whether a coroutine's error is an overflow.
+---@field is_over fun(): boolean
+---@field pay_for_thread fun()
+---@field hook_thread fun()
+---@field name_of_caller fun(): string? The name by which a script called the function two levels up.
+
+---@type tree.SandboxHost
+local host = ...
+local caught, will_catch, note_raised, is_over = host.caught, host.will_catch, host.note_raised, host.is_over
+local pay_for_thread, hook_thread, name_of_caller = host.pay_for_thread, host.hook_thread, host.name_of_caller
+local error, getmetatable, rawget, select, type, gsub = error, getmetatable, rawget, select, type, string.gsub
 local raw_pcall, raw_xpcall, raw_load, raw_setmetatable = pcall, xpcall, load, setmetatable
-local raw_create, raw_wrap, raw_resume, raw_close =
-  coroutine.create, coroutine.wrap, coroutine.resume, coroutine.close
+local raw_create, raw_wrap, raw_resume, raw_close, status =
+  coroutine.create, coroutine.wrap, coroutine.resume, coroutine.close, coroutine.status
 local raw_collect = collectgarbage
 
 dofile, loadfile, string.dump = nil, nil, nil
 
+---Raises the error that `raw` has for these arguments, as if the script had called it directly.
+---@param name string the function's name where the call gives it none
+---@param raw function
+local function refuse(name, raw, ...)
+  local why = caught((select(2, raw_pcall(raw, ...))))
+  error((gsub(why, "'(%?)'", { ["?"] = "'" .. (name_of_caller() or name) .. "'" }, 1)), 3)
+end
+
+local has_caught = false
+
+local function start_catching()
+  has_caught = true
+  will_catch()
+end
+
+---@param ok any
+---@return any ok
+---@return any ...
 local function checked(ok, ...)
   if ok then
     return ok, ...
@@ -19,10 +52,23 @@ local function checked(ok, ...)
 end
 
 function pcall(...)
+  if not has_caught then
+    start_catching()
+  end
+  if ... == nil and select("#", ...) == 0 then
+    refuse("pcall", raw_pcall)
+  end
   return checked(raw_pcall(...))
 end
 
-function xpcall(f, handler, ...)
+function xpcall(...)
+  local f, handler = ...
+  if not has_caught then
+    start_catching()
+  end
+  if type(handler) ~= "function" then
+    refuse("xpcall", raw_xpcall, ...)
+  end
   -- A handler runs before the stack unwinds, so after a limit it would run with the hook off.
   local function guarded(problem)
     if is_over() then
@@ -30,13 +76,35 @@ function xpcall(f, handler, ...)
     end
     return handler(caught(problem))
   end
-  return checked(raw_xpcall(f, guarded, ...))
+  return checked(raw_xpcall(f, guarded, select(3, ...)))
 end
 
-function load(chunk, name, _, ...)
-  return checked(raw_load(chunk, name, "t", ...))
+local is_text = { string = true, number = true }
+
+function load(...)
+  local chunk, name = ...
+  if type(chunk) == "function" then
+    start_catching()
+  end
+  if not (is_text[type(chunk)] or type(chunk) == "function") or not (name == nil or is_text[type(name)]) then
+    refuse("load", raw_load, ...)
+  end
+  return checked(raw_load(chunk, name, "t", select(4, ...)))
 end
 
+---@param problem any
+---@return any problem
+local function noted(problem)
+  if type(problem) == "string" then
+    -- A level of `error` above the coroutine's function has no place in a stock Lua.
+    problem = gsub(problem, "^%[tree%-core%]:%d+: ", "")
+    note_raised(problem)
+  end
+  return problem
+end
+
+---@param ok boolean
+---@return any ...
 local function rethrow(ok, ...)
   if ok then
     return ...
@@ -44,45 +112,71 @@ local function rethrow(ok, ...)
   error((...), 0)
 end
 
--- A thread that a limit kills keeps its hook off, and its `__close` handlers would then run for
--- ever. `pcall` turns the hook on again first.
+---A thread that a limit kills keeps its hook off, and its `__close` handlers would then run for
+---ever. `xpcall` turns the hook on again first.
+---@param f function
+---@return function
 local function body(f)
-  if type(f) ~= "function" then
-    error("a coroutine needs a function, got " .. type(f), 3)
+  if not has_caught then
+    start_catching()
   end
   pay_for_thread()
   return function(...)
     hook_thread()
-    return rethrow(raw_pcall(f, ...))
+    return rethrow(raw_xpcall(f, noted, ...))
   end
 end
 
-function coroutine.create(f)
-  return raw_create(body(f))
+function coroutine.create(...)
+  if type((...)) ~= "function" then
+    refuse("coroutine.create", raw_create, ...)
+  end
+  return raw_create(body((...)))
 end
 
-function coroutine.wrap(f)
-  return raw_wrap(body(f))
+function coroutine.wrap(...)
+  if type((...)) ~= "function" then
+    refuse("coroutine.wrap", raw_wrap, ...)
+  end
+  return raw_wrap(body((...)))
 end
 
 function coroutine.resume(...)
+  if type((...)) ~= "thread" then
+    refuse("coroutine.resume", raw_resume, ...)
+  end
   return checked(raw_resume(...))
 end
 
+local can_close = { suspended = true, dead = true }
+
 function coroutine.close(...)
+  if type((...)) ~= "thread" or not can_close[status((...))] then
+    refuse("coroutine.close", raw_close, ...)
+  end
   return checked(raw_close(...))
 end
 
-function setmetatable(value, meta)
-  if type(meta) == "table" and rawget(meta, "__gc") ~= nil then
-    error("`__gc` is not allowed, because it would run outside the limits", 2)
+function setmetatable(...)
+  local value, meta = ...
+  if type(meta) == "table" then
+    if rawget(meta, "__gc") ~= nil then
+      error("`__gc` is not allowed, because it would run outside the limits", 2)
+    elseif type(value) == "table" and getmetatable(value) == nil then
+      return raw_setmetatable(value, meta)
+    end
   end
-  return raw_setmetatable(value, meta)
+  if not raw_pcall(raw_setmetatable, ...) then
+    refuse("setmetatable", raw_setmetatable, ...)
+  end
+  return value
 end
 
+local is_harmless = { collect = true, count = true, step = true, isrunning = true }
+
 function collectgarbage(option)
-  if option ~= nil and option ~= "collect" and option ~= "count" and option ~= "step" then
-    error('`collectgarbage` takes only "collect", "count" and "step"', 2)
+  if option ~= nil and not is_harmless[option] then
+    error('`collectgarbage` takes only "collect", "count", "step" and "isrunning"', 2)
   end
   return raw_collect(option)
 end

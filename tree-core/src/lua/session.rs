@@ -12,6 +12,7 @@ use super::fuse::{Fuse, lock};
 use super::handles::Handles;
 use super::limits::{Allowance, Limits};
 use super::node::{Form, Projection, Schema, TypeIndex};
+use super::thrown::Catcher;
 use crate::builder::Builder;
 use crate::error::{Error, ErrorKind, Result};
 use crate::finally::Finally;
@@ -24,6 +25,7 @@ pub(super) struct Shared<T> {
     /// The steps from a `T` to its `self`.
     pub(super) node_path: Vec<Projection>,
     pub(super) fuse: Arc<Fuse>,
+    pub(super) catcher: Arc<Catcher>,
     session: Mutex<Option<Session<T>>>,
 }
 
@@ -48,7 +50,7 @@ pub(super) fn stack_address() -> usize {
 }
 
 impl<T> Shared<T> {
-    pub(super) fn new(schema: Schema, mut node: TypeIndex) -> Self {
+    pub(super) fn new(schema: Schema, mut node: TypeIndex, catcher: Catcher) -> Self {
         let mut node_path = Vec::new();
         while let Form::Wrapper(wrapper) = &schema[node].form
             && !wrapper.is_optional
@@ -56,7 +58,9 @@ impl<T> Shared<T> {
             node_path.push(wrapper.at);
             node = wrapper.inner;
         }
-        Self { schema, node, node_path, fuse: Arc::default(), session: Mutex::new(None) }
+        #[allow(clippy::arc_with_non_send_sync, reason = "it is `Send` with `mlua`'s `send`")]
+        let catcher = Arc::new(catcher);
+        Self { schema, node, node_path, fuse: Arc::default(), catcher, session: Mutex::new(None) }
     }
 
     /// Lets Lua's functions have `builder` while `run` runs.
@@ -138,14 +142,20 @@ impl<T> Shared<T> {
 
 impl<T: MaybeSend + 'static> Shared<T> {
     /// A Lua function whose errors get the place of the script that called it.
-    pub(super) fn function<A: FromLuaMulti, R: IntoLuaMulti>(
+    pub(super) fn function<A: FromLuaMulti + 'static, R: IntoLuaMulti + 'static>(
         self: &Arc<Self>,
         lua: &Lua,
         f: impl Fn(&Self, &Lua, A) -> Outcome<R> + MaybeSend + 'static,
     ) -> mlua::Result<Function> {
+        lua.create_function(self.callback(f))
+    }
+
+    /// Returns what [`function`](Self::function) gives to Lua.
+    pub(super) fn callback<A, R, F: Fn(&Self, &Lua, A) -> Outcome<R>>(
+        self: &Arc<Self>,
+        f: F,
+    ) -> impl Fn(&Lua, A) -> mlua::Result<R> + use<T, A, R, F> {
         let shared = Arc::clone(self);
-        lua.create_function(move |lua, arguments| {
-            f(&shared, lua, arguments).map_err(|fault: Fault| fault.raise(lua))
-        })
+        move |lua, arguments| f(&shared, lua, arguments).map_err(|fault: Fault| fault.raise(lua))
     }
 }

@@ -23,6 +23,7 @@ const MAX_STACK: usize = 1 << 20;
 pub(super) fn install<T: Default + MaybeSend + 'static>(
     shared: &Arc<Shared<T>>,
     lua: &Lua,
+    is_sandboxed: bool,
 ) -> mlua::Result<Table> {
     let print_path = shared.function(lua, |_, _, (keys, value): (Table, Value)| {
         Ok(PathValues(keys).read(&value)?.map(|path| path.to_string()))
@@ -34,20 +35,18 @@ pub(super) fn install<T: Default + MaybeSend + 'static>(
     globals.set("here", here)?;
 
     macro_rules! verbs {
-        ($($name:literal => $method:ident($context:ident)),*) => {$(
-            let context = $context.clone();
-            let verb = shared.function(lua, move |shared, lua, arguments| {
-                shared.$method(lua, &context, arguments)
+        ($has_block:literal: $($name:literal => $method:ident($($context:ident)?)),*) => {$(
+            let verb = shared.callback({
+                $(let $context = $context.clone();)?
+                move |shared: &Shared<T>, lua: &Lua, arguments| shared.$method(lua, $(&$context,)? arguments)
             });
+            let is_wrapped = $has_block && !is_sandboxed;
+            let verb = if is_wrapped { shared.catcher.raising(lua, verb) } else { lua.create_function(verb) };
             globals.set($name, verb?)?;
         )*};
     }
-    verbs! {
-        "create" => create(paths), "with" => open(paths), "clear" => clear(paths),
-        "delete" => delete(paths), "move" => move_to(paths), "exists" => exists(paths),
-        "mount" => mount(prefabs)
-    }
-    globals.set("anonymous", shared.function(lua, Shared::anonymous)?)?;
+    verbs!(true: "create" => create(paths), "with" => open(paths), "mount" => mount(prefabs), "anonymous" => anonymous());
+    verbs!(false: "clear" => clear(paths), "delete" => delete(paths), "move" => move_to(paths), "exists" => exists(paths));
     Ok(prefabs)
 }
 
@@ -107,7 +106,9 @@ impl<T: Default> Shared<T> {
             Ok(Some((depth, self.lend_self(session, depth, lua)?)))
         })?;
         match block.zip(opened) {
-            Some((block, (depth, this))) => Ok(self.closing(depth, || block.call(this))?),
+            Some((block, (depth, this))) => {
+                Ok(self.closing(depth, || self.catcher.run(lua, &block, this))?)
+            }
             None => Ok(()),
         }
     }
@@ -131,7 +132,7 @@ impl<T: Default> Shared<T> {
             }
             Ok((depth, self.lend_self(session, depth, lua)?))
         })?;
-        Ok(self.closing(depth, || block.call(this))?)
+        Ok(self.closing(depth, || self.catcher.call(lua, &block, this))?)
     }
 
     fn anonymous(&self, lua: &Lua, (block, extra): (Value, Value)) -> Outcome<MultiValue> {
@@ -142,7 +143,7 @@ impl<T: Default> Shared<T> {
             session.builder.open_anonymous();
             Ok(depth)
         })?;
-        Ok(self.closing(depth, || block.call(()))?)
+        Ok(self.closing(depth, || self.catcher.call(lua, &block, ()))?)
     }
 
     fn mount(
@@ -162,7 +163,7 @@ impl<T: Default> Shared<T> {
             Ok(depth)
         })?;
         self.closing(depth, || {
-            prefab.call::<()>(arguments)?;
+            self.catcher.run(lua, &prefab, arguments)?;
             self.with(|session| {
                 session.builder.commit(depth);
                 Ok(())

@@ -1,7 +1,6 @@
-//! Names: what users pass as one, how the tree stores one, and which ones look alike.
+//! Names: what users pass as one, and how the tree stores one.
 
 mod packed;
-mod similar;
 mod word;
 
 use std::borrow::Cow;
@@ -10,13 +9,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub(crate) use packed::{Key, Name};
-pub(crate) use similar::{Nearest, slips};
+use tree_shared::MAX_NAME_LEN;
 
 use self::word::Word;
 use crate::error::{Error, ErrorKind, Result};
-
-/// The longest name, in bytes.
-pub(crate) const MAX_LEN: usize = 65_535;
 
 /// A value that can be a node's name: text, or an integer, which stands for its decimal spelling.
 ///
@@ -94,7 +90,7 @@ impl<'a> NameRef<'a> {
         } else {
             let start: String = name.chars().take(24).collect();
             let len = name.len();
-            format!("the name `{start}…` has {len} bytes, and the limit is {MAX_LEN}")
+            format!("the name `{start}…` has {len} bytes, and the limit is {MAX_NAME_LEN}")
         };
         Error::new(ErrorKind::InvalidName, message)
     }

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::num::NonZeroU8;
 
 use super::word::{SHORT_LEN, Word};
-use super::{AsName, MAX_LEN, NameRef, Spelling};
+use super::{AsName, MAX_NAME_LEN, NameRef, Spelling};
 
 /// A valid name that owns its text. It is `Short` whenever it fits.
 #[derive(Clone, PartialEq, Eq)]
@@ -87,7 +87,7 @@ impl<'a> Key<'a> {
     pub(crate) fn new(text: &'a str) -> Option<Self> {
         match Word::of_text(text) {
             Some(word) => Some(Self::Short(word)),
-            None => (1..=MAX_LEN).contains(&text.len()).then_some(Self::Long(text)),
+            None => (1..=MAX_NAME_LEN).contains(&text.len()).then_some(Self::Long(text)),
         }
     }
 

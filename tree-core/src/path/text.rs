@@ -74,6 +74,11 @@ impl<'a> Segments<'a> {
         Some(name)
     }
 
+    /// Returns the `root` or `self` that `text` starts with.
+    pub(crate) fn keyword(text: &str) -> Option<&'static str> {
+        ["root", "self"].into_iter().find(|word| after_keyword(text, word).is_some())
+    }
+
     /// Splits one name off `text`.
     #[inline]
     fn split(text: &'a str, at_start: bool) -> Result<(Cow<'a, str>, &'a str), Mistake> {

@@ -17,6 +17,10 @@ use crate::name::NameRef;
 /// | [`NodeId`] | `id` |
 /// | a path relative to a node | `(id, "left_hand")` |
 ///
+/// An absolute path after an id still starts at the root. So if the id's node has a child named
+/// `root`, the text `"root"` could mean either, and fails with `InvalidPath`. Write `["root"]` for
+/// the child. The same goes for `self`.
+///
 /// A reference to one of these is a path too. The trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a path",
@@ -42,6 +46,14 @@ mod sealed {
     pub struct Route<'a> {
         pub(crate) start: Option<NodeId>,
         pub(crate) steps: Steps<'a>,
+        /// A bit for each of the first names that `scene!` was given as a bare word.
+        pub(crate) bare: u32,
+    }
+
+    impl Route<'_> {
+        pub(crate) fn is_bare(&self, at: usize) -> bool {
+            at < 32 && self.bare >> at & 1 == 1
+        }
     }
 
     #[derive(Clone, Copy, Debug)]
@@ -68,7 +80,7 @@ impl Steps<'_> {
 impl<'a> From<Steps<'a>> for Route<'a> {
     #[inline]
     fn from(steps: Steps<'a>) -> Self {
-        Self { start: None, steps }
+        Self { start: None, steps, bare: 0 }
     }
 }
 
@@ -102,15 +114,15 @@ impl Sealed for PathRef<'_> {
 impl Sealed for NodeId {
     #[inline]
     fn route(&self) -> Route<'_> {
-        Route { start: Some(*self), steps: Steps::Borrowed { absolute: false, names: &[] } }
+        Route { start: Some(*self), ..Steps::Borrowed { absolute: false, names: &[] }.into() }
     }
 }
 
 impl<P: AsPath> Sealed for (NodeId, P) {
     #[inline]
     fn route(&self) -> Route<'_> {
-        let Route { start, steps } = self.1.route();
-        Route { start: start.or(Some(self.0)), steps }
+        let route = self.1.route();
+        Route { start: route.start.or(Some(self.0)), ..route }
     }
 }
 

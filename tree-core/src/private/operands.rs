@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use crate::id::NodeId;
 use crate::name::{AsName, Integer, Name, NameRef};
-use crate::path::{AsPath, PathRef, Route, Sealed, Steps};
+use crate::path::{AsPath, Route, Sealed, Steps};
 
 #[inline]
 pub const fn text(name: &str) -> NameRef<'_> {
@@ -16,9 +16,17 @@ pub fn name<N: AsName + ?Sized>(name: &N) -> NameRef<'_> {
     name.as_name()
 }
 
+/// A path as `scene!` was given it. `bare` has a bit for each name that is a bare word.
 #[inline]
-pub const fn path<'a>(absolute: bool, names: &'a [NameRef<'a>]) -> PathRef<'a> {
-    PathRef { __absolute: absolute, __names: names }
+pub fn path<'a>(absolute: bool, names: &'a [NameRef<'a>], bare: u32) -> Route<'a> {
+    Route { bare, ..Steps::Borrowed { absolute, names }.into() }
+}
+
+impl Sealed for Route<'_> {
+    #[inline]
+    fn route(&self) -> Route<'_> {
+        *self
+    }
 }
 
 /// A value of any type, for code that is dead or comes with a compile error.
@@ -91,7 +99,7 @@ enum HeldSteps {
 
 impl HeldPath {
     pub fn new(path: impl AsPath) -> Self {
-        let Route { start, steps } = path.route();
+        let Route { start, steps, .. } = path.route();
         let steps = match steps {
             Steps::Text(text) => HeldSteps::Text(text.to_owned()),
             Steps::Owned { absolute, names } => {
@@ -111,6 +119,6 @@ impl Sealed for HeldPath {
             HeldSteps::Text(text) => Steps::Text(text),
             HeldSteps::Names { absolute, names } => Steps::Owned { absolute: *absolute, names },
         };
-        Route { start: self.start, steps }
+        Route { start: self.start, ..steps.into() }
     }
 }

@@ -6,11 +6,11 @@
 //!
 //! This file follows the control flow, [`verbs`] has the rules, and [`report`] the wording.
 
+mod hints;
 mod knowledge;
 mod paths;
 mod place;
 mod report;
-mod similar;
 mod verbs;
 
 #[cfg(test)]

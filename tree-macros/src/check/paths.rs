@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::knowledge::{Entry, Presence, Proof, Scope, Why};
 use super::place::{Hop, Place, Region};
 use super::report::{Hint, Problem};
-use super::{Checker, Start, similar};
+use super::{Checker, Start};
 use crate::syntax::{HoleId, Name, NameKind, Path, spell};
 
 /// The node that a path leads to.
@@ -48,7 +48,7 @@ impl Checker<'_> {
         self.peek(place).get(name)
     }
 
-    fn peek(&self, place: &Place) -> Rc<Scope> {
+    pub(super) fn peek(&self, place: &Place) -> Rc<Scope> {
         let top = self.state.as_ref().and_then(|state| state.scopes.get(place.region).cloned());
         let scope = top.and_then(|top| {
             place.hops.iter().try_fold(top, |scope, hop| Some(scope.get(hop.name()?).inside))
@@ -68,9 +68,9 @@ impl Checker<'_> {
             return Some(Node::ANY);
         }
         let mut place = if *root { Place::top(0) } else { self.here() };
-        for name in names {
+        for (at, name) in names.iter().enumerate() {
             let hop = match hop(name) {
-                Hop::Name(text) => Hop::Name(self.reach(verb, &place, name, text)?),
+                Hop::Name(text) => Hop::Name(self.reach(verb, &place, (*root, names), at, text)?),
                 any @ Hop::Any { .. } => any,
             };
             place.hops.push(hop);
@@ -85,9 +85,11 @@ impl Checker<'_> {
         &mut self,
         verb: HoleId,
         place: &Place,
-        name: &Name,
+        (root, names): (bool, &[Name]),
+        at: usize,
         mut text: String,
     ) -> Option<String> {
+        let name = &names[at];
         let mut entry = self.entry(place, &text);
         let is_escape = self.start == Start::Prefab
             && matches!(name.kind, NameKind::Literal { in_brackets: true, .. });
@@ -99,14 +101,16 @@ impl Checker<'_> {
             Presence::Unknown => {}
             Presence::Missing(why) => {
                 let path = self.regions.path(&place.child(Hop::Name(text.clone())));
-                let near = self.near(place, &text, why);
+                let hint = self.hint(place, (root, names), at, why);
+                let near =
+                    if let Hint::Near { name, .. } = &hint { Some(name.clone()) } else { None };
                 if !self.misspelt.contains(&path) {
                     let outcome = self.fail(verb, |checker| Problem::Missing {
                         span: name.span,
                         name: text.clone(),
                         scope: checker.regions.describe(place),
                         why,
-                        hint: near.clone().map_or_else(|| checker.hint(place, &text), Hint::Near),
+                        hint,
                     });
                     if self.problems.contains_key(&verb) && !matches!(why, Why::Removed(_)) {
                         self.misspelt.insert(path);
@@ -144,43 +148,5 @@ impl Checker<'_> {
             }
             place.hops.push(Hop::Name(text));
         }
-    }
-
-    /// The names that may be in the scope at `place`, apart from the misspelt ones.
-    fn names(&self, place: &Place) -> Vec<String> {
-        let scope = self.peek(place);
-        let names = scope
-            .names
-            .iter()
-            .filter(|(_, entry)| !entry.is_missing())
-            .map(|(name, _)| name.clone());
-        names
-            .filter(|name| {
-                !self.misspelt.contains(&self.regions.path(&place.child(Hop::Name(name.clone()))))
-            })
-            .collect()
-    }
-
-    fn near(&self, place: &Place, wanted: &str, why: Why) -> Option<String> {
-        if matches!(why, Why::Removed(_)) {
-            return None;
-        }
-        similar::nearest(wanted, self.names(place))
-    }
-
-    /// For a name with no near one: where else it is, or else what there is.
-    fn hint(&self, place: &Place, wanted: &str) -> Hint {
-        let mut queue =
-            std::collections::VecDeque::from([place.clone(), Place::top(self.regions.floor())]);
-        while let Some(other) = queue.pop_front() {
-            for name in self.names(&other) {
-                let child = other.child(Hop::Name(name.clone()));
-                if name == wanted {
-                    return Hint::Elsewhere(self.regions.path(&child));
-                }
-                queue.push_back(child);
-            }
-        }
-        Hint::Others(self.names(place))
     }
 }

@@ -49,10 +49,12 @@ pub(super) enum Problem {
 
 /// The most useful thing to say about a missing name.
 pub(super) enum Hint {
-    Near(String),
-    /// The path of a node of that name in another scope.
+    /// `note` tells the two names apart, if they look the same.
+    Near { name: String, note: String },
+    /// The path of a node of that name in another scope, or of one with dots in its name.
     Elsewhere(String),
-    Others(Vec<String>),
+    /// The names that there are, and how to write the word if it is meant as a variable.
+    Others { names: Vec<String>, as_variable: Option<String> },
 }
 
 impl Problem {
@@ -154,22 +156,29 @@ fn explain_missing(error: &mut Error, body: &Body, name: &str, why: Why, hint: &
         error.note(format!("{} {did}", mention(body, by)));
     }
     match (hint, why) {
-        (Hint::Near(near), _) => error.help(format!("did you mean `{}`?", as_path(near))),
+        (Hint::Near { name, note }, _) => {
+            error.help(format!("did you mean `{}`?{note}", as_path(name)))
+        }
         (Hint::Elsewhere(path), _) => error.help(format!("did you mean `{path}`?")),
         (_, Why::Removed(_)) => error.help("use it before that, or create it again"),
         (_, Why::Assumed) => error
             .note("a prefab is checked as if its node started empty")
             .help(format!("if it was there before, write `[{name:?}]` or test it with `exists`")),
-        (Hint::Others(names), _) if names.is_empty() => {
+        (Hint::Others { names, .. }, _) if names.is_empty() => {
             error.note("no name has been created there yet")
         }
-        (Hint::Others(names), _) => {
+        (Hint::Others { names, .. }, _) => {
             let shown: Vec<_> =
                 names.iter().take(6).map(|name| format!("`{}`", as_path(name))).collect();
             let more = if names.len() > shown.len() { ", …" } else { "" };
             error.note(format!("the names there are {}{more}", shown.join(", ")))
         }
     };
+    if let Hint::Others { as_variable: Some(forms), .. } = hint
+        && !matches!(why, Why::Removed(_))
+    {
+        error.help(format!("if `{name}` is a variable, write {forms}"));
+    }
 }
 
 fn as_path(name: &str) -> String {

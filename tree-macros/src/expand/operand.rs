@@ -41,6 +41,8 @@ impl Expander<'_> {
         let private = self.private;
         match path {
             Path::Names { root, names, .. } => {
+                let is_bare = |name: &Name| u32::from(matches!(name.kind, NameKind::Ident(_)));
+                let bare = names.iter().take(32).rfold(0, |bits, name| bits << 1 | is_bare(name));
                 let names = names.into_iter().map(|name| {
                     let function = if let NameKind::Computed(_) = name.kind {
                         quote!(name)
@@ -50,7 +52,7 @@ impl Expander<'_> {
                     let name = self.name(name);
                     quote!(#private::#function(#name))
                 });
-                quote!(#private::path(#root, &[#(#names),*]))
+                quote!(#private::path(#root, &[#(#names),*], #bare))
             }
             Path::Value(value) => {
                 let expr = self.code(*value.expr);

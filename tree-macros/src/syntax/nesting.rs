@@ -7,10 +7,12 @@ use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 
 use super::tokens::{is_macro_input, regroup};
+use super::verb::is_verb;
 use crate::errors::Errors;
 
-/// A verb with a block is two brackets.
-const MAX_BRACKETS: usize = 750;
+/// The compiler's own parser overflows a little above this. A verb's parentheses count twice, since
+/// they expand to two blocks.
+const MAX_BRACKETS: usize = 700;
 
 /// How many brackets deep one parse goes before it leaves a block for later.
 const BRACKETS_AT_ONCE: usize = 64;
@@ -22,16 +24,18 @@ pub(super) const POSTPONED: &str = "__tree_core_postponed";
 pub(crate) fn refuse_if_too_deep(input: &TokenStream) -> Option<TokenStream> {
     let mut streams = vec![(input.clone(), 0)];
     while let Some((stream, depth)) = streams.pop() {
+        let mut follows_verb = false;
         for token in stream {
+            let is_verb = matches!(&token, TokenTree::Ident(word) if is_verb(&word.to_string()));
+            let is_of_verb = std::mem::replace(&mut follows_verb, is_verb);
             let TokenTree::Group(group) = token else { continue };
-            let depth = depth + usize::from(group.delimiter() != Delimiter::None);
+            let depth =
+                depth + usize::from(group.delimiter() != Delimiter::None) + usize::from(is_of_verb);
             if depth > MAX_BRACKETS {
                 let mut errors = Errors::default();
                 errors
-                    .at(
-                        group.span_open(),
-                        format!("this is more than {MAX_BRACKETS} brackets deep"),
-                    )
+                    .at(group.span_open(), "this is nested too deeply for the compiler")
+                    .note(format!("the limit is {} blocks inside one another", MAX_BRACKETS / 3))
                     .help("move the inner blocks into a `#[prefab]`, and mount that");
                 return Some(quote!(#errors));
             }

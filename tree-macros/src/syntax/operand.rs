@@ -4,13 +4,12 @@ use proc_macro2::Span;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{BinOp, Expr, Ident, Lit, Member, UnOp};
+use tree_shared::MAX_NAME_LEN;
 
 use super::bare_names::is_reported;
 use super::repair::is_placeholder;
 use super::{Name, NameKind, Operand, Path, ungroup};
 use crate::errors::{Errors, excerpt};
-
-const MAX_NAME_LEN: usize = 65_535;
 
 impl Name {
     /// The name's text, unless it is known only at run time.

@@ -167,7 +167,7 @@ fn holds_statements(tokens: &[TokenTree]) -> bool {
     let is_list = tokens.get(1).is_none_or(|second| is_punct(second, ','));
     let fields =
         |input: ParseStream<'_>| Punctuated::<FieldValue, Token![,]>::parse_terminated(input);
-    !has_arms && !is_field && !(is_list && fields.parse2(tokens.iter().cloned().collect()).is_ok())
+    !(has_arms || is_field || (is_list && fields.parse2(tokens.iter().cloned().collect()).is_ok()))
 }
 
 /// Puts a placeholder after each `.` and `=` that nothing follows.

@@ -7,38 +7,11 @@ use std::sync::Arc;
 use mlua::{BorrowedStr, Function, Table, Value};
 
 use super::schema::Form;
-use super::{Description, LuaNode, describe_value};
+use super::{Description, LuaNode, describe_value, large_integer};
 
-fn expected<R>(what: &str, got: &Value) -> mlua::Result<R> {
+pub(super) fn expected<R>(what: &str, got: &Value) -> mlua::Result<R> {
     Err(mlua::Error::runtime(format!("expected {what}, got {}", describe_value(got))))
 }
-
-#[inline]
-#[allow(clippy::cast_possible_truncation, reason = "it saturates, and no field is that wide")]
-fn whole(value: &Value) -> Option<i128> {
-    match *value {
-        Value::Integer(number) => Some(number.into()),
-        Value::Number(number) if number.fract() == 0.0 => Some(number as i128),
-        _ => None,
-    }
-}
-
-macro_rules! integers {
-    ($($integer:ty),*) => {$(
-        impl LuaNode for $integer {
-            fn describe(this: &mut Description<'_, Self>) {
-                this.converts("integer", |&number, lua| lua.pack(number), |value, _| {
-                    whole(&value).and_then(|number| number.try_into().ok()).map_or_else(
-                        || expected(&format!("a whole number from {} to {}", Self::MIN, Self::MAX), &value),
-                        Ok,
-                    )
-                });
-            }
-        }
-    )*};
-}
-
-integers!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);
 
 macro_rules! floats {
     ($($float:ty),*) => {$(
@@ -52,7 +25,7 @@ macro_rules! floats {
                             Ok(number as Self)
                         }
                         Value::Number(_) => expected(&format!("a number within ±{:e}", Self::MAX), &value),
-                        _ => expected("a number", &value),
+                        _ => large_integer(&value).map_or_else(|| expected("a number", &value), |number| Ok(number as Self)),
                     }
                 });
             }

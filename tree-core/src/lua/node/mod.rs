@@ -4,6 +4,7 @@
 //! moves values in and out by that schema.
 
 mod builtin;
+mod integers;
 mod method;
 mod schema;
 mod transfer;
@@ -13,6 +14,7 @@ mod vectors;
 use std::any::Any;
 use std::marker::PhantomData;
 
+pub(super) use integers::large_integer;
 pub use method::Method;
 use mlua::{Lua, Value};
 pub(super) use schema::{Field, Form, KIND, Key, Projection, Schema, Type, TypeIndex, unbox};

@@ -6,10 +6,10 @@ use std::marker::PhantomData;
 use std::ops::Index;
 
 use mlua::{Lua, Value};
+use tree_shared::Nearest;
 
 use super::method::Erased;
 use super::{Description, LuaNode};
-use crate::name::Nearest;
 
 /// The field in which an enum shows its variant.
 pub(crate) const KIND: &str = "kind";
@@ -166,6 +166,15 @@ impl Schema {
 
     pub(crate) fn types(&self) -> impl Iterator<Item = (TypeIndex, &Type)> {
         (0..).map(TypeIndex).zip(self.types.iter().flatten())
+    }
+
+    /// Returns how many items `ty` has, if it is an array or a tuple struct.
+    pub(crate) fn item_count(&self, ty: &Type) -> Option<usize> {
+        let is_item =
+            |(field, number): &(&Field, usize)| self.keys[field.key].parse() == Ok(*number);
+        let count = ty.fields.iter().zip(1..).take_while(is_item).count();
+        let is_list = count > 0 || matches!(ty.form, Form::Vector);
+        (is_list && count == ty.fields.len() && ty.variants.is_empty()).then_some(count)
     }
 
     /// Why `ty` has no member `name` while it is `variant`.

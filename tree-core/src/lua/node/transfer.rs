@@ -6,11 +6,11 @@
 use std::any::Any;
 use std::fmt::Display;
 
-use mlua::{LightUserData, Lua, MultiValue, Value};
+use mlua::{IntoLua, LightUserData, Lua, MultiValue, Table, Value};
+use tree_shared::Nearest;
 
-use super::schema::{Form, KIND, Schema, Type, TypeIndex};
+use super::schema::{Field, Form, KIND, Schema, Type, TypeIndex};
 use crate::lua::fault::Fault;
-use crate::name::Nearest;
 
 /// Why a value was refused.
 pub(crate) enum Why {
@@ -75,7 +75,8 @@ pub(crate) fn describe_value(value: &Value) -> String {
             format!("\"{start}{}\"", if bytes.len() > 40 { "…" } else { "" })
         }
         Value::LightUserData(_) => "a `self`".to_owned(),
-        other => format!("a {}", other.type_name()),
+        other => super::large_integer(other)
+            .map_or_else(|| format!("a {}", other.type_name()), |number| number.to_string()),
     }
 }
 
@@ -120,12 +121,12 @@ impl Schema {
     fn prepare_parts(
         &self,
         ty: &Type,
-        table: &mlua::Table,
+        table: &Table,
         source: &mut dyn Source,
         lua: &Lua,
     ) -> Result<Write, Why> {
         let is_enum = !ty.variants.is_empty();
-        let variant = is_enum.then(|| variant(ty, &table.raw_get(KIND)?)).transpose()?;
+        let variant = is_enum.then(|| variant(ty, &lookup(table, KIND)?)).transpose()?;
         if let Some(why) = ty.whole_list
             && (1..ty.fields.len()).contains(&table.raw_len())
         {
@@ -148,14 +149,58 @@ impl Schema {
             if ty.fields[at].is_read_only {
                 return Err(Why::Mismatch(format!("`{name}` is read-only")));
             }
-            let write =
-                self.prepare(ty.fields[at].ty, value, source, lua).map_err(|why| match why {
-                    Why::Mismatch(why) => Why::Mismatch(format!("in `{name}`: {why}")),
-                    fault @ Why::Fault(_) => fault,
-                });
-            fields.push((at, write?));
+            fields.push((at, self.prepare_field(&ty.fields[at], value, source, lua)?));
+        }
+        if table.metatable().is_some() {
+            for (at, field) in ty.fields.iter().enumerate() {
+                let is_wanted = !field.is_read_only
+                    && (field.variant.is_none() || field.variant == variant)
+                    && fields.iter().all(|(given, _)| *given != at);
+                if is_wanted && let Some(value) = self.inherited(ty, at, table, lua)? {
+                    fields.push((at, self.prepare_field(field, value, source, lua)?));
+                }
+            }
         }
         Ok(Write::Parts { variant, fields })
+    }
+
+    fn prepare_field(
+        &self,
+        field: &Field,
+        value: Value,
+        source: &mut dyn Source,
+        lua: &Lua,
+    ) -> Result<Write, Why> {
+        self.prepare(field.ty, value, source, lua).map_err(|why| match why {
+            Why::Mismatch(why) => Why::Mismatch(format!("in `{}`: {why}", self.keys[field.key])),
+            fault @ Why::Fault(_) => fault,
+        })
+    }
+
+    /// Returns what `table` has through `__index` for the field `ty.fields[at]`.
+    fn inherited(
+        &self,
+        ty: &Type,
+        at: usize,
+        table: &Table,
+        lua: &Lua,
+    ) -> Result<Option<Value>, Why> {
+        let field = &ty.fields[at];
+        let mut value = lookup(table, self.lua_key(field.key, lua)?)?;
+        if value.is_nil() && matches!(ty.form, Form::Vector) {
+            value = lookup(table, at + 1)?;
+        }
+        // A class may have a method with the name of a field, such as `scale`.
+        let is_method = value.is_function() && !self.takes_functions(field.ty);
+        Ok((!value.is_nil() && !is_method).then_some(value))
+    }
+
+    fn takes_functions(&self, ty: TypeIndex) -> bool {
+        match &self[ty].form {
+            Form::Wrapper(wrapper) => self.takes_functions(wrapper.inner),
+            Form::Leaf(_) => self[ty].name == "function",
+            Form::Record | Form::Vector => false,
+        }
     }
 
     /// The arguments that a script has given to `callee`, as Rust values of the types `parameters`.
@@ -304,6 +349,14 @@ impl Schema {
     /// Why a value of `ty` has no member under this Lua key.
     pub(crate) fn no_such_key(&self, ty: &Type, slot: &mut dyn Any, key: &Value) -> String {
         self.no_such(ty, ty.variant_of(slot), &key_name(key))
+    }
+}
+
+/// Reads `table[key]`. A strict table says that it lacks a key by raising an error, so that is `nil`.
+fn lookup(table: &Table, key: impl IntoLua) -> Result<Value, Why> {
+    match table.get(key) {
+        Err(mlua::Error::RuntimeError(_)) => Ok(Value::Nil),
+        found => found.map_err(|error| Why::Fault(error.into())),
     }
 }
 

@@ -110,9 +110,10 @@ impl Lower<'_> {
         self.repeat_uses(before..self.uses.len());
     }
 
-    /// Notes some of the uses so far again.
+    /// Notes some of the uses so far again, apart from those of binders whose blocks have ended.
     pub(super) fn repeat_uses(&mut self, uses: std::ops::Range<usize>) {
-        self.steps.extend(self.uses[uses].iter().copied().map(Step::Use));
+        let is_in_scope = |id: &BinderId| self.variables.iter().any(|it| it.binder == Some(*id));
+        self.steps.extend(self.uses[uses].iter().copied().filter(is_in_scope).map(Step::Use));
     }
 }
 

@@ -1,0 +1,84 @@
+//! An error keeps its value on its way through the verbs, and its kind does not depend on its words.
+
+use tree_core::ErrorKind::{Limit, Script};
+use tree_tests::layout;
+
+use crate::{Node, build, failure};
+
+#[test]
+fn an_error_value_comes_out_of_every_block_as_it_went_in() {
+    let tree = build::<Node>(
+        r#"create("a")
+        local never = setmetatable({}, { __tostring = function() error("it was printed") end })
+        local values = { { code = 3 }, never, "plain", "\255\0x", "a\nstack traceback:\nb", true, false, print }
+        local blocks = {
+          function(f) create(f) end,
+          function(f) with("a", f) end,
+          function(f) anonymous(f) end,
+          function(f) mount(f) end,
+          function(f) mount(function() create("undone", function() anonymous(f) end) end) end,
+        }
+        for _, block in ipairs(blocks) do
+          for _, value in ipairs(values) do
+            local function fail() block(function() error(value, 0) end) end
+            local ok, caught = pcall(fail)
+            assert(not ok and rawequal(caught, value))
+            assert(select(2, xpcall(fail, function(seen) return rawequal(seen, value) end)) == true)
+            assert(rawequal(select(2, coroutine.resume(coroutine.create(fail))), value))
+          end
+          assert(select(2, pcall(block, function() error() end)) == nil)
+          assert(select(2, pcall(block, function() error("x") end)) == "level.lua:20: x")
+        end
+        clear(root)
+        assert(select('#', with(here, function() return nil, nil end)) == 2)
+        assert(select('#', anonymous(function() end)) == 0)
+        create("last")"#,
+    );
+    assert_eq!(layout(&tree), "last");
+}
+
+#[test]
+fn an_error_value_that_nothing_catches_is_printed() {
+    let raise = "error(setmetatable({}, { __tostring = function() return 'no gold' end }))";
+    for start in ["", "pcall(error)"] {
+        let error = failure(format!("{start}\ncreate(function() {raise} end)"));
+        assert_eq!((error.kind(), &*error.to_string()), (Script, "level.lua:2: no gold"));
+    }
+}
+
+#[test]
+fn a_scripts_words_do_not_make_its_error_a_limit() {
+    for words in
+        ["not enough memory", "stack overflow", "C stack overflow", "error in error handling"]
+    {
+        for raise in [format!("error('{words}')"), format!("assert(false, 'a:1: {words}')")] {
+            build::<Node>(&format!("assert(not pcall(create, function() {raise} end))"));
+            let mut sources = vec![raise.clone(), format!("create(function() {raise} end)")];
+            if cfg!(feature = "sandbox") {
+                let wrap = |code: &str| format!("coroutine.wrap(function() {code} end)()");
+                sources.extend([wrap(&raise), wrap(&wrap(&raise)), wrap(&sources[1])]);
+            }
+            for source in sources {
+                let error = failure(&source);
+                assert!(
+                    error.kind() == Script && error.to_string().ends_with(words),
+                    "{source}: {error:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_real_overflow_is_a_limit_wherever_it_happens() {
+    for source in [
+        "coroutine.wrap(f)()",
+        "coroutine.wrap(function() coroutine.wrap(f)() end)()",
+        "create(f)",
+        "pcall(error) create(f)",
+        "coroutine.wrap(function() create(f) end)()",
+    ] {
+        let error = failure(format!("local function f() return 1 + f() end {source}"));
+        assert_eq!(error.kind(), Limit, "{source}: {error}");
+    }
+}

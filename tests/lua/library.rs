@@ -1,0 +1,118 @@
+//! The sandbox's library answers as that of a stock Lua 5.4 does.
+
+use tree_core::Tree;
+use tree_core::lua::mlua::Lua;
+
+use crate::{Node, failure, runtime};
+
+/// One call on each line, right or wrong.
+const CALLS: &str = r##"
+    setmetatable(nil, {})
+    setmetatable()
+    setmetatable({})
+    setmetatable({}, 3)
+    setmetatable("text", {})
+    setmetatable(setmetatable({}, { __metatable = false }), {})
+    getmetatable(setmetatable(setmetatable({}, {}), nil))
+    setmetatable({}, { __index = { 7 } })[1]
+    pcall(setmetatable, 1, {})
+    (function() local other = setmetatable; other(1) end)()
+    pcall()
+    pcall(nil)
+    pcall(pcall)
+    pcall(select, 2, "a", "b", nil)
+    pcall(error)
+    pcall(error, 7)
+    pcall(error, "text", 2)
+    pcall(function() error("text", 2) end)
+    pcall(function() local _ = nil + 1 end)
+    pcall(error, "bag: not enough memory")
+    xpcall()
+    xpcall(print)
+    xpcall(print, 3)
+    xpcall(nil, type)
+    xpcall(select, print, "#", nil, nil)
+    xpcall(error, function(problem) return problem .. "!", "more" end, "text")
+    load()
+    load(nil)
+    load({})
+    load("return 1", {})
+    load(12)
+    load("return +")
+    load("return +", "=name")
+    load("return x", "name", "t", { x = 2 })()
+    load("return type", "name", nil)()
+    load("return type", "name", "t", nil)()
+    load(function() error("reader", 0) end)
+    load(function() return true end)
+    coroutine.create()
+    coroutine.create(3)
+    coroutine.wrap(nil)
+    pcall(coroutine.wrap)
+    coroutine.wrap(error)("text")
+    coroutine.wrap(function() error("text") end)()
+    coroutine.wrap(function() error("text", 2) end)()
+    coroutine.wrap(coroutine.yield)(1, nil)
+    coroutine.wrap(coroutine.isyieldable)()
+    (function() local go = coroutine.wrap(type); go(1); go(1) end)()
+    coroutine.resume()
+    coroutine.resume({})
+    coroutine.resume(coroutine.running())
+    coroutine.resume(coroutine.create(select), 2, "a", "b")
+    coroutine.resume(coroutine.create(error), true)
+    coroutine.close()
+    coroutine.close(7)
+    coroutine.close(coroutine.running())
+    coroutine.close(coroutine.create(print))
+    (function() local co = coroutine.create(error); coroutine.resume(co, 5); return coroutine.close(co) end)()
+    coroutine.yield()
+    collectgarbage()
+    collectgarbage("isrunning")
+    math.type(collectgarbage("count"))
+    require("math") == math
+    require("string") == string and require("table") == table and require("utf8") == utf8
+    require("coroutine") == coroutine and require("_G") == _G
+    string.rep()
+    ("x"):bad()
+    table.sort({ 1, 2 }, function() error("order") end)
+"##;
+
+#[test]
+fn each_call_gives_what_it_gives_in_a_stock_lua() {
+    let mut differences = Vec::new();
+    for call in CALLS.trim().lines() {
+        let source = format!(
+            "local results = table.pack(pcall(function() local all = table.pack({call}) return table.unpack(all, 1, all.n) end))
+            for at = 1, results.n do
+              results[at] = type(results[at]) == 'function' and 'a function' or tostring(results[at])
+            end
+            answer = table.concat(results, ', ')"
+        );
+        let (stock, mut sandbox) = (Lua::new(), runtime::<Node>());
+        stock.load(&source).set_name("@calls.lua").exec().unwrap();
+        sandbox.run(&mut Tree::new(), "calls.lua", &source).unwrap();
+        let [expected, found] =
+            [&stock, sandbox.lua()].map(|lua| lua.globals().get::<String>("answer").unwrap());
+        if expected != found {
+            differences.push(format!("{}: `{found}`, not `{expected}`", call.trim()));
+        }
+    }
+    assert!(differences.is_empty(), "{}", differences.join("\n"));
+}
+
+#[test]
+fn no_error_blames_the_sandboxs_own_code() {
+    for source in [
+        "setmetatable(nil, {})",
+        "return setmetatable(nil, {})",
+        "error(select(2, pcall(function() error('far', 3) end)))",
+        "coroutine.wrap(function() error('far', 3) end)()",
+        "local function f() return 1 + #setmetatable({}, {}) + f() end error(select(2, pcall(f)))",
+    ] {
+        let text = failure(source).to_string();
+        assert!(
+            text.starts_with("level.lua") && !text.contains("tree-core") && !text.contains("raw_"),
+            "{text}"
+        );
+    }
+}

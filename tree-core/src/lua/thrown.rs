@@ -1,0 +1,182 @@
+//! Carries the value of an error out of a block, a mount or a module, as it was raised.
+//!
+//! `mlua` turns an error into text when Rust calls Lua, and Rust cannot raise a plain Lua value. So
+//! a block is called through `xpcall`, and its error travels on as a [`Thrown`]. The sandbox unpacks
+//! that wherever a script catches it. A host has its own `pcall`, so there each verb that runs a
+//! block is wrapped in a Lua function that raises the value again.
+
+use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+
+use mlua::{Function, IntoLuaMulti, Lua, MultiValue, RegistryKey, Value};
+
+use super::fault::{OUT_OF_MEMORY, OWN_CHUNK, cause, is_overflow, is_yield_in_block, split_place};
+use super::fuse::lock;
+use super::node::describe_value;
+
+/// An error that Lua code has raised.
+#[derive(Debug)]
+pub(super) struct Thrown {
+    value: RegistryKey,
+    /// The value, for a host function that prints the error on its way.
+    description: String,
+    traceback: String,
+}
+
+impl Thrown {
+    pub(super) fn inside(error: &mlua::Error) -> Option<&Self> {
+        cause(error).0.downcast_ref()
+    }
+
+    pub(super) fn value(&self, lua: &Lua) -> mlua::Result<Value> {
+        lua.registry_value(&self.value)
+    }
+
+    /// Whether Lua itself raised it for a reason that would be lost if it were raised again.
+    fn needs_explaining(&self) -> bool {
+        let text = split_place(&self.description).map_or(&*self.description, |(_, text)| text);
+        is_overflow(text, &self.traceback) || is_yield_in_block(text, &self.traceback)
+    }
+
+    /// Returns `error` as `mlua` would have made it. This may run a script's `__tostring`.
+    pub(super) fn into_text(error: mlua::Error, lua: &Lua) -> mlua::Error {
+        let Some(thrown) = Self::inside(&error) else { return error };
+        let text = thrown.value(lua).and_then(|value| match value {
+            Value::String(text) => Ok(text.to_string_lossy()),
+            other => other.to_string(),
+        });
+        text.map_or_else(
+            |error| error,
+            |text| mlua::Error::runtime(text + "\n" + &thrown.traceback),
+        )
+    }
+}
+
+impl fmt::Display for Thrown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.description)
+    }
+}
+
+impl std::error::Error for Thrown {}
+
+/// Calls blocks and modules.
+pub(super) struct Catcher {
+    /// `None` if the host's Lua has no `xpcall`.
+    lua_half: Option<LuaHalf>,
+    /// Whether a script may catch an error. Until one may, a plain call is quicker and nests deeper.
+    is_needed: AtomicBool,
+    traceback: Arc<Mutex<String>>,
+}
+
+struct LuaHalf {
+    protected_call: Function,
+    handler: Function,
+    raising: Function,
+}
+
+impl Catcher {
+    pub(super) fn new(lua: &Lua) -> mlua::Result<Self> {
+        let traceback = Arc::<Mutex<String>>::default();
+        let noted = Arc::clone(&traceback);
+        let note = lua.create_function(move |lua, ()| {
+            *lock(&noted) = lua.traceback(None, 2)?.to_string_lossy();
+            Ok(())
+        })?;
+        let chunk = lua.load(include_str!("thrown.lua")).set_name(OWN_CHUNK);
+        let lua_half = match chunk.call(note)? {
+            (Some(protected_call), Some(handler), Some(raising)) => {
+                Some(LuaHalf { protected_call, handler, raising })
+            }
+            _ => None,
+        };
+        Ok(Self { lua_half, is_needed: false.into(), traceback })
+    }
+
+    /// Makes each later call keep the value of its error.
+    pub(super) fn keep_values(&self) {
+        self.is_needed.store(true, Ordering::Relaxed);
+    }
+
+    /// Calls `function` for its effects.
+    #[inline]
+    pub(super) fn run(
+        &self,
+        lua: &Lua,
+        function: &Function,
+        given: impl IntoLuaMulti,
+    ) -> mlua::Result<()> {
+        match self.lua_half() {
+            None => function.call(given),
+            Some(half) => match half.protected_call.call((function, &half.handler, given))? {
+                (true, _) => Ok(()),
+                (false, problem) => Err(self.error(lua, problem)),
+            },
+        }
+    }
+
+    /// Calls `function` for its results.
+    #[inline]
+    pub(super) fn call(
+        &self,
+        lua: &Lua,
+        function: &Function,
+        given: impl IntoLuaMulti,
+    ) -> mlua::Result<MultiValue> {
+        match self.lua_half() {
+            None => function.call(given),
+            Some(half) => match half.protected_call.call((function, &half.handler, given))? {
+                (true, results) => Ok(results),
+                (false, problem) => Err(self.error(lua, lua.unpack_multi(problem)?)),
+            },
+        }
+    }
+
+    #[inline]
+    fn lua_half(&self) -> Option<&LuaHalf> {
+        self.lua_half.as_ref().filter(|_| self.is_needed.load(Ordering::Relaxed))
+    }
+
+    #[cold]
+    fn error(&self, lua: &Lua, problem: Value) -> mlua::Error {
+        let traceback = std::mem::take(&mut *lock(&self.traceback));
+        let description = match problem {
+            Value::Error(error) => return *error,
+            Value::String(text) if text == OUT_OF_MEMORY => {
+                return mlua::Error::MemoryError(OUT_OF_MEMORY.to_owned());
+            }
+            Value::String(ref text) => {
+                let bytes = text.as_bytes();
+                String::from_utf8_lossy(&bytes[..bytes.len().min(4096)]).into_owned()
+            }
+            ref other => describe_value(other),
+        };
+        lua.expire_registry_values();
+        match lua.create_registry_value(problem) {
+            Ok(value) => mlua::Error::external(Thrown { value, description, traceback }),
+            Err(error) => error,
+        }
+    }
+
+    /// Returns a Lua function that calls `verb`, and raises the value of a [`Thrown`] as it was.
+    pub(super) fn raising<A: mlua::FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        lua: &Lua,
+        verb: impl Fn(&Lua, A) -> mlua::Result<R> + mlua::MaybeSend + 'static,
+    ) -> mlua::Result<Function> {
+        let Some(half) = &self.lua_half else { return lua.create_function(verb) };
+        self.keep_values();
+        half.raising.call(lua.create_function(move |lua, arguments| {
+            match verb(lua, arguments) {
+                Ok(results) => (true, results).into_lua_multi(lua),
+                Err(error) => match Thrown::inside(&error) {
+                    Some(thrown) if !thrown.needs_explaining() => {
+                        (false, thrown.value(lua)?).into_lua_multi(lua)
+                    }
+                    _ => Err(error),
+                },
+            }
+        })?)
+    }
+}

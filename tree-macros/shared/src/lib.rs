@@ -1,0 +1,12 @@
+//! What `tree-core` needs at run time and its macros need at compile time, so that the two agree.
+//!
+//! Use `tree-core` instead. Anything here may change in any release.
+
+#![forbid(unsafe_code)]
+
+mod similar;
+
+pub use similar::{Nearest, for_each_typo};
+
+/// The longest name of a node, in bytes.
+pub const MAX_NAME_LEN: usize = 65_535;
