@@ -1,9 +1,9 @@
-//! Characters made of prefabs, whose weapons and armour are swapped through typed slots.
+//! Characters made of a glTF model and prefabs, whose weapons and armour are swapped through typed slots.
 //!
-//! Every path below is checked by the compiler. Rename `left_hand` in `Body`, and `cargo check`
-//! points at each place that has to follow.
+//! Every path below is checked by the compiler. Rename the bone `hand.l` in `assets/figure.gltf`, or
+//! the slot `left_hand` in `Body`, and `cargo check` points at each place that has to follow.
 
-use tree_core::{AsPath, Prefab, Result, Tree, path, prefab, scene};
+use tree_core::{AsPath, Prefab, Result, Tree, gltf, model, path, prefab, scene};
 
 #[derive(Default)]
 struct Part {
@@ -16,14 +16,10 @@ fn part(mesh: &'static str) -> Part {
     Part { mesh, ..Part::default() }
 }
 
-/// The bones are anonymous. The three slots are the whole of this prefab's interface.
-#[prefab]
-fn Body() -> impl Prefab<Part> {
-    create(_ = part("spine"), {
-        create(chest);
-        create(_ = part("left arm"), { create(left_hand) });
-        create(_ = part("right arm"), { create(right_hand) });
-    });
+/// The file is read when this is compiled. Its other bones are anonymous, so paths skip them.
+#[model("assets/figure.gltf", slots(head, left_hand = "hand.l", right_hand = "hand.r"))]
+fn Body(node: &'static gltf::Node) -> Part {
+    part(node.name.as_deref().unwrap_or_default())
 }
 
 #[prefab]
@@ -41,7 +37,7 @@ fn Armour(mesh: &'static str, defence: u32) -> impl Prefab<Part> {
 fn Knight() -> impl Prefab<Part> {
     mount(Body());
     with(right_hand, { mount(Sword(5)) });
-    with(chest, { mount(Armour("chain mail", 4)) });
+    with(head, { mount(Armour("coif", 4)) });
 }
 
 #[prefab]
@@ -52,15 +48,15 @@ fn Party() -> impl Prefab<Part> {
             create([name], { mount(Body()) });
         }
     });
-    create(guests);
+    create(guests as [Body]);
 }
 
 /// Works on anyone who has a `Body`, wherever they are.
 fn put_on(tree: &mut Tree<Part>, who: impl AsPath, armour: impl Prefab<Part>) -> Result<()> {
     scene!(tree, {
         with(&who as Body, {
-            clear(chest);
-            with(chest, { mount(armour) });
+            clear(head);
+            with(head, { mount(armour) });
         });
     })
 }
@@ -75,8 +71,8 @@ fn main() -> Result<()> {
         with(squires["Ash"].right_hand, { mount(Sword(2)) });
         with(guests, { create(["Rowan"], { mount(Body()) }) });
     })?;
-    put_on(&mut tree, path!(Party, hero), Armour("plate", 9))?;
-    put_on(&mut tree, path!(Party, guests["Rowan"]), Armour("cloak", 1))?;
+    put_on(&mut tree, path!(Party, hero), Armour("helmet", 9))?;
+    put_on(&mut tree, path!(Party, guests["Rowan"]), Armour("hood", 1))?;
     report(&tree, "After the market")?;
 
     let hero = tree.find(path!(Party, hero))?;

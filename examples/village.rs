@@ -49,47 +49,57 @@ fn House(storeys: u8) -> impl Prefab<Node> {
     });
 }
 
+/// Its names are its shape. Below, `as Village` has the compiler check every path against them.
+#[prefab]
+fn Village() -> impl Prefab<Node> {
+    create(street, {
+        create(hero, { mount(Character("armour")) });
+        for storeys in [1, 2, 1, 3, 2] {
+            mount(House(storeys));
+        }
+    });
+    // Whoever goes down there is a `Character`.
+    create(cellar as [Character] = mesh("vault", -3.0));
+    create(npc, {
+        for id in 0..100 {
+            create([id], { mount(Character("tunic")) });
+        }
+    });
+}
+
 fn main() -> Result<()> {
-    let mut tree = scene!({
-        create(street, {
-            create(hero, { mount(Character("armour")) });
-            for storeys in [1, 2, 1, 3, 2] {
-                mount(House(storeys));
-            }
-        });
-        create(cellar = mesh("vault", -3.0));
-        create(npc, {
-            for id in 0..100 {
-                create([id], { mount(Character("tunic")) });
-            }
-        });
-    })?;
+    let mut tree = scene!({ mount(Village()) })?;
     println!("A village of {} nodes:", tree.len());
     println!("{}", tree.outline().labels(|_, node| node.mesh).max_depth(2).max_children(3));
 
     // Paths skip anonymous nodes, so neither the body nor the arm is in the way.
-    scene!(tree, { with(street.hero.left_hand, { create(_ = mesh("sword", 0.3)) }) })?;
-    show(&mut tree, "The hero draws a sword", path!(street.hero))?;
+    scene!(tree as Village, { with(street.hero.left_hand, { create(_ = mesh("sword", 0.3)) }) })?;
+    show(&mut tree, "The hero draws a sword", path!(Village, street.hero))?;
 
-    scene!(tree, {
+    scene!(tree as Village, {
         clear(street.hero.left_hand);
         with(street.hero.left_hand, { mount(Torch(2)) });
         move_to(street.hero, cellar);
     })?;
-    show(&mut tree, "The hero swaps it for a torch and goes down", path!(cellar.hero.left_hand))?;
+    show(
+        &mut tree,
+        "The hero swaps it for a torch and goes down",
+        path!(Village, cellar["hero"].left_hand),
+    )?;
 
     let before = tree.len();
-    scene!(tree, { delete(npc[17]) })?;
+    scene!(tree as Village, { delete(npc[17]) })?;
     println!("\nVillager 17 leaves, and takes {} nodes along.", before - tree.len());
 
-    // An edit is all or nothing: the second verb fails, so the first is undone.
-    let failed = scene!(tree, {
+    // A computed name is checked when it is used. The second verb fails, so the first is undone.
+    let typed_by_the_player = "heor";
+    let failed = scene!(tree as Village, {
         delete(npc[18]);
-        clear(cellar.hero.left_hnad);
+        clear(cellar[typed_by_the_player].left_hand);
     });
     if let Err(error) = failed {
         println!("\nA misspelt edit changes nothing:\n{error}");
-        println!("Villager 18 is still there: {}", tree.contains(path!(npc[18])));
+        println!("Villager 18 is still there: {}", tree.contains(path!(Village, npc[18])));
     }
     Ok(())
 }

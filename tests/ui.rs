@@ -2,6 +2,8 @@
 
 #[test]
 fn mistakes_are_compile_errors() {
+    let figure = concat!(env!("CARGO_TARGET_TMPDIR"), "/figure.gltf");
+    std::fs::copy("../examples/assets/figure.gltf", figure).unwrap();
     trybuild::TestCases::new().compile_fail("ui/*/*.rs");
 }
 

@@ -5,12 +5,15 @@
 ---@class (exact) tree.PathValue
 ---@field [string|integer] tree.PathValue
 
----@alias tree.Path string|integer|tree.PathValue
+---A path value whose keys a shape knows.
+---@class (exact) tree.ShapedPath
+
+---@alias tree.Path string|integer|tree.PathValue|tree.ShapedPath
 ---@alias tree.Block fun(self: Node): ...
 ---@alias tree.Prefab function|"axe"|"character"|"sword"|"torch"
 
 ---The node that the script or the prefab started on.
----@type tree.PathValue
+---@type tree.Hamlet.root_0
 root = {}
 
 ---The current node.
@@ -93,3 +96,26 @@ function exists(path) end
 ---@field w number
 
 ---@alias Quat.Table { x: number, y: number, z: number, w: number }|number[]
+
+---@class (exact) tree.Hamlet.root_0: tree.ShapedPath
+---@field hero tree.Hamlet.hero_1
+---@field npc tree.Hamlet.npc_2
+
+---@class (exact) tree.Hamlet.hero_1: tree.ShapedPath
+---@field left_hand tree.Hamlet.left_hand_3
+---@field left_leg tree.Hamlet.left_leg_4
+---@field right_leg tree.Hamlet.right_leg_5
+
+---@class (exact) tree.Hamlet.npc_2: tree.ShapedPath
+---@field [string|integer] tree.Hamlet.item_6
+
+---@class (exact) tree.Hamlet.left_hand_3: tree.ShapedPath
+
+---@class (exact) tree.Hamlet.left_leg_4: tree.ShapedPath
+
+---@class (exact) tree.Hamlet.right_leg_5: tree.ShapedPath
+
+---@class (exact) tree.Hamlet.item_6: tree.ShapedPath
+---@field left_hand tree.Hamlet.left_hand_3
+---@field left_leg tree.Hamlet.left_leg_4
+---@field right_leg tree.Hamlet.right_leg_5

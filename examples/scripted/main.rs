@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use stage::{Level, Node};
-use tree_core::Tree;
+use stage::{Hamlet, Level, Node};
+use tree_core::{Tree, path};
 
 const LEVEL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scripted/level.lua");
 
@@ -25,7 +25,7 @@ fn run() -> Result<(), Box<dyn Error>> {
         match argument.to_str() {
             Some("--watch") => watch = true,
             Some("--definitions") => {
-                print!("{}", stage::runtime()?.definitions());
+                print!("{}", stage::runtime()?.definitions_for::<Hamlet>());
                 return Ok(());
             }
             Some(flag) if flag.starts_with('-') => {
@@ -37,9 +37,14 @@ fn run() -> Result<(), Box<dyn Error>> {
     if watch { follow(&file) } else { play(&file) }
 }
 
+/// The example's own level is held to a shape. Another file may build anything.
+fn load(tree: &mut Tree<Node>, file: &Path) -> tree_core::Result<Level> {
+    if file == Path::new(LEVEL) { Level::load_hamlet(tree, file) } else { Level::load(tree, file) }
+}
+
 fn play(file: &Path) -> Result<(), Box<dyn Error>> {
     let mut tree = Tree::new();
-    let mut level = Level::load(&mut tree, file)?;
+    let mut level = load(&mut tree, file)?;
     show(&tree);
     for _ in 0..12 {
         tick(&mut level, &mut tree, 1.0)?;
@@ -49,7 +54,7 @@ fn play(file: &Path) -> Result<(), Box<dyn Error>> {
 
 fn follow(file: &Path) -> Result<(), Box<dyn Error>> {
     let mut tree = Tree::new();
-    let mut level = Level::load(&mut tree, file)?;
+    let mut level = load(&mut tree, file)?;
     show(&tree);
     println!("Watching {}. Press Ctrl-C to stop.", file.display());
     loop {
@@ -83,7 +88,7 @@ fn tick(level: &mut Level, tree: &mut Tree<Node>, seconds: f32) -> tree_core::Re
 }
 
 fn villagers(tree: &Tree<Node>) -> BTreeSet<String> {
-    let ids = tree.find("npc").into_iter().flat_map(|layer| tree.children(layer));
+    let ids = tree.find(path!(Hamlet, npc)).into_iter().flat_map(|layer| tree.children(layer));
     ids.filter_map(|id| tree.name(id)).map(str::to_owned).collect()
 }
 
@@ -98,7 +103,7 @@ mod tests {
     #[test]
     fn villagers_come_and_go() -> tree_core::Result<()> {
         let mut tree = Tree::new();
-        let mut level = Level::load(&mut tree, LEVEL.as_ref())?;
+        let mut level = load(&mut tree, LEVEL.as_ref())?;
         (0..12).try_for_each(|_| level.tick(&mut tree, 1.0))?;
         assert_eq!(Vec::from_iter(villagers(&tree)), ["3", "4", "5", "6"]);
         Ok(())
@@ -132,7 +137,7 @@ mod tests {
 
     #[test]
     fn the_definition_file_is_up_to_date() -> tree_core::Result<()> {
-        assert_eq!(stage::runtime()?.definitions(), include_str!("game.d.lua"));
+        assert_eq!(stage::runtime()?.definitions_for::<Hamlet>(), include_str!("game.d.lua"));
         Ok(())
     }
 }

@@ -6,9 +6,16 @@ use std::time::SystemTime;
 
 use tree_core::lua::Runtime;
 use tree_core::lua::mlua::Function;
-use tree_core::{Result, Tree};
+use tree_core::{Builder, Result, Tree, shape};
 
-use crate::{Node, runtime};
+use crate::{Character, Node, runtime};
+
+/// The names that the game relies on. A level that lacks one is refused, with a list of them.
+#[shape]
+pub struct Hamlet {
+    hero: Character,
+    npc: [Character],
+}
 
 /// A script that has built a tree.
 #[derive(Debug)]
@@ -17,6 +24,7 @@ pub struct Level {
     lua: Runtime<Node>,
     saved: BTreeMap<PathBuf, SystemTime>,
     is_ticking: bool,
+    is_hamlet: bool,
 }
 
 impl Level {
@@ -26,16 +34,30 @@ impl Level {
     ///
     /// If the script fails, which leaves the tree as it was.
     pub fn load(tree: &mut Tree<Node>, file: &Path) -> Result<Self> {
+        Self::load_as(tree, file, false)
+    }
+
+    /// Like [`load`](Self::load), for a level that must be a [`Hamlet`].
+    ///
+    /// # Errors
+    ///
+    /// Also if the level lacks one of the shape's names.
+    pub fn load_hamlet(tree: &mut Tree<Node>, file: &Path) -> Result<Self> {
+        Self::load_as(tree, file, true)
+    }
+
+    fn load_as(tree: &mut Tree<Node>, file: &Path, is_hamlet: bool) -> Result<Self> {
         let saved = save_times(folder(file), 2);
         // A new runtime, so that a script that fails half way leaves no globals in the old one.
         let mut lua = runtime()?;
         lua.set_module_folder(folder(file));
         tree.build(|b| {
             b.clear("root")?;
-            lua.run_file(b, file)
+            let mut script = |b: &mut Builder<Node>| lua.run_file(b, file);
+            if is_hamlet { b.mount(Hamlet(script)) } else { script(b) }
         })?;
         let is_ticking = lua.lua().globals().raw_get::<Function>("on_tick").is_ok();
-        Ok(Self { file: file.to_owned(), lua, saved, is_ticking })
+        Ok(Self { file: file.to_owned(), lua, saved, is_ticking, is_hamlet })
     }
 
     /// Loads the level again if a script in its folder, or up to two folders below, has been saved. A
@@ -44,7 +66,7 @@ impl Level {
         let saved = save_times(folder(&self.file), 2);
         (saved != self.saved).then(|| {
             self.saved = saved;
-            Self::load(tree, &self.file).map(|level| *self = level)
+            Self::load_as(tree, &self.file, self.is_hamlet).map(|level| *self = level)
         })
     }
 

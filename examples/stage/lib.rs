@@ -9,7 +9,7 @@ mod scripting;
 use std::process::ExitCode;
 
 pub use cast::{Axe, Character, Sword, Torch};
-pub use level::Level;
+pub use level::{Hamlet, Level};
 pub use node::{Node, at, part};
 pub use scripting::runtime;
 

@@ -9,6 +9,42 @@ struct Node {
 }
 
 #[test]
+fn a_block_may_take_its_nodes_id() -> Result<()> {
+    let tree = scene!({
+        let hero = create(hero, |target, id| *target = Some(id));
+        create(wolf, |target| *target = Some(with(root.hero, |_, id| id)));
+        assert_eq!(with(wolf, |target| *target), Some(hero));
+    })?;
+    assert_eq!(tree["hero"], Some(tree.find("hero")?));
+    Ok(())
+}
+
+#[test]
+fn a_builder_finds_and_reads_only_what_is_within_reach() -> Result<()> {
+    let mut tree = scene!({
+        create(secret = 1);
+        create(room, { create(chest = 2) });
+    })?;
+    let secret = tree.find("secret")?;
+    tree.build(|b| {
+        assert_eq!(b.get(secret), Some(&1));
+        b.with("room", |b| {
+            b.mount(|b: &mut tree_core::Builder<u8>| {
+                assert_eq!(
+                    (b.find("root")?, b.get("chest"), b.get(secret)),
+                    (b.id(), Some(&2), None)
+                );
+                assert_eq!(b.find(secret).unwrap_err().kind(), tree_core::ErrorKind::Locked);
+                assert!(
+                    b.find("chets").unwrap_err().to_string().ends_with("did you mean `chest`?")
+                );
+                Ok(())
+            })
+        })
+    })
+}
+
+#[test]
 fn node_works_before_after_and_inside_nested_verbs() -> Result<()> {
     let tree = scene!({
         create(a = 1, |outer| {

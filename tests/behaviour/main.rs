@@ -15,7 +15,6 @@ mod prefabs;
 mod record;
 mod saving;
 mod scale;
-mod shapes;
 mod spatial;
 mod transactions;
 mod verbs;

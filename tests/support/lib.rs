@@ -1,12 +1,14 @@
 //! Helpers that the test programs share. The manual's listings run as this crate's doctests.
 
 mod mirror;
+mod scratch;
 
 use std::cell::Cell;
 use std::fmt::Debug;
 use std::rc::Rc;
 
 pub use mirror::Mirror;
+pub use scratch::{Diagnostic, Scratch};
 use tree_core::{ErrorKind, NodeId, Result, Tree};
 
 /// The tree's structure on one line, such as `hero(_(left_hand)) npc`. It also checks the storage.

@@ -130,6 +130,21 @@ impl Error {
         self
     }
 
+    #[cfg(any(feature = "lua-host", feature = "gltf"))]
+    #[track_caller]
+    pub(crate) fn of_file(problem: tree_shared::Problem) -> Self {
+        use tree_shared::ProblemKind;
+        match problem.kind {
+            ProblemKind::Limit => Self::new(ErrorKind::Limit, problem.why),
+            ProblemKind::Cycle => Self::new(ErrorKind::Cycle, problem.why),
+            ProblemKind::NotFound => Self::new(ErrorKind::NotFound, problem.why),
+            ProblemKind::Unreadable(cause) => {
+                Self::new(ErrorKind::Other, problem.why).caused_by(cause)
+            }
+            ProblemKind::Malformed => Self::new(ErrorKind::Other, problem.why),
+        }
+    }
+
     /// Blames a place in a user's file, and not the Rust call, unless a place is blamed already.
     #[cfg(any(feature = "lua-host", feature = "gltf"))]
     pub(crate) fn at(mut self, place: &str) -> Self {

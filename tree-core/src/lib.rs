@@ -32,6 +32,7 @@
 //! | --- | --- |
 //! | build and change a scene | [`scene!`], or the [`Builder`] behind it |
 //! | reuse a piece of scene | [`#[prefab]`](macro@prefab) and [`Prefab`] |
+//! | have the compiler check a path | [`#[shape]`](macro@shape), `#[model]` and [`SceneShape`] |
 //! | reach a node | [`path!`], [`Path`] and [`NodeId`] |
 //! | walk the tree each frame | [`engine`] |
 //! | rearrange it by id, with undo | [`editor`] |
@@ -43,7 +44,7 @@
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `glam` | the module `spatial`: transforms, bounds and frustum culling |
-//! | `gltf` | the module `gltf`: a model's hierarchy as a prefab. Turns on `glam`. |
+//! | `gltf` | the module `gltf`: a model's hierarchy as a prefab, and `#[model]`. Turns on `glam`. |
 //! | `serde` | `Serialize` and `Deserialize` for [`Tree`], [`NodeId`], [`Path`] and the types of `spatial` |
 //! | `lua` | the module `lua`: the same verbs in Lua 5.4, vendored, with a sandbox |
 //! | `lua-host` | that module with no backend chosen, for a program that has its own `mlua::Lua` |
@@ -53,8 +54,6 @@
 
 // Each module imports only from those above it.
 mod error;
-#[cfg(any(feature = "lua-host", feature = "gltf"))]
-mod file;
 mod finally;
 mod id;
 
@@ -77,6 +76,7 @@ mod tree;
 mod copy;
 pub mod engine;
 mod outline;
+mod shape;
 
 pub mod editor;
 
@@ -111,7 +111,35 @@ pub use id::NodeId;
 pub use name::{AsName, NameRef};
 pub use outline::Outline;
 pub use path::{AsPath, Path, PathRef};
+pub use shape::SceneShape;
 pub use tree::Tree;
+/// Reads a `.gltf` or `.glb` file when the crate is compiled, and makes a prefab with its shape.
+/// Needs the feature `gltf`.
+///
+/// The function makes each node's value from a [`gltf::Node`]. Its further parameters become those of
+/// the prefab, which is a [`gltf::ModelPrefab`]. `Knight::model()` returns the [`gltf::Model`].
+///
+/// ```ignore
+/// #[model("assets/Knight.glb", slots(head, right_hand = "handslot.r"))]
+/// fn Knight(node: &gltf::Node, tint: Color) -> Node {
+///     Node { transform: node.transform, mesh: node.mesh, tint }
+/// }
+///
+/// let mut tree = scene!({ mount(Knight(RED)) })?;
+/// scene!(tree as Knight, { clear(right_hand) })?;
+/// ```
+///
+/// | Option | Does |
+/// | --- | --- |
+/// | the file, first | is relative to the crate's `Cargo.toml`. Saving it rebuilds the crate. |
+/// | `slots(a, b = "name in the file")` | names only these nodes, and may rename them. Without it, nodes are named as [`gltf::Model::prefab`] names them. |
+/// | `scene = 1` | picks one of the file's scenes |
+/// | `crate = that_name` | names this crate, if it is renamed |
+///
+/// Only the hierarchy is compiled in. The body runs once for each node, so it may borrow or clone a
+/// parameter, but not move it.
+#[cfg(feature = "gltf")]
+pub use tree_macros::model;
 /// Turns a function whose body is scene code into a [`Prefab`].
 ///
 /// The body takes the verbs of [`scene!`], and runs when the result is mounted. The function may be
@@ -148,3 +176,35 @@ pub use tree::Tree;
 ///
 /// If this crate has another name in your `Cargo.toml`, write `#[prefab(crate = that_name)]`.
 pub use tree_macros::prefab;
+/// Declares a shape: the names that Rust code may expect of a scope, whoever builds it.
+///
+/// It takes a struct with braces. Each field is a name, and its type says what is below that name.
+///
+/// | Type | Means |
+/// | --- | --- |
+/// | `()` | a node |
+/// | `Knight`, which is any [shape](SceneShape) or `Self` | a node with that shape |
+/// | `[Knight]` | a node with any names in its scope, each of which is a `Knight` |
+/// | `Option<…>` | the same, but the node may be missing |
+///
+/// It also defines a function of the same name, which wraps a prefab. Mounting the result mounts
+/// that prefab, and then fails with [`ErrorKind::NotFound`] unless the names are there. Further names
+/// are fine, and scene code reaches them with brackets.
+///
+/// ```
+/// use tree_core::{Builder, Tree, scene, shape};
+///
+/// #[shape]
+/// struct Level {
+///     gate: (),
+///     secret: Option<()>,
+/// }
+///
+/// let from_a_file = |b: &mut Builder<u8>| b.create_named("gate", 0).map(drop);
+/// let mut tree = scene!({ mount(Level(from_a_file)) })?;
+/// scene!(tree as Level, { with(gate, |is_open| *is_open = 1) })?;
+/// # Ok::<(), tree_core::Error>(())
+/// ```
+///
+/// If this crate has another name in your `Cargo.toml`, write `#[shape(crate = that_name)]`.
+pub use tree_macros::shape;

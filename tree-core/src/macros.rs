@@ -42,6 +42,7 @@
 /// | --- | --- |
 /// | `create()`, `create(_ = value)` | adds an anonymous child |
 /// | `create(hero)`, `create(hero = value)` | adds a named child; also `"Left Arm"`, `17`, `r#box` or `[expr]` |
+/// | `create(boss as Knight)`, `create(npc as [Knight])` | the same, and declares the [shape](crate::SceneShape) that it will hold |
 /// | `create(…, BLOCK)` | creates, then opens |
 /// | `with(PATH, BLOCK)` | opens a node |
 /// | `with(BLOCK)` | opens the anonymous node that this block created last |
@@ -52,7 +53,8 @@
 /// | `anonymous({ … })` | runs the block in a fresh scope, then drops its names |
 /// | `exists(PATH)` | whether there is a node |
 ///
-/// A `BLOCK` is `{ … }` or `|node| expr`, where `node` is the node's `&mut T`. A `PATH` is `a.b`,
+/// A `BLOCK` is `{ … }`, `|node| expr` or `|node, id| expr`, where `node` is the node's `&mut T` and `id`
+/// its [`NodeId`](crate::NodeId). So `with(PATH, |_, id| id)` finds a node. A `PATH` is `a.b`,
 /// `root.a`, `npc[id].hand`, `rig["hand.r"]`, `self`, or `&value` for any [path value](crate::AsPath).
 /// Where its value is used, `create` gives the [`NodeId`](crate::NodeId), and `with` and
 /// `anonymous` give the value of their block.

@@ -32,12 +32,6 @@ pub(crate) fn node<T>(store: &Store<T>, slot: Slot) -> String {
     }
 }
 
-/// " `Left Arm`", to follow the number of something in a file. The name may be anything.
-#[cfg(any(feature = "gltf", feature = "serde"))]
-pub(crate) fn aside(name: Option<&str>) -> String {
-    name.map(|name| format!(" `{name:.100}`")).unwrap_or_default()
-}
-
 /// "cannot delete `root.hero`: it is open"
 #[cold]
 #[track_caller]

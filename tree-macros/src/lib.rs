@@ -1,10 +1,10 @@
 //! The procedural macros of `tree-core`. Use them through that crate, which documents them.
 //!
-//! Each macro is the same pipeline:
+//! `scene!`, `path!` and `#[prefab]` are the same pipeline:
 //!
 //! 1. `syntax` turns tokens into a tree;
 //! 2. `check` finds the verbs that are certain to fail;
-//! 3. `shape` writes the types and the dead code by which the compiler checks the other paths;
+//! 3. `shape` writes the tables and the constants by which the compiler checks the other paths;
 //! 4. `expand` turns the tree into calls of the builder.
 //!
 //! No stage stops at a mistake. It notes an error and carries on with its best guess, so one
@@ -19,8 +19,11 @@ mod expand;
 mod garbage;
 #[cfg(feature = "lua")]
 mod lua_node;
+#[cfg(feature = "gltf")]
+mod model;
 mod pipeline;
 mod shape;
+mod shape_struct;
 mod syntax;
 
 use proc_macro::TokenStream;
@@ -41,6 +44,19 @@ pub fn path(input: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn prefab(options: TokenStream, function: TokenStream) -> TokenStream {
     pipeline::prefab(options.into(), &function.into()).into()
+}
+
+#[allow(missing_docs, reason = "documented where it is re-exported")]
+#[proc_macro_attribute]
+pub fn shape(options: TokenStream, item: TokenStream) -> TokenStream {
+    shape_struct::expand(options.into(), item.into()).into()
+}
+
+#[cfg(feature = "gltf")]
+#[allow(missing_docs, reason = "documented where it is re-exported")]
+#[proc_macro_attribute]
+pub fn model(options: TokenStream, function: TokenStream) -> TokenStream {
+    model::expand(options.into(), function.into()).into()
 }
 
 #[cfg(feature = "lua")]

@@ -13,12 +13,10 @@ pub(crate) fn scene(input: TokenStream) -> TokenStream {
     }
     let mut errors = Errors::default();
     let scene = syntax::Scene::parse(input, &mut errors);
-    let (start, shape) = match &scene.subject {
-        Subject::New(_) => (Start::NewTree, None),
-        Subject::Existing { shape, .. } => (Start::ExistingTree, shape.as_deref()),
-    };
+    let is_new = matches!(scene.subject, Subject::New(_));
+    let start = if is_new { Start::NewTree } else { Start::ExistingTree };
     let rejected = check::check(&scene.body, start, &mut errors);
-    let probes = shape::probe_body(&scene.body, shape, &rejected, &scene.krate);
+    let probes = shape::probe_scene(&scene, &rejected);
     expand::scene(scene, probes, &errors)
 }
 
@@ -41,7 +39,6 @@ pub(crate) fn prefab(options: TokenStream, function: &TokenStream) -> TokenStrea
         return quote::quote!(#function #errors);
     };
     let rejected = check::check(&prefab.body, Start::Prefab, &mut errors);
-    let probes = shape::probe_body(&prefab.body, None, &rejected, &prefab.krate);
-    let shape = shape::define(&prefab);
+    let (probes, shape) = shape::probe_prefab(&prefab, &rejected);
     expand::prefab(prefab, probes, &shape, &errors)
 }

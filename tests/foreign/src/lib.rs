@@ -20,6 +20,26 @@ fn Nail() -> impl ::scenes::Prefab<usize> {
     create(nail);
 }
 
+/// A declared shape.
+#[::scenes::shape(crate = ::scenes)]
+pub struct Inn {
+    sign: Sign,
+    guests: Option<[Keeper]>,
+}
+
+#[::scenes::model("../../examples/assets/figure.gltf", slots(hand = "hand.r"), crate = ::scenes)]
+fn Keeper(node: &::scenes::gltf::Node) -> usize {
+    node.index
+}
+
+/// Builds an `Inn`.
+#[::scenes::prefab(crate = ::scenes)]
+pub fn Yard() -> impl ::scenes::Prefab<usize> {
+    create(sign, { mount(Sign("inn")) });
+    create(keeper, { mount(Keeper()) });
+    clear(keeper.hand);
+}
+
 /// Uses every verb.
 ///
 /// # Errors

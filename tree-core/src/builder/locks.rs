@@ -35,17 +35,23 @@ impl<T> Builder<T> {
 
     /// Fails if `id` is a node outside the boundary.
     #[track_caller]
+    pub(super) fn within_reach(&self, id: NodeId) -> Result<()> {
+        let (Ok(slot), false) = (self.store.slot(id), self.reaches(id)) else { return Ok(()) };
+        let boundary = self.boundary();
+        let who = match boundary.kind {
+            Kind::Anonymous => "an `anonymous` block reaches only what it creates",
+            _ => "a prefab reaches only the scope that it is mounted in",
+        };
+        let why = format!("{who}, {}", message::scope(&self.store, boundary.place.scope));
+        Err(message::cannot(&self.store, ErrorKind::Locked, "reach", slot, &why))
+    }
+
+    /// Like [`within_reach`](Self::within_reach), and remembers the scope for the next id.
+    #[track_caller]
     fn admit(&mut self, id: NodeId) -> Result<()> {
         let Ok(slot) = self.store.slot(id) else { return Ok(()) };
         let boundary = *self.boundary();
-        if !self.reaches(id) {
-            let who = match boundary.kind {
-                Kind::Anonymous => "an `anonymous` block reaches only what it creates",
-                _ => "a prefab reaches only the scope that it is mounted in",
-            };
-            let why = format!("{who}, {}", message::scope(&self.store, boundary.place.scope));
-            return Err(message::cannot(&self.store, ErrorKind::Locked, "reach", slot, &why));
-        }
+        self.within_reach(id)?;
         if boundary.place.scope != Scope::ROOT && slot != boundary.place.slot {
             // Code that works its way up or down a deep chain by id then climbs one step, not all.
             self.reachable = Some(self.store.scope(slot));

@@ -202,9 +202,72 @@ impl<T> Builder<T> {
     #[inline]
     #[must_use]
     pub fn exists(&self, path: impl AsPath) -> bool {
+        self.get(path).is_some()
+    }
+
+    /// Returns the id of the node at `path`, which must be within reach.
+    ///
+    /// ```
+    /// use tree_core::Tree;
+    ///
+    /// let mut tree = Tree::<Option<tree_core::NodeId>>::new();
+    /// tree.build(|b| {
+    ///     b.create_named("hero", None)?;
+    ///     let target = b.find("hero")?;
+    ///     b.create_named("wolf", Some(target))
+    /// })?;
+    /// assert_eq!(tree["wolf"], Some(tree.find("hero")?));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Tree::find`](crate::Tree::find), and [`Locked`](crate::ErrorKind::Locked) if the node
+    /// is outside the scope of a prefab or an `anonymous` block.
+    #[inline]
+    #[track_caller]
+    pub fn find(&self, path: impl AsPath) -> Result<NodeId> {
         let route = path.route();
-        route.start.is_none_or(|id| self.reaches(id))
-            && self.origin().follow(&self.store, route).is_some()
+        if let Some(id) = route.start {
+            self.within_reach(id)?;
+        }
+        Ok(self.store.id(self.origin().resolve(&self.store, route)?.slot))
+    }
+
+    /// Returns the value of the node at `path`, if there is one within reach.
+    ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(hero = 100) })?;
+    /// tree.build(|b| b.create_named("twin", b.get("hero").copied().unwrap_or(1)))?;
+    /// assert_eq!(tree["twin"], 100);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn get(&self, path: impl AsPath) -> Option<&T> {
+        let route = path.route();
+        let is_within_reach = route.start.is_none_or(|id| self.reaches(id));
+        let place = self.origin().follow(&self.store, route).filter(|_| is_within_reach)?;
+        Some(self.store.value(place.slot))
+    }
+
+    /// Returns the id of the current node.
+    ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(hero = 100) })?;
+    /// let hero = tree.build(|b| b.with("hero", |b| Ok(b.id())))?;
+    /// assert_eq!(tree[hero], 100);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn id(&self) -> NodeId {
+        self.store.id(self.frame().place.slot)
+    }
+
+    /// Returns the scope that the current node's children go into.
+    pub(crate) fn scope(&self) -> Scope {
+        self.frame().place.scope
     }
 
     /// The value of the current node.

@@ -3,12 +3,12 @@
 use std::fmt;
 
 use hashbrown::HashSet;
-
-use tree_shared::Nearest;
+use tree_shared::Problem;
+use tree_shared::gltf::{Planned, assign_names, check_slot, depth_first};
 
 use super::{Model, Node};
 use crate::builder::{Builder, Prefab};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::finally::Finally;
 use crate::id::NodeId;
 use crate::name::AsName;
@@ -76,77 +76,63 @@ impl<'a, F> Import<'a, F> {
         Self { instance: Some(instance), ..self }
     }
 
-    /// The nodes of the scene, depth first, each with its depth.
-    #[track_caller]
-    fn nodes(&self) -> Result<Vec<(usize, &'a Node)>> {
-        let count = self.model.scenes.len();
-        if let Some(scene) = self.scene.filter(|&scene| scene >= count) {
-            let message = format!("the model has no scene {scene}: it has {count}, counted from 0");
-            return Err(Error::new(ErrorKind::NotFound, message));
+    fn plan(&self) -> Result<Vec<Planned<&'a str>>, Problem> {
+        let Model { nodes, scenes, default_scene, .. } = self.model;
+        let scenes = scenes.iter().map(|scene| &scene.nodes[..]);
+        let mut plan = depth_first(nodes, scenes, *default_scene, self.scene)?;
+        let name = |index: usize| nodes[index].name.as_deref();
+        let Some(slots) = &self.slots else {
+            assign_names(&mut plan, name);
+            return Ok(plan);
+        };
+        let names = plan.iter().filter_map(|node| name(node.index));
+        let present: HashSet<_> = names.clone().collect();
+        if let Some(missing) = slots.iter().find(|slot| !present.contains(slot.as_str())) {
+            check_slot(missing, names)?;
         }
-        let tops = self.model.tops(self.scene);
-        let mut pending: Vec<_> = tops.into_iter().rev().map(|top| (0, top)).collect();
-        let mut nodes = Vec::new();
-        while let Some((depth, index)) = pending.pop() {
-            let node = &self.model.nodes[index];
-            pending.extend(node.children.iter().rev().map(|&child| (depth + 1, child)));
-            nodes.push((depth, node));
-        }
-        Ok(nodes)
+        let slots: HashSet<_> = slots.iter().map(String::as_str).collect();
+        assign_names(&mut plan, |index| name(index).filter(|name| slots.contains(name)));
+        Ok(plan)
     }
-}
-
-#[track_caller]
-fn check_slots(slots: &[String], nodes: &[(usize, &Node)]) -> Result<()> {
-    let names = || nodes.iter().filter_map(|(_, node)| node.name.as_deref());
-    let present: HashSet<_> = names().collect();
-    let Some(missing) = slots.iter().find(|&slot| !present.contains(slot.as_str())) else {
-        return Ok(());
-    };
-    let mut nearest = Nearest::to(missing);
-    names().for_each(|name| nearest.consider(name));
-    let message = format!("the model's scene has no node `{missing}`{}", nearest.hint());
-    Err(Error::new(ErrorKind::NotFound, message))
 }
 
 #[diagnostic::do_not_recommend]
 impl<'a, T, F: FnMut(&'a Node) -> T> Prefab<T> for Import<'a, F> {
     #[track_caller]
-    fn mount_into(mut self, builder: &mut Builder<T>) -> Result<()> {
-        let nodes = self.nodes()?;
-        if let Some(slots) = &self.slots {
-            check_slots(slots, &nodes)?;
+    fn mount_into(self, builder: &mut Builder<T>) -> Result<()> {
+        match self.plan() {
+            Ok(plan) => mount(self.model, &plan, self.make, self.instance, builder),
+            Err(why) => Err(Error::of_file(why)),
         }
-        let slots: Option<HashSet<_>> =
-            self.slots.as_ref().map(|slots| slots.iter().map(String::as_str).collect());
-        let is_wanted = |name: &&str| slots.as_ref().is_none_or(|slots| slots.contains(name));
-
-        let base = builder.depth();
-        let mut builder = Finally::new(builder, |builder| builder.close_to(base));
-        let mut instance =
-            Instance { ids: vec![None; self.model.nodes.len()], lost_names: Vec::new() };
-        // For each open node, the named node whose scope its children are in.
-        let (mut owners, mut taken) = (Vec::new(), HashSet::new());
-        for (depth, node) in nodes {
-            builder.close_to(base + depth);
-            owners.truncate(depth);
-            let owner = owners.last().copied().flatten();
-            let wanted = node.name.as_deref().filter(|name| !name.is_empty()).filter(is_wanted);
-            let name = wanted.filter(|&name| taken.insert((owner, name)));
-            let name = name.and_then(|name| name.as_name().to_name());
-            if wanted.is_some() && name.is_none() {
-                instance.lost_names.push(node.index);
-            }
-            owners.push(if name.is_some() { Some(node.index) } else { owner });
-            let id = builder.insert(name, (self.make)(node))?;
-            builder.open_new(id);
-            instance.ids[node.index] = Some(id);
-        }
-        if let Some(report) = self.instance {
-            *report = instance;
-        }
-        Ok(())
     }
+}
+
+/// Creates the nodes of `plan`, and fills in `instance` if that works.
+#[track_caller]
+pub(super) fn mount<'a, T>(
+    model: &'a Model,
+    plan: &[Planned<impl AsName>],
+    mut make: impl FnMut(&'a Node) -> T,
+    instance: Option<&mut Instance>,
+    builder: &mut Builder<T>,
+) -> Result<()> {
+    let base = builder.depth();
+    let mut builder = Finally::new(builder, |builder| builder.close_to(base));
+    let mut ids = vec![None; if instance.is_some() { model.nodes.len() } else { 0 }];
+    for node in plan {
+        builder.close_to(base + node.depth);
+        let name = node.name.as_ref().and_then(|name| name.as_name().to_name());
+        let id = builder.insert(name, make(&model.nodes[node.index]))?;
+        builder.open_new(id);
+        if let Some(entry) = ids.get_mut(node.index) {
+            *entry = Some(id);
+        }
+    }
+    if let Some(instance) = instance {
+        let lost = plan.iter().filter(|node| node.has_lost_name);
+        *instance = Instance { ids, lost_names: lost.map(|node| node.index).collect() };
+    }
+    Ok(())
 }
 
 impl<F> fmt::Debug for Import<'_, F> {

@@ -21,22 +21,17 @@
 //! # Ok::<(), tree_core::Error>(())
 //! ```
 
-mod container;
-mod document;
-mod hierarchy;
+pub(crate) mod compiled;
+mod convert;
 mod import;
-mod read;
 
 use std::path::Path;
 
+pub use compiled::ModelPrefab;
 pub use import::{Import, Instance};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::spatial::{Aabb, Transform};
-use crate::{file, message};
-
-/// The largest file, in bytes.
-const MAX_FILE: u64 = 1 << 30;
 
 /// The nodes, scenes and skins of a glTF 2.0 file, checked and ready to be mounted many times.
 #[derive(Clone, Debug)]
@@ -101,8 +96,8 @@ impl Model {
     #[track_caller]
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let model = Self::from_slice(&file::read(path, MAX_FILE)?);
-        model.map_err(|error| error.at(&path.display().to_string()))
+        let model = tree_shared::gltf::Model::open(path).map(convert::model);
+        model.map_err(|why| Error::of_file(why).at(&path.display().to_string()))
     }
 
     /// Reads the bytes of a `.gltf` or `.glb` file.
@@ -113,9 +108,9 @@ impl Model {
     /// entries in one of the file's lists. `Other` for any other fault, with the node that has it.
     #[track_caller]
     pub fn from_slice(bytes: &[u8]) -> Result<Self> {
-        match container::json(bytes).and_then(read::model) {
-            Ok(model) => Ok(model),
-            Err(Fault { kind, why }) => Err(Error::new(kind, why)),
+        match tree_shared::gltf::Model::from_slice(bytes) {
+            Ok(model) => Ok(convert::model(model)),
+            Err(why) => Err(Error::of_file(why)),
         }
     }
 
@@ -135,31 +130,5 @@ impl Model {
     #[must_use]
     pub fn skins(&self) -> &[Skin] {
         &self.skins
-    }
-}
-
-/// What is wrong with a file.
-struct Fault {
-    kind: ErrorKind,
-    why: String,
-}
-
-impl Fault {
-    fn other_version(version: &str) -> Self {
-        format!("this is glTF version {version:.20}, and only version 2 is read; export it again")
-            .into()
-    }
-}
-
-impl<Text: Into<String>> From<Text> for Fault {
-    fn from(why: Text) -> Self {
-        Self { kind: ErrorKind::Other, why: why.into() }
-    }
-}
-
-impl Node {
-    /// "node 3 `Shared`"
-    fn label(&self) -> String {
-        format!("node {}{}", self.index, message::aside(self.name.as_deref()))
     }
 }

@@ -4,9 +4,11 @@ use std::fmt::Write;
 
 use super::node::{Form, KIND, Schema, Type, TypeIndex};
 
-pub(super) fn write(schema: &Schema, node: TypeIndex, prefabs: &[String]) -> String {
+/// `root` is the class of that path value.
+pub(super) fn write(schema: &Schema, node: TypeIndex, prefabs: &[String], root: &str) -> String {
     let prefabs: String = prefabs.iter().flat_map(|name| ["|".to_owned(), quoted(name)]).collect();
     let mut text = include_str!("verbs.d.lua")
+        .replace("$ROOT", root)
         .replace("$NODE", &class(schema, node))
         .replace("$PREFABS", &format!("function{prefabs}"));
     for (index, ty) in schema.types() {
@@ -58,9 +60,11 @@ fn annotation(schema: &Schema, index: TypeIndex) -> String {
     }
 }
 
-fn key(name: &str) -> String {
+pub(super) fn key(name: &str) -> String {
     match name.chars().next() {
-        _ if name.parse::<u32>().is_ok() => format!("[{name}]"),
+        _ if name.parse::<u32>().is_ok_and(|number| number.to_string() == name) => {
+            format!("[{name}]")
+        }
         Some('0'..='9') | None => format!("[{}]", quoted(name)),
         _ if name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') => name.to_owned(),
         _ => format!("[{}]", quoted(name)),

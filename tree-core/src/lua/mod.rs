@@ -46,6 +46,7 @@ mod runtime;
 #[cfg(feature = "lua")]
 mod sandbox;
 mod session;
+mod shape_classes;
 mod source;
 mod thrown;
 mod verbs;

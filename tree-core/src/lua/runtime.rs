@@ -14,10 +14,11 @@ use super::prefabs::{self, PrefabFn};
 use super::sandbox::Sandbox;
 use super::session::Shared;
 use super::thrown::{Catcher, Thrown};
-use super::{access, definitions, globals, source, verbs};
+use super::{access, definitions, globals, shape_classes, source, verbs};
 use crate::builder::{Builder, Prefab};
 use crate::editor::Editor;
 use crate::error::{Error, ErrorKind, Result};
+use crate::shape::SceneShape;
 use crate::tree::Tree;
 
 /// What a script can run on: a [`Tree`] or an [`Editor`], at the root, or a [`Builder`], at its current
@@ -262,8 +263,33 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     /// and the registered prefabs. Save it beside the scripts, and editors complete and check them.
     #[must_use]
     pub fn definitions(&self) -> String {
+        self.definitions_with_root("tree.PathValue")
+    }
+
+    /// Returns the [`definitions`](Self::definitions), with `root` held to the shape `S`. The language
+    /// server then completes a path such as `root.level.gate`, and flags a misspelt one.
+    ///
+    /// ```
+    /// # #[cfg(feature = "lua")] {
+    /// #[tree_core::shape]
+    /// struct Level {
+    ///     gate: (),
+    /// }
+    ///
+    /// let lua = tree_core::lua::Runtime::<()>::new()?;
+    /// assert!(lua.definitions_for::<Level>().contains("---@field gate"));
+    /// # }
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    #[must_use]
+    pub fn definitions_for<S: SceneShape + ?Sized>(&self) -> String {
+        let (root, classes) = shape_classes::write(S::TABLE, S::NAME);
+        self.definitions_with_root(&root) + &classes
+    }
+
+    fn definitions_with_root(&self, root: &str) -> String {
         let prefabs = globals::function_names(&self.prefabs);
-        definitions::write(&self.shared.schema, self.shared.node, &prefabs)
+        definitions::write(&self.shared.schema, self.shared.node, &prefabs, root)
     }
 
     #[track_caller]

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua};
+use tree_shared::file;
 
 use super::fault::explain;
 use crate::error::{Error, ErrorKind, Result};
-use crate::file;
 
 /// The largest script file.
 const MAX_FILE_LEN: u64 = 64 << 20;
@@ -15,6 +15,7 @@ const MAX_FILE_LEN: u64 = 64 << 20;
 #[track_caller]
 pub(super) fn read(path: &Path) -> Result<Vec<u8>> {
     file::read(path, MAX_FILE_LEN)
+        .map_err(|why| Error::of_file(why).at(&path.display().to_string()))
 }
 
 pub(super) fn compile(lua: &Lua, name: &str, source: &[u8]) -> Result<Function> {

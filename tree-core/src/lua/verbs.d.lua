@@ -5,12 +5,15 @@
 ---@class (exact) tree.PathValue
 ---@field [string|integer] tree.PathValue
 
----@alias tree.Path string|integer|tree.PathValue
+---A path value whose keys a shape knows.
+---@class (exact) tree.ShapedPath
+
+---@alias tree.Path string|integer|tree.PathValue|tree.ShapedPath
 ---@alias tree.Block fun(self: $NODE): ...
 ---@alias tree.Prefab $PREFABS
 
 ---The node that the script or the prefab started on.
----@type tree.PathValue
+---@type $ROOT
 root = {}
 
 ---The current node.

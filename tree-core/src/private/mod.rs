@@ -1,5 +1,6 @@
 //! What the macros' expansions need beyond the public API. None of it is stable.
 
+pub mod completion;
 #[cfg(feature = "lua-host")]
 mod default;
 mod operands;
@@ -7,6 +8,8 @@ mod prefab;
 mod scene;
 mod shape;
 
+#[cfg(feature = "gltf")]
+pub use crate::gltf::compiled::{CompiledModel, model_prefab};
 pub use crate::{__with_shape as with_shape, __without_shape as without_shape};
 #[cfg(feature = "lua-host")]
 pub use default::{Probe, WithDefault, WithoutDefault};

@@ -205,6 +205,12 @@ impl<'a, T> Scene<'a, T> {
         self.at(depth).exists(path)
     }
 
+    /// Returns the id of the node whose block has just been opened.
+    #[inline]
+    pub fn id(&self) -> NodeId {
+        self.builder.id()
+    }
+
     /// Ends the borrow of a block's value, so that it cannot leave the block.
     #[inline]
     pub fn end_of_block(&mut self) {}

@@ -70,5 +70,5 @@ fn add<T>(store: &mut Store<T>, node: Node<T>) -> Result<(), String> {
 }
 
 fn describe<T>(node: &Node<T>) -> String {
-    format!("node {:?}{}", node.id, message::aside(node.name.as_deref()))
+    format!("node {:?}{}", node.id, tree_shared::name_suffix(node.name.as_deref()))
 }

@@ -6,7 +6,6 @@ use std::marker::PhantomData;
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer};
 
 use crate::id::NodeId;
-use crate::message;
 
 #[derive(serde::Serialize)]
 #[serde(rename = "Node")]
@@ -95,7 +94,7 @@ impl<'de, T: Deserialize<'de>> DeserializeSeed<'de> for ValueOf<'_, T> {
         let keeps_text = deserializer.is_human_readable();
         T::deserialize(deserializer).map_err(|error| match self.id {
             Some(id) if keeps_text => {
-                let name = message::aside(self.name);
+                let name = tree_shared::name_suffix(self.name);
                 de::Error::custom(format_args!("in the value of node {id}{name}: {error}"))
             }
             _ => error,

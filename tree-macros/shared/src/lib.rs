@@ -4,8 +4,13 @@
 
 #![forbid(unsafe_code)]
 
+pub mod file;
+#[cfg(feature = "gltf")]
+pub mod gltf;
+mod problem;
 mod similar;
 
+pub use problem::{Problem, ProblemKind, name_suffix};
 pub use similar::{Nearest, for_each_typo};
 
 /// The longest name of a node, in bytes.

@@ -45,7 +45,7 @@ impl<'a> Nearest<'a> {
         self.best
     }
 
-    /// Returns whether the nearest name differs only in case, or in how its accents are written.
+    /// Returns whether the nearest name differs only in case, in the marks between its words, or in how its accents are written.
     #[must_use]
     pub const fn is_exact(&self) -> bool {
         self.best.is_some() && self.within == 0
@@ -128,7 +128,7 @@ const fn accent_len(text: &[u8], at: usize) -> usize {
 /// A character, and whether combining accents follow it.
 #[derive(Clone, Copy, Debug)]
 struct Letter {
-    /// Its bytes, with an ASCII letter in lowercase.
+    /// Its bytes, with an ASCII letter in lowercase, and any mark between words as `_`.
     bytes: u32,
     has_accents: bool,
 }
@@ -165,7 +165,11 @@ impl Letters {
             }
             len += name.is_char_boundary(at) as usize;
             let letter = &mut letters[len - 1];
-            letter.bytes = letter.bytes << 8 | text[at].to_ascii_lowercase() as u32;
+            letter.bytes = letter.bytes << 8
+                | match text[at] {
+                    b'.' | b'-' | b' ' | b':' => b'_',
+                    byte => byte.to_ascii_lowercase(),
+                } as u32;
             at += 1;
         }
         Some(Self { letters, len })

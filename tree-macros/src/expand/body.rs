@@ -52,8 +52,9 @@ pub(super) fn expand(
     for stmt in &mut stmts {
         expander.visit_stmt_mut(stmt);
     }
+    let prelude = &expander.probes.prelude;
     // The pattern's type puts the blame for a stray value, such as a last `Ok(())`, on that value.
-    quote!(let (): () = #label: { if #guard.failed() { break #label } { #(#stmts)* } };)
+    quote!(let (): () = #label: { if #guard.failed() { break #label } { #prelude #(#stmts)* } };)
 }
 
 impl Expander<'_> {

@@ -55,7 +55,7 @@ impl Expander<'_> {
             }
         }
         let result = has_result.then_some(&result);
-        let probe = self.probes.remove(&id);
+        let probe = self.probes.verbs.remove(&id);
         let code = quote_spanned!(near(span)=> { #probe #code #after #result });
         // Parentheses keep a block at the start of a statement from ending that statement.
         if is_used {
@@ -73,7 +73,7 @@ impl Expander<'_> {
         is_entangled: bool,
     ) -> (&'static str, Vec<TokenStream>) {
         match action {
-            Action::Create { name, value } => {
+            Action::Create { name, value, .. } => {
                 let name = name.map(|name| self.name(name));
                 let value = value.map_or_else(|| operand::default(verb), |value| self.value(value));
                 match name {
@@ -135,10 +135,11 @@ impl Expander<'_> {
             // The verb needs these braces, so a lint must not call them unnecessary.
             body.block.brace_token = syn::token::Brace(near(body.block.brace_token.span.join()));
         }
-        let live = self.reborrows.inside(id);
+        let (live, guard) = (self.reborrows.inside(id), &self.guard);
+        let node_id = block.id.map(|pattern| quote!(let #pattern = #guard.id();));
         let Some(binder) = block.binder else {
             let (reborrow, body) = (self.reborrow(live, verb), self.code(block.body));
-            return quote!({ #reborrow #body });
+            return quote!({ #node_id #reborrow #body });
         };
         let reborrow = live
             .is_some_and(|live| live.iter().any(|&other| other != binder))
@@ -154,7 +155,7 @@ impl Expander<'_> {
             macro_rules! #setter { ($value:expr) => {{ #ident = $value; let _ = &#ident; }}; }
         };
         let body = self.code(block.body);
-        quote!({ #bind #reborrow #body })
+        quote!({ #node_id #bind #reborrow #body })
     }
 
     /// Borrows the values of the `live` binders anew, after a verb has had the tree.

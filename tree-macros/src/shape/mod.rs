@@ -1,16 +1,73 @@
-//! Shapes: types that let the compiler check paths across functions and crates.
+//! Shapes: the names that a prefab, a model or a `#[shape]` has, which the compiler holds paths to.
 //!
-//! A shape is one struct for each named node, with a field for each constant name in it, and a
-//! `Deref` to the shapes that are mounted on it. A path is then a chain of field accesses in dead
-//! code, and the compiler's own errors and an editor's completion do the rest.
-//!
-//! [`outline`] collects the names that a body creates, [`define`] turns those into the structs, and
-//! [`probe`] writes the field accesses. `tree-core` has the types that they share.
+//! Each of those is first an [`outline`]. [`define`] gives that a type and writes it as a [`table`],
+//! a `static` that points at the tables of what it mounts. For each path, [`probe`] picks a
+//! [`trail`], which becomes a constant that walks the tables and panics at a missing name.
+//! `tree-core` has the walk. An editor also gets the structs of [`completion`].
 
+mod body;
+mod completion;
 mod define;
-mod mount;
+mod lookup;
 mod outline;
 mod probe;
+mod required;
+mod table;
+mod trail;
 
-pub(crate) use define::define;
-pub(crate) use probe::{Probes, probe_body, probe_path};
+use std::collections::BTreeSet;
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
+use self::body::Outlined;
+pub(crate) use self::define::{Definition, module_of};
+pub(crate) use self::lookup::own;
+#[cfg(feature = "gltf")]
+pub(crate) use self::outline::Source;
+pub(crate) use self::outline::{Outline, ROOT};
+use self::probe::Subject;
+pub(crate) use self::probe::{Probes, probe_path};
+use crate::syntax::{self, HoleId, PrefabFn, Scene, words};
+
+/// `rejected` is the verbs that have an error already.
+pub(crate) fn probe_scene(
+    Scene { krate, subject, body }: &Scene,
+    rejected: &BTreeSet<HoleId>,
+) -> Probes {
+    let (is_existing, shape) = match subject {
+        syntax::Subject::New(_) => (false, None),
+        syntax::Subject::Existing { shape, .. } => (true, shape.as_deref()),
+    };
+    probe::probe_body(
+        body,
+        &Outlined::of(body, is_existing),
+        &Subject { krate, shape, table: None },
+        rejected,
+    )
+}
+
+/// Also returns the definition of the prefab's shape, which only a capitalised free function has.
+pub(crate) fn probe_prefab(
+    prefab: &PrefabFn,
+    rejected: &BTreeSet<HoleId>,
+) -> (Probes, TokenStream) {
+    let PrefabFn { krate, vis, sig, body, .. } = prefab;
+    let is_method = sig.receiver().is_some() || words(sig.to_token_stream()).contains("Self");
+    let (name, mut outlined) = (&sig.ident, Outlined::of(body, false));
+    let (mut table, mut definition) = (None, TokenStream::new());
+    if lookup::is_capitalised(name) && !is_method {
+        // A prefab that may return early promises nothing.
+        if body.hidden_jumps.is_empty() {
+            required::mark(&mut outlined, &body.steps);
+        }
+        let (module, ty) = (module_of(name), own(name));
+        table = Some(quote!(<#module::#ty>::__table()));
+        definition =
+            Definition { krate, attrs: &[], vis, name, outline: &outlined.outline }.to_tokens();
+    }
+    (
+        probe::probe_body(body, &outlined, &Subject { krate, shape: None, table }, rejected),
+        definition,
+    )
+}

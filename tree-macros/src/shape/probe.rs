@@ -1,199 +1,311 @@
-//! Writes the dead code that makes the compiler check a path against a shape.
+//! Decides which names of a body's paths are held to a shape, and how strictly.
+//!
+//! Where a shape has been asked for with `as`, a missing name is an error. Below a `mount` it is a
+//! warning, and only if the shapes have every name that the scope can have.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
 use syn::Type;
-use syn::ext::IdentExt;
 
-use super::mount::Mount;
-use super::outline::{NodeIndex, Outline, ROOT, for_each_verb};
-use crate::syntax::{Action, Body, HoleId, Krate, Name, NameKind, Path, Step, is_placeholder};
+use super::body::{Effect, Outlined, for_each_verb};
+use super::completion;
+use super::lookup::Search;
+use super::outline::{Mounted, NodeIndex, Outline, ROOT, Source};
+use super::table::Table;
+use super::trail::{Check, Hop, Trail};
+use crate::errors::excerpt;
+use crate::syntax::{Action, Body, HoleId, Krate, Name, NameKind, Path, Step, push_name, spell};
 
-/// The statements to put in front of each verb.
-pub(crate) type Probes = HashMap<HoleId, TokenStream>;
-
-/// The way from a shape to one of its nodes.
-#[derive(Clone)]
-struct Trail<'a> {
-    shape: &'a Type,
-    hops: Vec<Hop<'a>>,
+/// The statements that check a body's paths.
+#[derive(Default)]
+pub(crate) struct Probes {
+    /// For the start of the body.
+    pub(crate) prelude: TokenStream,
+    /// To put in front of each verb.
+    pub(crate) verbs: HashMap<HoleId, TokenStream>,
 }
 
-#[derive(Clone)]
-enum Hop<'a> {
-    /// An identifier, and the `.` that the user wrote before it.
-    Field(&'a Ident, Option<Span>),
-    Brackets,
-    /// The body itself mounts this on the node.
-    Mounted(&'a Mount),
+/// What the paths of a body are checked against.
+pub(crate) struct Subject<'a> {
+    pub(crate) krate: &'a Krate,
+    /// The `Shape` of `tree as Shape`.
+    pub(crate) shape: Option<&'a Type>,
+    /// The table of the body's outline, if a prefab's shape has defined it.
+    pub(crate) table: Option<TokenStream>,
 }
 
-/// Where a block runs. There is no trail where no shape applies.
+/// Where a block runs, or a path has led.
 #[derive(Clone)]
 struct Position<'a> {
-    trail: Option<Trail<'a>>,
+    trail: Trail<'a>,
+    /// The trails that check the first names of this path, if the path has led to a fresh node.
+    earlier: Vec<Trail<'a>>,
+    /// `None` in `path!`, which has no outline.
     node: Option<NodeIndex>,
+    /// The path from the root.
+    text: String,
+    is_strict: bool,
+    /// Whether a mount or a move on the trail may have brought names that the checker cannot see.
+    has_mounts: bool,
+    /// Whether an `exists` guards the way here.
+    is_tested: bool,
+}
+
+impl<'a> Position<'a> {
+    fn start(node: NodeIndex, shape: Option<&'a Type>, text: String) -> Self {
+        let trail = Trail { start: node, shape, hops: Vec::new() };
+        Self {
+            trail,
+            earlier: Vec::new(),
+            node: Some(node),
+            text,
+            is_strict: shape.is_some(),
+            has_mounts: false,
+            is_tested: false,
+        }
+    }
 }
 
 pub(crate) fn probe_path(shape: &Type, path: &Path, krate: &Krate) -> TokenStream {
+    let outlined = Outlined { outline: Outline::new(), effects: HashMap::new() };
+    let (private, subject) =
+        (quote!(#krate::__private), Subject { krate, shape: Some(shape), table: None });
+    let mut prober = Prober::new(&outlined, &subject, &private);
     let names = if let Path::Names { names, .. } = path { &names[..] } else { &[] };
-    Trail { shape, hops: names.iter().map(Hop::of).collect() }.to_tokens(&quote!(#krate::__private))
+    let end = prober.follow(Position::start(ROOT, Some(shape), String::new()), names);
+    prober.code(&end.trail)
 }
 
 /// `rejected` is the verbs that have an error already.
 pub(crate) fn probe_body(
     body: &Body,
-    shape: Option<&Type>,
+    outlined: &Outlined,
+    subject: &Subject<'_>,
     rejected: &BTreeSet<HoleId>,
-    krate: &Krate,
 ) -> Probes {
-    let mut probes = Probes::new();
-    if shape.is_some()
-        || body.verbs().any(|verb| matches!(verb.action, Action::With { shape: Some(_), .. }))
-    {
-        let outline = Outline::of(body);
-        let root = Position {
-            trail: shape.map(|shape| Trail { shape, hops: Vec::new() }),
-            node: Some(ROOT),
-        };
-        let walker =
-            Prober { body, outline: &outline, rejected, private: &quote!(#krate::__private) };
-        walker.block(&body.steps, &root, Some(&root), &mut probes);
+    let (krate, root) = (subject.krate, Position::start(ROOT, subject.shape, String::new()));
+    let private = quote!(#krate::__private);
+    let mut walker = Walker {
+        prober: Prober::new(outlined, subject, &private),
+        body,
+        rejected,
+        probes: Probes::default(),
+    };
+    walker.steps(&body.steps, &root, Some(&root));
+    let Walker { prober, mut probes, .. } = walker;
+    let is_declared = outlined.outline.nodes.iter().any(|node| node.source == Source::Declared);
+    if subject.table.is_none() && (prober.needs_table || is_declared) {
+        let search =
+            |node| if prober.strict.contains(&node) { Search::Scopes } else { Search::Module };
+        let table = prober.table.to_tokens(("", Span::call_site()), search);
+        probes.prelude = quote!(static __TREE_CORE_TABLE: #private::Table = #table;);
     }
     probes
 }
 
+/// Follows paths.
 struct Prober<'a> {
-    body: &'a Body,
-    outline: &'a Outline,
-    rejected: &'a BTreeSet<HoleId>,
+    outlined: &'a Outlined,
+    subject: &'a Subject<'a>,
     private: &'a TokenStream,
+    table: Table<'a>,
+    needs_table: bool,
+    /// The nodes in whose scopes a missing name is an error.
+    strict: BTreeSet<NodeIndex>,
+    /// The nodes that the body is certain to have created, and that have no names but the outline's.
+    fresh: BTreeSet<NodeIndex>,
 }
 
 impl<'a> Prober<'a> {
-    fn block(
-        &self,
-        steps: &[Step],
-        here: &Position<'a>,
-        root: Option<&Position<'a>>,
-        probes: &mut Probes,
-    ) {
-        for_each_verb(steps, &mut |id, block| {
-            let action = &self.body.verb(id).action;
-            let (mut code, mut trail) = (TokenStream::new(), None);
-            for path in action.paths().filter(|_| !self.rejected.contains(&id)) {
-                if let Path::Names { root: is_absolute, names, .. } = path
-                    && let Some(start) = if *is_absolute { root } else { Some(here) }
-                    && let Some((checked, is_whole)) = self.follow(start, names)
-                {
-                    if !names.is_empty() {
-                        code.extend(checked.to_tokens(self.private));
-                    }
-                    trail = is_whole.then_some(checked);
-                }
+    fn new(outlined: &'a Outlined, subject: &'a Subject<'a>, private: &'a TokenStream) -> Self {
+        let table = Table::of(&outlined.outline, private);
+        Self {
+            outlined,
+            subject,
+            private,
+            table,
+            needs_table: false,
+            strict: BTreeSet::new(),
+            fresh: BTreeSet::new(),
+        }
+    }
+
+    fn follow(&mut self, mut at: Position<'a>, names: &'a [Name]) -> Position<'a> {
+        let outline = &self.outlined.outline;
+        for name in names {
+            if let Some(node) = at.node {
+                let is_shaped = |prefab| !matches!(prefab, &Mounted::Unknown);
+                at.has_mounts |=
+                    outline.nodes[node].mounts.iter().any(|mount| is_shaped(&mount.prefab));
+                at.has_mounts |= !outline.nodes[node].moves.is_empty();
+                self.strict.extend(at.is_strict.then_some(node));
             }
-            match action {
-                Action::With { shape: Some(shape), .. } => {
-                    code.extend(
-                        trail.insert(Trail { shape, hops: Vec::new() }).to_tokens(self.private),
-                    );
+            let child = at.node.and_then(|node| outline.find(node, name));
+            let is_word = matches!(name.kind, NameKind::Ident(_)) && name.text().is_some();
+            let source = child.map_or(Source::Reached, |child| outline.nodes[child].source);
+            at.is_tested |= child.is_some_and(|child| outline.nodes[child].is_tested);
+            let check = match () {
+                () if !is_word || source > Source::Reached => Check::Nothing,
+                () if at.is_strict => Check::Error(if at.text.is_empty() {
+                    "root".to_owned()
+                } else {
+                    at.text.clone()
+                }),
+                () if at.has_mounts && !at.is_tested => Check::Warning,
+                () => Check::Nothing,
+            };
+            at.trail.hops.push(Hop { name, is_strict: at.is_strict, check });
+            at.node = child;
+            push(&mut at.text, name);
+            // What the body has made itself is not what the shape speaks of.
+            let is_own = source > Source::Reached
+                && child
+                    .is_some_and(|child| matches!(outline.nodes[child].place, Some((_, Some(_)))));
+            if is_own || source == Source::Declared {
+                at.is_strict = source == Source::Declared;
+            }
+            let is_unchecked = at.trail.hops.iter().all(|hop| hop.check == Check::Nothing);
+            if let Some(child) = child.filter(|child| is_own && self.fresh.contains(child)) {
+                let before = std::mem::replace(
+                    &mut at.trail,
+                    Trail { start: child, shape: None, hops: Vec::new() },
+                );
+                at.earlier.extend((!is_unchecked).then_some(before));
+            }
+        }
+        at
+    }
+
+    fn code(&mut self, trail: &Trail<'_>) -> TokenStream {
+        let own = self.subject.table.clone().unwrap_or_else(|| quote!(&__TREE_CORE_TABLE));
+        let entry = self.table.entry_of(trail.start).filter(|_| self.table.adds(trail.start));
+        self.needs_table |= entry.is_some();
+        let mut code = trail.to_tokens(entry.map(|entry| (&own, entry)), self.subject.krate);
+        if completion::is_for_an_editor() {
+            let (start, names) = (
+                (&self.outlined.outline, Some(trail.start)),
+                trail.hops.iter().map(|hop| hop.name),
+            );
+            code.extend(completion::follow(start, trail.shape, names, self.private));
+        }
+        code
+    }
+
+    /// Forgets the fresh nodes that this verb may change in a way that the outline does not show.
+    fn forget(&mut self, effect: &Effect) {
+        let outline = &self.outlined.outline;
+        let tops = [effect.mounts.map(|(node, _)| node), effect.clears, effect.removes];
+        for top in tops.into_iter().flatten() {
+            self.fresh.retain(|&node| !outline.is_below(node, top) && Some(node) != effect.removes);
+        }
+        if effect.is_aliased {
+            self.fresh.clear();
+        }
+    }
+}
+
+fn push(path: &mut String, name: &Name) {
+    match name.text() {
+        Some(text) => push_name(path, &text),
+        None => path.push_str(&spell(false, [name])),
+    }
+}
+
+/// Goes through a body's verbs.
+struct Walker<'a> {
+    prober: Prober<'a>,
+    body: &'a Body,
+    rejected: &'a BTreeSet<HoleId>,
+    probes: Probes,
+}
+
+impl<'a> Walker<'a> {
+    /// `root` is `None` inside `anonymous`.
+    fn steps(&mut self, steps: &[Step], here: &Position<'a>, root: Option<&Position<'a>>) {
+        for step in steps {
+            match step {
+                Step::Verb(verb, block) => self.verb(*verb, block, here, root),
+                Step::Either(branches) => {
+                    branches.iter().for_each(|branch| self.maybe(branch, here, root))
                 }
-                Action::Create { name: None, .. } | Action::WithLast => {
-                    trail.clone_from(&here.trail);
+                Step::Loop { body, .. } => {
+                    self.forget_for(body);
+                    self.maybe(body, here, root);
                 }
+                Step::Labelled(_, body) | Step::Configured(body) => self.maybe(body, here, root),
                 _ => {}
             }
-            probes.insert(id, code);
-            let inside = Position { trail, node: self.outline.opened.get(&id).copied() };
-            self.block(
-                block,
-                &inside,
-                root.filter(|_| !matches!(action, Action::Anonymous)),
-                probes,
-            );
+        }
+    }
+
+    fn maybe(&mut self, steps: &[Step], here: &Position<'a>, root: Option<&Position<'a>>) {
+        let before = self.prober.fresh.clone();
+        self.steps(steps, here, root);
+        self.prober.fresh.retain(|node| before.contains(node));
+    }
+
+    /// Allows for an earlier pass of a loop.
+    fn forget_for(&mut self, steps: &[Step]) {
+        for_each_verb(steps, &mut |id, block| {
+            self.prober.forget(&self.prober.outlined.effects[&id]);
+            self.forget_for(block);
         });
     }
 
-    /// The trail as far as the first name that the body creates itself, and whether that is all.
-    fn follow(&self, start: &Position<'a>, names: &'a [Name]) -> Option<(Trail<'a>, bool)> {
-        let (mut trail, mut node) = (start.trail.clone()?, start.node);
-        for name in names {
-            let mounts = node.into_iter().flat_map(|node| &self.outline.nodes[node].mounts);
-            trail.hops.extend(mounts.map(Hop::Mounted));
-            node = node.and_then(|node| self.outline.find(node, name));
-            if matches!(name.kind, NameKind::Ident(_))
-                && node.is_some_and(|node| self.outline.nodes[node].is_created)
+    fn verb(
+        &mut self,
+        id: HoleId,
+        block: &[Step],
+        here: &Position<'a>,
+        root: Option<&Position<'a>>,
+    ) {
+        let (action, effect) = (&self.body.verb(id).action, &self.prober.outlined.effects[&id]);
+        let (mut code, mut end) = (TokenStream::new(), None);
+        for path in action.paths().filter(|_| !self.rejected.contains(&id)) {
+            if let Path::Names { root: is_absolute, names, .. } = path
+                && let Some(start) = if *is_absolute { root } else { Some(here) }
             {
-                return Some((trail, false));
-            }
-            trail.hops.push(Hop::of(name));
-        }
-        Some((trail, true))
-    }
-}
-
-impl<'a> Hop<'a> {
-    fn of(name: &'a Name) -> Self {
-        match &name.kind {
-            NameKind::Ident(ident) => Self::Field(ident, name.dot),
-            _ => Self::Brackets,
-        }
-    }
-}
-
-impl Trail<'_> {
-    fn to_tokens(&self, private: &TokenStream) -> TokenStream {
-        let (shape, node) = (self.shape, Ident::new("node", Span::mixed_site()));
-        let hops = self.hops.iter().map(|hop| match hop {
-            Hop::Field(field, dot) => {
-                // After a bare dot, rust-analyzer makes up a name, and then takes every token that has
-                // the name's place out of the expansion.
-                let near = Span::mixed_site().located_at(dot.unwrap_or(field.span()));
-                // The spare token puts a half-typed name at the end of its statement.
-                let end = is_placeholder(field).then(|| quote_spanned!(field.span()=> ;));
-                let node = Ident::new("node", near);
-                // Until a name is typed, the dot is all by which an editor can find this place.
-                let dot = syn::Token![.](dot.unwrap_or(near));
-                quote_spanned!(near=> let #node = &(*#node) #dot #field #end;)
-            }
-            Hop::Brackets => quote! {
-                let #node = #private::bracket::<_, _, __Unchecked>(&#node.__brackets.kind, &#node.__brackets.__brackets.kind);
-            },
-            Hop::Mounted(mount) => {
-                let path = &mount.path;
-                let choice = mount.choose(private, &quote!(#private::over::<#path<_>>(#node)), &quote!(#node));
-                quote!(let #node = #choice;)
-            }
-        });
-        // Past a bracket that stops the checking, the rest of the path must pass whatever it says. So
-        // it goes on in a type that has just the fields that it needs.
-        let mut rest = self.hops.iter().skip_while(|hop| !matches!(hop, Hop::Brackets)).peekable();
-        let unchecked = rest.peek().is_some().then(|| {
-            let fields = rest.filter_map(|hop| match hop {
-                Hop::Field(field, _) if !is_placeholder(field) => {
-                    Some((field.unraw().to_string(), *field))
+                let mut at = self.prober.follow(start.clone(), names);
+                at.earlier.drain(..).for_each(|trail| code.extend(self.prober.code(&trail)));
+                let is_checked = at.trail.hops.iter().any(|hop| hop.check != Check::Nothing);
+                if is_checked || (completion::is_for_an_editor() && (at.is_strict || at.has_mounts))
+                {
+                    code.extend(self.prober.code(&at.trail));
                 }
-                _ => None,
-            });
-            let fields = fields.collect::<BTreeMap<_, _>>().into_values().map(|field| {
-                let mut field = field.clone();
-                field.set_span(Span::call_site());
-                field
-            });
-            quote! {
-                struct __Unchecked { #(#fields: #private::Unchecked<__Unchecked>),* }
-            }
-        });
-        // Through `Chain`, a type that is no shape gives one error, and none for the fields that it lacks.
-        quote! {
-            if false {
-                let #node = #private::shape::<<#shape as #private::Shape>::Chain>();
-                #(#hops)*
-                let _ = #node;
-                #unchecked
+                at.trail.hops.iter_mut().for_each(|hop| hop.check = Check::Nothing);
+                end = Some(at);
             }
         }
+        self.prober.forget(effect);
+        let text = |end: Option<Position<'_>>| match (end, action.paths().next()) {
+            (Some(end), _) => end.text,
+            (_, Some(Path::Value(value))) => excerpt(&value.expr),
+            _ => "…".to_owned(),
+        };
+        let inside = match action {
+            Action::With { shape: Some(shape), .. } => {
+                let inside = Position::start(effect.opens, Some(shape), text(end));
+                code.extend(inside.trail.to_tokens(None, self.prober.subject.krate));
+                inside
+            }
+            Action::With { .. } => end.unwrap_or_else(|| Position {
+                is_tested: true,
+                ..Position::start(effect.opens, None, text(None))
+            }),
+            Action::Create { name: Some(name), .. } => {
+                self.prober.fresh.extend((!effect.is_aliased).then_some(effect.opens));
+                let mut inside = Position::start(effect.opens, None, here.text.clone());
+                inside.is_strict =
+                    self.prober.outlined.outline.nodes[effect.opens].source == Source::Declared;
+                push(&mut inside.text, name);
+                inside
+            }
+            Action::Anonymous => Position::start(effect.opens, None, String::new()),
+            _ => here.clone(),
+        };
+        self.probes.verbs.insert(id, code);
+        self.steps(block, &inside, root.filter(|_| !matches!(action, Action::Anonymous)));
     }
 }

@@ -140,18 +140,7 @@ impl PrefabFn {
         item: TokenStream,
         errors: &mut Errors,
     ) -> Option<Self> {
-        let mut krate = quote!(::tree_core);
-        let option = syn::meta::parser(|option| {
-            if !option.path.is_ident("crate") {
-                return Err(option.error("expected `crate = path`"));
-            }
-            krate = option.value()?.call(syn::Path::parse_mod_style)?.into_token_stream();
-            Ok(())
-        });
-        if let Err(error) = option.parse2(options) {
-            errors.syntax(&error);
-        }
-
+        let krate = crate_option(options, errors);
         let function = |input: ParseStream<'_>| {
             let mut attrs = input.call(Attribute::parse_outer)?;
             let (vis, sig): (Visibility, Signature) = (input.parse()?, input.parse()?);
@@ -172,6 +161,22 @@ impl PrefabFn {
         errors.drop_plain_syntax();
         Some(Self { krate, attrs, vis, sig, value, braces, body })
     }
+}
+
+/// Returns the path that an attribute's `crate = path` gives, or else the usual one.
+pub(crate) fn crate_option(options: TokenStream, errors: &mut Errors) -> Krate {
+    let mut krate = quote!(::tree_core);
+    let option = syn::meta::parser(|option| {
+        if !option.path.is_ident("crate") {
+            return Err(option.error("expected `crate = path`"));
+        }
+        krate = option.value()?.call(syn::Path::parse_mod_style)?.into_token_stream();
+        Ok(())
+    });
+    if let Err(error) = option.parse2(options) {
+        errors.syntax(&error);
+    }
+    krate
 }
 
 /// Gives the `T` of a signature that returns `impl Prefab<T>`.

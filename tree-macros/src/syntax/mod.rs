@@ -8,6 +8,7 @@
 //!   what gets analysed.
 
 mod bare_names;
+mod declared;
 mod fragments;
 mod input;
 mod lower;
@@ -26,7 +27,9 @@ use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::ToTokens;
 use syn::{Attribute, Expr, Stmt, Type};
 
-pub(crate) use self::input::{PathMacro, PrefabFn, Scene, Subject};
+pub(crate) use self::declared::{Declared, optional};
+pub(crate) use self::input::{PathMacro, PrefabFn, Scene, Subject, crate_option};
+pub(crate) use self::lower::condition;
 use self::macro_args::MacroArgs;
 pub(crate) use self::nesting::refuse_if_too_deep;
 pub(crate) use self::repair::{is_placeholder, unrepair};
@@ -49,7 +52,9 @@ pub(crate) struct Body {
     /// The names in the items that it declares or imports, with `*` if it imports a glob.
     pub(crate) items: BTreeSet<String>,
     /// The jumps that may leave it from inside another macro.
-    hidden_jumps: Vec<Ident>,
+    pub(crate) hidden_jumps: Vec<Ident>,
+    /// Whether a statement does not parse, and so may do anything.
+    pub(crate) is_unreadable: bool,
     /// Whether the tokens had to be [repaired](repair) to parse.
     pub(crate) repaired: bool,
 }
@@ -60,12 +65,6 @@ impl Body {
             Hole::Verb(verb) => verb,
             _ => unreachable!("steps refer only to verbs"),
         }
-    }
-
-    pub(crate) fn verbs(&self) -> impl Iterator<Item = &Verb> {
-        self.holes
-            .iter()
-            .filter_map(|hole| if let Hole::Verb(verb) = hole { Some(&**verb) } else { None })
     }
 }
 
@@ -114,7 +113,7 @@ pub(crate) struct Verb {
 }
 
 pub(crate) enum Action {
-    Create { name: Option<Name>, value: Option<Expr> },
+    Create { name: Option<Name>, shape: Option<Declared>, value: Option<Expr> },
     With { path: Path, shape: Option<Type> },
     WithLast,
     Clear(Path),
@@ -141,6 +140,8 @@ impl Action {
 
 pub(crate) struct Block {
     pub(crate) binder: Option<BinderId>,
+    /// The `id` of `|node, id| …`.
+    pub(crate) id: Option<syn::Pat>,
     pub(crate) body: Expr,
     /// Whether it has a jump in it, or a macro that may hold one.
     pub(crate) may_jump: bool,

@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Span};
 use syn::{Expr, ExprCall, Pat, Type};
 
 use super::input::unknown;
-use super::{Action, Path, operand, ungroup, visible};
+use super::{Action, Declared, Path, operand, ungroup, visible};
 use crate::errors::{Errors, excerpt};
 
 /// Each verb, with its full form.
@@ -33,6 +33,7 @@ pub(super) fn keyword(call: &ExprCall) -> Option<Ident> {
 /// A block whose code has not been looked at yet.
 pub(super) struct RawBlock {
     pub(super) binder: Option<(Ident, Option<Type>)>,
+    pub(super) id: Option<Pat>,
     pub(super) body: Expr,
 }
 
@@ -107,15 +108,26 @@ impl Arguments<'_> {
         if self.next_is_block() {
             let help = "for an anonymous node, write `create(_, { … })`";
             self.errors.on(self.rest.last(), "expected a name before the block").help(help);
-            return (Action::Create { name: None, value: Some(unknown()) }, self.block());
+            return (
+                Action::Create { name: None, shape: None, value: Some(unknown()) },
+                self.block(),
+            );
         }
         let (name, mut value) = match self.rest.pop() {
-            Some(Expr::Assign(assign)) => {
-                (operand::name(*assign.left, self.errors), Some(*assign.right))
-            }
-            Some(name) => (operand::name(name, self.errors), None),
-            None => (None, None),
+            Some(Expr::Assign(assign)) => (Some(ungroup(*assign.left)), Some(*assign.right)),
+            name => (name, None),
         };
+        let (name, shape) = match name {
+            Some(Expr::Cast(cast)) => (Some(*cast.expr), Some(*cast.ty)),
+            name => (name, None),
+        };
+        let name = name.and_then(|name| operand::name(name, self.errors));
+        if let (None, Some(shape)) = (&name, &shape) {
+            self.errors
+                .on(shape, "an anonymous node has no scope of its own, so it has no shape")
+                .help("give it a name");
+        }
+        let shape = shape.map(|shape| Declared::parse(&shape, self.errors));
         if value.is_none()
             && !self.next_is_block()
             && let Some(misplaced) = self.rest.pop()
@@ -133,7 +145,7 @@ impl Arguments<'_> {
             value = Some(unknown());
         }
         let block = if self.rest.is_empty() { None } else { self.block() };
-        (Action::Create { name, value }, block)
+        (Action::Create { name, shape, value }, block)
     }
 
     fn with(&mut self) -> (Action, Option<RawBlock>) {
@@ -150,7 +162,7 @@ impl Arguments<'_> {
 
     fn block(&mut self) -> Option<RawBlock> {
         match self.next("a block")? {
-            body @ Expr::Block(_) => Some(RawBlock { binder: None, body }),
+            body @ Expr::Block(_) => Some(RawBlock { binder: None, id: None, body }),
             Expr::Closure(closure) => Some(self.closure(closure)),
             other => {
                 let help = format!("write `{}`", self.form());
@@ -173,6 +185,7 @@ impl Arguments<'_> {
                 .help("write just `|node| …`");
         }
         let bars = (closure.inputs_begin.span, closure.inputs_end.span);
+        let has_parameters = !closure.inputs.is_empty();
         let mut inputs = closure.inputs.into_iter();
         let (pattern, ty) = match inputs.next() {
             Some(Pat::Type(typed)) => (Some(*typed.pat), Some(*typed.ty)),
@@ -182,6 +195,7 @@ impl Arguments<'_> {
             Some(Pat::Ident(name)) if name.by_ref.is_none() && name.subpat.is_none() => {
                 Some((name.ident, ty))
             }
+            Some(Pat::Wild(_)) if ty.is_none() => None,
             Some(Pat::Wild(wild)) => Some((
                 Ident::new("_node", Span::mixed_site().located_at(wild.underscore_token.span)),
                 ty,
@@ -190,7 +204,7 @@ impl Arguments<'_> {
                 let help = "write `|node|`, and take it apart with `let` inside the block";
                 self.errors.on(other, "expected a name for the node's value").help(help);
                 // The code would miss the pattern's variables, and each use would be one more error.
-                return RawBlock { binder: None, body: syn::parse_quote!({}) };
+                return RawBlock { binder: None, id: None, body: syn::parse_quote!({}) };
             }
             None => {
                 let help = "write `|node| …`, or `{ … }` if the value is not needed";
@@ -200,14 +214,17 @@ impl Arguments<'_> {
                 None
             }
         };
-        if let Some(second) = inputs.next() {
-            self.errors.on(second, "a block gets one value, its node's").help("write `|node| …`");
-        } else if self.verb == "anonymous" && binder.is_some() {
+        let id = inputs.next();
+        if let Some(third) = inputs.next() {
+            self.errors
+                .on(third, "a block gets its node's value and id, and nothing else")
+                .help("write `|node, id| …`");
+        } else if self.verb == "anonymous" && has_parameters {
             let help = "write `anonymous({ … })`";
             self.errors
                 .between(bars.0, bars.1, "`anonymous` adds no node, so its block gets no value")
                 .help(help);
         }
-        RawBlock { binder, body: *closure.body }
+        RawBlock { binder, id, body: *closure.body }
     }
 }

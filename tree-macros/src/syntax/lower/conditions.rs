@@ -23,7 +23,7 @@ impl Lower<'_> {
 }
 
 /// Returns the condition under which code with this attribute exists, unless it always does.
-pub(super) fn condition(attribute: &Meta) -> Option<TokenStream> {
+pub(crate) fn condition(attribute: &Meta) -> Option<TokenStream> {
     let list = attribute.require_list().ok()?;
     if list.path.is_ident("cfg") {
         return Some(list.tokens.clone());

@@ -121,7 +121,9 @@ impl Lower<'_> {
         });
         self.in_closure = outer;
         // What a refused verb was meant to create should not be reported as missing too.
-        self.steps.extend((self.errors.len() > errors).then_some(Step::Unreadable));
+        if self.errors.len() > errors {
+            self.unreadable();
+        }
     }
 
     fn target(

@@ -64,7 +64,9 @@ impl Lower<'_> {
         self.use_through_local_macros();
         if name == repair::UNREADABLE || QUOTING.contains(&name.as_str()) {
             self.mention_all(&call.tokens);
-            self.steps.extend((name == repair::UNREADABLE).then_some(Step::Unreadable));
+            if name == repair::UNREADABLE {
+                self.unreadable();
+            }
             return None;
         }
         let (words, is_plain) = (words(call.tokens.clone()), PLAIN.contains(&name.as_str()));

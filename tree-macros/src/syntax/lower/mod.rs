@@ -20,6 +20,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, Stmt};
 
 use self::binders::Variable;
+pub(crate) use self::conditions::condition;
 use self::jumps::Target;
 pub(super) use self::jumps::how_to_stay;
 use self::mention::Mention;
@@ -45,6 +46,7 @@ pub(super) fn body(code: &TokenStream, errors: &mut Errors) -> Body {
         conditions: Vec::new(),
         items: BTreeSet::new(),
         hidden_jumps: Vec::new(),
+        is_unreadable: false,
         repaired,
     };
     lower.stmts(&mut stmts, false);
@@ -55,6 +57,7 @@ pub(super) fn body(code: &TokenStream, errors: &mut Errors) -> Body {
         binders: lower.binders,
         items: lower.items,
         hidden_jumps: lower.hidden_jumps,
+        is_unreadable: lower.is_unreadable,
         repaired: lower.repaired,
     }
 }
@@ -80,6 +83,7 @@ struct Lower<'a> {
     conditions: Vec<TokenStream>,
     items: BTreeSet<String>,
     hidden_jumps: Vec<Ident>,
+    is_unreadable: bool,
     repaired: bool,
 }
 
@@ -100,6 +104,11 @@ impl Lower<'_> {
         if branches.iter().any(|branch| !branch.is_empty()) {
             self.steps.push(Step::Either(branches));
         }
+    }
+
+    fn unreadable(&mut self) {
+        self.is_unreadable = true;
+        self.steps.push(Step::Unreadable);
     }
 
     fn hole(&mut self, hole: Hole) -> HoleId {
@@ -229,7 +238,7 @@ impl VisitMut for Lower<'_> {
     }
 
     fn visit_attributes_mut(&mut self, attrs: &mut Vec<Attribute>) {
-        self.conditions.extend(attrs.iter().filter_map(|attr| conditions::condition(&attr.meta)));
+        self.conditions.extend(attrs.iter().filter_map(|attr| condition(&attr.meta)));
     }
 
     fn visit_type_mut(&mut self, _: &mut syn::Type) {}

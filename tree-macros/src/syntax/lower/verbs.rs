@@ -36,16 +36,17 @@ impl Lower<'_> {
         let is_entangled = before != (self.holes.len(), self.uses.len());
 
         let mut steps = Vec::new();
-        let block = block.map(|verb::RawBlock { binder, mut body }| {
+        let block = block.map(|verb::RawBlock { binder, mut id, mut body }| {
             self.depth += 1;
             let jumps = self.jumps;
             let binder = self.scoped(|lower| {
                 let binder = binder.map(|(ident, ty)| lower.bind(ident, ty));
+                id.iter_mut().for_each(|id| lower.declare(id, false));
                 steps = lower.apart(|lower| lower.expr(&mut body, is_used && keyword != "create"));
                 binder
             });
             self.depth -= 1;
-            Block { binder, body, may_jump: self.jumps > jumps }
+            Block { binder, id, body, may_jump: self.jumps > jumps }
         });
         let (order, conditions) = ((before.0, self.depth), self.conditions.clone());
         let verb = Verb {
@@ -66,7 +67,7 @@ impl Lower<'_> {
 
     fn operands(&mut self, action: &mut Action) {
         match action {
-            Action::Create { name, value } => {
+            Action::Create { name, value, .. } => {
                 name.iter_mut().for_each(|name| self.name(name));
                 value.iter_mut().for_each(|value| self.expr(value, true));
             }

@@ -1,8 +1,7 @@
 //! Finds the JSON in a `.gltf` or `.glb` file.
 
-use super::Fault;
-use crate::error::ErrorKind;
 use crate::file;
+use crate::{Problem, ProblemKind};
 
 const MAX_JSON: usize = 256 << 20;
 
@@ -10,11 +9,11 @@ const MAX_JSON: usize = 256 << 20;
 /// length and the type of the first chunk.
 const HEADER: usize = 20;
 
-pub(super) fn json(bytes: &[u8]) -> Result<&str, Fault> {
+pub(super) fn json(bytes: &[u8]) -> Result<&str, Problem> {
     let json = file::utf8(if bytes.starts_with(b"glTF") { first_chunk(bytes)? } else { bytes })?;
     if json.len() > MAX_JSON {
         let why = format!("its JSON is larger than the limit of {} MiB", MAX_JSON >> 20);
-        return Err(Fault { kind: ErrorKind::Limit, why });
+        return Err(Problem { kind: ProblemKind::Limit, why });
     }
     match json.trim_ascii_start() {
         [b'{', ..] => {}
@@ -34,13 +33,13 @@ pub(super) fn json(bytes: &[u8]) -> Result<&str, Fault> {
     }
 }
 
-fn first_chunk(bytes: &[u8]) -> Result<&[u8], Fault> {
+fn first_chunk(bytes: &[u8]) -> Result<&[u8], Problem> {
     let cut = |needed| format!("the file is truncated: it has {} of {needed} bytes", bytes.len());
     let (header, chunks) = bytes.split_at_checked(HEADER).ok_or_else(|| cut(HEADER))?;
     let word = |at: usize| u32::from_le_bytes(header.as_chunks().0[at]) as usize;
     let (version, len, json_len) = (word(1), word(2), word(3));
     if version != 2 {
-        Err(Fault::other_version(&version.to_string()))
+        Err(super::other_version(&version.to_string()))
     } else if len > bytes.len() {
         Err(cut(len).into())
     } else if !header.ends_with(b"JSON") {

@@ -4,11 +4,14 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::{Problem, ProblemKind};
 
-/// The bytes of a file, which may be a pipe and must have at most `limit` of them.
-#[track_caller]
-pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+/// Returns the bytes of a file, which may be a pipe.
+///
+/// # Errors
+///
+/// If it cannot be read, or has more than `limit` bytes.
+pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Problem> {
     let mut bytes = Vec::new();
     let len = File::open(path).and_then(|file| match file.metadata()?.len() {
         len if len > limit => Ok(len),
@@ -20,22 +23,23 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     });
     match len {
         Ok(len) if len <= limit => Ok(bytes),
-        Ok(_) => Err(too_large(limit).at(&path.display().to_string())),
-        Err(error) => Err(unreadable(path, error)),
+        Ok(_) => {
+            let why = format!("it is larger than the limit of {} MiB", limit >> 20);
+            Err(Problem { kind: ProblemKind::Limit, why })
+        }
+        Err(error) => {
+            let why = format!("cannot read the file: {error}");
+            Err(Problem { kind: ProblemKind::Unreadable(error), why })
+        }
     }
 }
 
-pub(crate) fn unreadable(path: &Path, error: std::io::Error) -> Error {
-    let message = format!("cannot read the file: {error}");
-    Error::new(ErrorKind::Other, message).caused_by(error).at(&path.display().to_string())
-}
-
-pub(crate) fn too_large(limit: u64) -> Error {
-    Error::new(ErrorKind::Limit, format!("it is larger than the limit of {} MiB", limit >> 20))
-}
-
-/// Text without its byte order mark, or what to tell someone whose editor saved it otherwise.
-pub(crate) fn utf8(bytes: &[u8]) -> Result<&[u8], String> {
+/// Returns text without its byte order mark.
+///
+/// # Errors
+///
+/// What to tell someone whose editor saved it in another encoding.
+pub fn utf8(bytes: &[u8]) -> Result<&[u8], String> {
     let encoding = match bytes {
         [0xFF, 0xFE, 0, 0, ..]
         | [0, 0, 0xFE, 0xFF, ..]

@@ -1,4 +1,4 @@
-//! Paths that a shape must accept. `ui/shapes` has those that it must refuse.
+//! The shape of a `#[prefab]`.
 
 use tree_core::{Builder, Prefab, Result, Tree, path, prefab, scene};
 use tree_tests::layout;

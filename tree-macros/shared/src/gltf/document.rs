@@ -6,14 +6,13 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::de::{DeserializeOwned, IgnoredAny, SeqAccess, Visitor};
+use serde::de::{IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::Fault;
-use crate::error::ErrorKind;
-use crate::message;
+use crate::name_suffix;
+use crate::{Problem, ProblemKind};
 
 const MAX_ENTRIES: usize = 2_000_000;
 
@@ -46,14 +45,6 @@ pub(super) struct Asset {
     pub(super) version: Option<Value>,
 }
 
-/// Unlike `gltf_json::Scene`, it may be empty.
-#[derive(Deserialize)]
-pub(super) struct Scene {
-    pub(super) name: Option<String>,
-    #[serde(default)]
-    pub(super) nodes: Vec<usize>,
-}
-
 #[derive(Deserialize)]
 struct Named {
     name: Option<String>,
@@ -66,7 +57,7 @@ pub(super) struct List<'a> {
 }
 
 impl Document<'_> {
-    pub(super) fn check_lengths(&self) -> Result<(), Fault> {
+    pub(super) fn check_lengths(&self) -> Result<(), Problem> {
         let lists = [
             ("scenes", &self.scenes),
             ("nodes", &self.nodes),
@@ -77,12 +68,12 @@ impl Document<'_> {
         ];
         lists.iter().find(|(_, list)| list.is_too_long).map_or(Ok(()), |(name, _)| {
             let why = format!("it has more {name} than the limit of {MAX_ENTRIES}");
-            Err(Fault { kind: ErrorKind::Limit, why })
+            Err(Problem { kind: ProblemKind::Limit, why })
         })
     }
 }
 
-impl List<'_> {
+impl<'a> List<'a> {
     pub(super) fn len(&self) -> usize {
         self.entries.len()
     }
@@ -90,22 +81,13 @@ impl List<'_> {
     /// "node 3 `Shared`", for an entry that exists.
     pub(super) fn label(&self, noun: &str, index: usize) -> String {
         let name = serde_json::from_str(self.entries[index].get()).ok();
-        format!("{noun} {index}{}", message::aside(name.and_then(|Named { name }| name).as_deref()))
+        format!("{noun} {index}{}", name_suffix(name.and_then(|Named { name }| name).as_deref()))
     }
 
     /// Parses an entry that exists.
-    pub(super) fn parse<E: DeserializeOwned>(&self, noun: &str, index: usize) -> Result<E, Fault> {
-        Ok(self.parse_with_extras(noun, index)?.0)
-    }
-
-    /// Also gives the entry's `extras`, as they are written.
-    pub(super) fn parse_with_extras<E: DeserializeOwned>(
-        &self,
-        noun: &str,
-        index: usize,
-    ) -> Result<(E, Option<&RawValue>), Fault> {
+    pub(super) fn parse<E: Deserialize<'a>>(&self, noun: &str, index: usize) -> Result<E, Problem> {
         let text = self.entries[index].get();
-        let why = match text.starts_with('{').then(|| parse_core(text)) {
+        let why = match text.starts_with('{').then(|| parse_object(text)) {
             Some(Ok(entry)) => return Ok(entry),
             Some(Err(error)) => error.to_string(),
             None => "it is not an object".to_owned(),
@@ -121,7 +103,7 @@ impl List<'_> {
         index: usize,
         role: &str,
         owner: impl FnOnce() -> String,
-    ) -> Result<usize, Fault> {
+    ) -> Result<usize, Problem> {
         let range = match self.len() {
             len if index < len => return Ok(index),
             0 => "the file has none".to_owned(),
@@ -131,38 +113,10 @@ impl List<'_> {
     }
 }
 
-/// Parses an object without its extras and extensions, which may hold anything. The extras come back
-/// unparsed.
-fn parse_core<E: DeserializeOwned>(text: &str) -> serde_json::Result<(E, Option<&RawValue>)> {
-    let mut properties: BTreeMap<String, &RawValue> = serde_json::from_str(text)?;
-    let extras = properties.remove("extras");
-    properties.remove("extensions");
-    let mut core = serde_json::Map::new();
-    for (key, value) in properties {
-        core.insert(key, serde_json::from_str(value.get())?);
-    }
-    Ok((parse_value(core.into())?, extras))
-}
-
-pub(super) fn parse_value<E: DeserializeOwned>(mut value: Value) -> serde_json::Result<E> {
-    respell_numbers(&mut value);
-    serde_json::from_value(value)
-}
-
-/// Makes each number an integer if and only if it can be an index. glTF lets an integer be written as
-/// `1.0`, which `gltf_json` would refuse, and it would cut a larger one down to 32 bits.
-#[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "checked to fit")]
-fn respell_numbers(value: &mut Value) {
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(respell_numbers),
-        Value::Object(properties) => properties.values_mut().for_each(respell_numbers),
-        _ => {
-            if let Some(number) = value.as_f64().filter(|number| number.is_sign_positive()) {
-                let is_index = number.fract() == 0.0 && number <= u32::MAX.into();
-                *value = if is_index { (number as u32).into() } else { number.into() };
-            }
-        }
-    }
+/// Of two properties with one name, the last one counts.
+fn parse_object<'a, E: Deserialize<'a>>(text: &'a str) -> serde_json::Result<E> {
+    let properties: BTreeMap<String, &RawValue> = serde_json::from_str(text)?;
+    E::deserialize(serde::de::value::MapDeserializer::new(properties.into_iter()))
 }
 
 impl<'de: 'a, 'a> Deserialize<'de> for List<'a> {

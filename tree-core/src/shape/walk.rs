@@ -1,0 +1,324 @@
+//! Follows a path through shapes, in `const fn`s that the compiler runs to check that path.
+//!
+//! Several tables may speak of one node: a prefab, those that it mounts there, and a variant that
+//! adds to it. So a walk stands on a set of entries, and a name is there if any of them has it.
+
+use super::table::{Entry, Move, Source, Table};
+
+/// A walk that would stand on more entries than this gives up, and accepts the rest of the path.
+const MAX_ENTRIES: usize = 1024;
+
+/// The same for a node that has been moved more often than this.
+const MAX_MOVES: usize = 8;
+
+/// An entry of a table.
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor {
+    table: &'static Table,
+    index: usize,
+    /// Whether the table is that of the body whose path is being checked. That body's paths must not
+    /// vouch for each other.
+    is_own: bool,
+}
+
+impl Cursor {
+    pub(super) const fn top(table: &'static Table) -> Self {
+        Self { table, index: 0, is_own: false }
+    }
+
+    pub(super) const fn entry(self) -> &'static Entry {
+        &self.table.entries[self.index]
+    }
+
+    pub(super) const fn at(self, index: usize) -> Self {
+        Self { index, ..self }
+    }
+
+    /// Never 0.
+    pub(crate) const fn key(self) -> u64 {
+        let index = (2 * self.index + self.is_own as usize) as u64;
+        self.table.id.wrapping_add(index.wrapping_mul(0x9E37_79B9_7F4A_7C15)) | 1 << 63
+    }
+
+    /// Whether a path may name this node.
+    pub(super) const fn exists(self) -> bool {
+        self.entry().is_created()
+            || (!self.is_own && matches!(self.entry().source, Source::Reached))
+    }
+}
+
+/// The entries whose moves are being followed. A node may be moved away and back again.
+#[derive(Clone, Copy)]
+struct Trips {
+    keys: [u64; MAX_MOVES],
+    len: usize,
+}
+
+#[derive(Clone)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
+pub struct Walk {
+    cursors: [Option<Cursor>; MAX_ENTRIES],
+    len: usize,
+    /// The keys of the cursors, as a hash set.
+    seen: [u64; 2 * MAX_ENTRIES],
+    trips: Trips,
+    /// Whether this scope may have names that no table has.
+    is_open: bool,
+    /// Whether nothing is known from here on.
+    is_lost: bool,
+    /// Whether this node is created or mounted in more than one way.
+    is_shared: bool,
+    /// Whether a declaration has said what is in this scope.
+    is_declared: bool,
+}
+
+impl Walk {
+    /// Returns a walk that stands on no entry yet.
+    #[expect(clippy::new_without_default, reason = "constants call it")]
+    pub const fn new() -> Self {
+        Self {
+            cursors: [None; MAX_ENTRIES],
+            len: 0,
+            seen: [0; 2 * MAX_ENTRIES],
+            trips: Trips { keys: [0; MAX_MOVES], len: 0 },
+            is_open: false,
+            is_lost: false,
+            is_shared: false,
+            is_declared: false,
+        }
+    }
+
+    /// Adds the top of a shape.
+    pub const fn add_shape(&mut self, table: &'static Table) {
+        self.add_with_mounts(Cursor::top(table));
+    }
+
+    /// Adds an entry of the body whose path is being checked.
+    pub const fn add_own(&mut self, table: &'static Table, index: usize) {
+        self.add_with_mounts(Cursor { table, index, is_own: true });
+    }
+
+    const fn add_with_mounts(&mut self, cursor: Cursor) {
+        let first = self.len;
+        self.add(cursor);
+        self.add_mounts(first);
+    }
+
+    #[expect(clippy::cast_possible_truncation, reason = "any bits will do")]
+    const fn add(&mut self, cursor: Cursor) {
+        let key = cursor.key();
+        let mut at = (key >> 20) as usize % self.seen.len();
+        while self.seen[at] != 0 {
+            if self.seen[at] == key {
+                self.is_shared = true;
+                return;
+            }
+            at = (at + 1) % self.seen.len();
+        }
+        if self.len == MAX_ENTRIES {
+            self.is_lost = true;
+            return;
+        }
+        self.seen[at] = key;
+        self.cursors[self.len] = Some(cursor);
+        self.len += 1;
+    }
+
+    /// Adds what is mounted on the entries from `next` on, or moved to them, and so on for those.
+    const fn add_mounts(&mut self, mut next: usize) {
+        while let Some(cursor) = self.cursor(next) {
+            let entry = cursor.entry();
+            self.is_open |= entry.is_open;
+            self.is_lost |= entry.is_broken;
+            self.is_declared |= matches!(entry.source, Source::Declared);
+            let mut mounts = entry.mounts;
+            while let [mount, rest @ ..] = mounts {
+                match mount.table {
+                    Some(table) => self.add(Cursor::top(table)),
+                    None => self.is_open = true,
+                }
+                mounts = rest;
+            }
+            let mut moves = entry.moves;
+            while let [earlier, rest @ ..] = moves {
+                self.add_origin(cursor, earlier);
+                moves = rest;
+            }
+            next += 1;
+        }
+    }
+
+    /// Adds the entries of the place that the node at `cursor` was moved from.
+    const fn add_origin(&mut self, cursor: Cursor, earlier: &Move) {
+        let (mut trips, mut at) = (self.trips, 0);
+        while at < trips.len {
+            if trips.keys[at] == cursor.key() {
+                return;
+            }
+            at += 1;
+        }
+        if trips.len == MAX_MOVES {
+            self.is_lost = true;
+            return;
+        }
+        trips.keys[trips.len] = cursor.key();
+        trips.len += 1;
+        let mut origin = Self { trips, ..Self::new() };
+        origin.add_with_mounts(cursor.at(earlier.start));
+        let mut route = earlier.route;
+        while let [name, rest @ ..] = route {
+            origin.descend(*name);
+            route = rest;
+        }
+        self.is_open |= origin.is_open;
+        self.is_lost |= origin.is_lost;
+        at = 0;
+        while let Some(cursor) = origin.cursor(at) {
+            self.add(cursor);
+            at += 1;
+        }
+    }
+
+    pub(crate) const fn cursor(&self, at: usize) -> Option<Cursor> {
+        if at < self.len { self.cursors[at] } else { None }
+    }
+
+    /// Goes to the child of this name, or to the computed ones for `None`.
+    ///
+    /// A computed name that a body only opens may be any name, so what the body adds there counts for a
+    /// constant name too.
+    pub(crate) const fn descend(&mut self, name: Option<&str>) {
+        let (parents, count) = (self.cursors, self.len);
+        *self = Self {
+            trips: self.trips,
+            is_lost: self.is_lost,
+            is_open: !self.is_complete(),
+            ..Self::new()
+        };
+        let (mut at, mut creators) = (0, 0);
+        while at < count
+            && let Some(parent) = parents[at]
+        {
+            let entry = parent.entry();
+            if let Some(name) = name
+                && let Some(index) = entry.find(name)
+            {
+                creators += parent.at(index).entry().is_created() as usize;
+                self.add(parent.at(index));
+            }
+            if let Some(index) = entry.computed
+                && (name.is_none() || matches!(parent.at(index).entry().source, Source::Reached))
+            {
+                self.add(parent.at(index));
+            }
+            at += 1;
+        }
+        self.is_shared = creators > 1;
+        self.add_mounts(0);
+    }
+
+    /// Whether a path may name this child.
+    pub(super) const fn has(&self, name: &str) -> bool {
+        let mut at = 0;
+        while let Some(cursor) = self.cursor(at) {
+            if let Some(index) = cursor.entry().find(name)
+                && cursor.at(index).exists()
+            {
+                return true;
+            }
+            at += 1;
+        }
+        false
+    }
+
+    /// Counts what there is in this scope.
+    pub(crate) const fn census(&self) -> Census {
+        let mut census = Census {
+            has_named: false,
+            has_created: false,
+            computed: 0,
+            has_computed: false,
+            is_declared: false,
+        };
+        let mut at = 0;
+        while let Some(cursor) = self.cursor(at) {
+            let mut names = cursor.entry().names;
+            while let [(_, index), rest @ ..] = names
+                && !census.has_created
+            {
+                let child = cursor.at(*index).entry();
+                census.has_named |= !matches!(child.source, Source::Mentioned);
+                census.has_created |= child.is_created() && !cursor.is_own;
+                names = rest;
+            }
+            if let Some(index) = cursor.entry().computed {
+                let child = cursor.at(index);
+                census.computed += (child.exists() && !cursor.is_own) as usize;
+                census.has_computed |= child.entry().is_created();
+                census.is_declared |= matches!(child.entry().source, Source::Declared);
+            }
+            at += 1;
+        }
+        census
+    }
+
+    /// Whether the tables have every name that this scope can have.
+    pub(crate) const fn is_complete(&self) -> bool {
+        !self.is_lost && (self.is_declared || !self.is_open)
+    }
+
+    /// Follows a name where a shape has been asked for.
+    ///
+    /// # Panics
+    ///
+    /// If the name is not there. `place` says where, and `dotted` is this name and the next as one.
+    #[track_caller]
+    pub const fn require(&mut self, name: &str, place: &str, dotted: &str) {
+        if !self.is_lost && !self.has(name) {
+            panic!("{}", self.explain(name, place, dotted).as_str());
+        }
+        self.descend(Some(name));
+    }
+
+    /// Follows a name that has been checked already, or that is not to be.
+    pub const fn pass(&mut self, name: &str) {
+        self.is_lost |= !self.has(name);
+        self.descend(Some(name));
+    }
+
+    /// Follows a name below a mount. Returns whether it is certain to be missing.
+    pub const fn lacks(&mut self, name: &str) -> bool {
+        let has = self.has(name);
+        let lacks = !has && self.is_complete() && !self.census().has_computed;
+        self.is_lost |= !has;
+        self.descend(Some(name));
+        lacks
+    }
+
+    /// Follows a name in brackets. That stops the checking, unless all the names here are computed.
+    pub const fn bracket(&mut self, is_shape_asked_for: bool) {
+        let census = self.census();
+        self.is_lost |= !census.is_declared
+            && if is_shape_asked_for {
+                census.computed != 1 || census.has_created || self.is_shared
+            } else {
+                !census.has_computed || census.has_named
+            };
+        self.descend(None);
+    }
+}
+
+/// What there is in a scope.
+#[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
+pub(crate) struct Census {
+    /// Whether a table creates a constant name here, or adds to one.
+    has_named: bool,
+    /// Whether a shape creates a constant name here. The body that is being checked is no shape.
+    has_created: bool,
+    /// How many shapes speak of computed names here.
+    computed: usize,
+    /// Whether a table creates computed names here.
+    pub(crate) has_computed: bool,
+    /// Whether the computed names have a declared shape.
+    is_declared: bool,
+}

@@ -1,0 +1,85 @@
+//! Finds the names that a prefab creates on every run and leaves in place, and likewise its mounts.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::body::{Effect, Outlined};
+use super::outline::{NodeIndex, Outline};
+use crate::syntax::{Label, Step};
+
+/// The nodes, and the mounts on nodes, that are certain at one point of a body. `None` where no run
+/// gets that far.
+type Certain = Option<BTreeSet<(NodeIndex, Option<usize>)>>;
+
+pub(super) fn mark(outlined: &mut Outlined, steps: &[Step]) {
+    let mut analysis = Analysis { outlined, jumps: HashMap::new() };
+    let certain = analysis.steps(steps, Some(BTreeSet::new())).unwrap_or_default();
+    let Outlined { outline, effects } = outlined;
+    for Effect { creates, time, .. } in effects.values() {
+        if let Some(node) = creates.filter(|&node| certain.contains(&(node, None))) {
+            outline.nodes[node].required = outline.nodes[node].required.max(*time);
+        }
+    }
+    for (node, mount) in certain {
+        if let Some(mount) = mount {
+            outline.nodes[node].mounts[mount].is_certain = true;
+        }
+    }
+}
+
+fn both(a: Certain, b: Certain) -> Certain {
+    match (a, b) {
+        (Some(a), Some(b)) => Some(&a & &b),
+        (a, b) => a.or(b),
+    }
+}
+
+struct Analysis<'a> {
+    outlined: &'a Outlined,
+    /// What is certain at each jump to a label.
+    jumps: HashMap<Label, Certain>,
+}
+
+impl Analysis<'_> {
+    fn steps(&mut self, steps: &[Step], before: Certain) -> Certain {
+        steps.iter().fold(before, |mut certain, step| match step {
+            Step::Verb(verb, block) => {
+                apply(&self.outlined.outline, &self.outlined.effects[verb], certain.as_mut()?);
+                self.steps(block, certain)
+            }
+            Step::Either(branches) => branches
+                .iter()
+                .fold(None, |after, branch| both(after, self.steps(branch, certain.clone()))),
+            Step::Configured(steps) => both(self.steps(steps, certain.clone()), certain),
+            Step::Loop { label, body, .. } => {
+                let after = both(self.steps(body, certain.clone()), certain);
+                both(after, self.jumps.remove(label).flatten())
+            }
+            Step::Labelled(label, body) => {
+                both(self.steps(body, certain), self.jumps.remove(label).flatten())
+            }
+            Step::Break(label) | Step::Continue(label) => {
+                let jumps = self.jumps.entry(*label).or_default();
+                *jumps = both(jumps.take(), certain);
+                None
+            }
+            // The mount fails, and leaves nothing to check.
+            Step::Return => None,
+            Step::Use(_) | Step::Unreadable => certain,
+        })
+    }
+}
+
+fn apply(outline: &Outline, effect: &Effect, certain: &mut BTreeSet<(NodeIndex, Option<usize>)>) {
+    if let Some(top) = effect.removes.or(effect.clears) {
+        let stays = |&(node, mount): &(_, Option<_>)| {
+            node == top && mount.is_none() && effect.removes.is_none()
+        };
+        certain.retain(|item| stays(item) || (item.0 != top && !outline.is_below(item.0, top)));
+    }
+    // Nothing is promised of a computed name.
+    let is_constant =
+        |node| outline.lineage(node).all(|it| !matches!(outline.nodes[it].place, Some((_, None))));
+    let created = effect.creates.map(|node| (node, None));
+    let mounted = effect.mounts.map(|(node, mount)| (node, Some(mount)));
+    certain.extend(created.into_iter().chain(mounted).filter(|&(node, _)| is_constant(node)));
+}
