@@ -1,5 +1,7 @@
 //! What the benchmarks share: timing, and the spread of repeated runs.
 
+pub mod scratch;
+
 use std::fmt;
 use std::time::Instant;
 

@@ -14,6 +14,7 @@
 
 ---The node that the script or the prefab started on.
 ---@type tree.Hamlet.root_0
+---@diagnostic disable-next-line: missing-fields
 root = {}
 
 ---The current node.
@@ -107,7 +108,8 @@ function exists(path) end
 ---@field right_leg tree.Hamlet.right_leg_5
 
 ---@class (exact) tree.Hamlet.npc_2: tree.ShapedPath
----@field [string|integer] tree.Hamlet.item_6
+---@field [string] tree.Hamlet.item_6
+---@field [integer] tree.Hamlet.item_6
 
 ---@class (exact) tree.Hamlet.left_hand_3: tree.ShapedPath
 

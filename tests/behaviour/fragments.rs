@@ -35,9 +35,21 @@ fn an_expression_keeps_its_precedence() -> Result<()> {
             (self.get)() + 1
         }
     }
+    macro_rules! same {
+        ($token:tt) => {
+            $token
+        };
+    }
     const BOTH: Both = Both { get: || 1 };
     macro_rules! cases {
-        ($sum:expr, $negative:expr, $literal:literal, $field:expr, $cast:expr, $branch:expr, $made:expr) => {
+        ($sum:expr, $negative:expr, $literal:literal, $field:expr, $cast:expr, $branch:expr, $made:expr, $negated:expr, $called:expr) => {
+            everywhere!(
+                -2,
+                match $negated {
+                    value => value,
+                }
+            );
+            everywhere!(4, { $called });
             everywhere!(6, $sum * 2);
             everywhere!(7, 10 - $sum);
             everywhere!(-3, -$sum);
@@ -62,7 +74,9 @@ fn an_expression_keeps_its_precedence() -> Result<()> {
         BOTH.get,
         1_u8 as char as u8,
         if BOTH.get() > 0 { 1 } else { 2 } - 1,
-        Both { get: || 1 }.get()
+        Both { get: || 1 }.get(),
+        -Both { get: || 1 }.get(),
+        same! { 5 } - 1
     );
     Ok(())
 }
@@ -107,12 +121,12 @@ fn a_pattern_keeps_its_precedence() -> Result<()> {
 #[test]
 fn a_type_keeps_its_precedence() -> Result<()> {
     macro_rules! cases {
-        ($bounds:ty, $number:ty) => {
-            everywhere!(7, { let shown: &$bounds = &7; shown.to_string().parse::<i32>().unwrap() });
+        ($bounds:ty, $number:ty, $life:lifetime) => {
+            everywhere!(7, { let shown: &$life $bounds = &7; let shown: &$bounds = shown; shown.to_string().parse::<i32>().unwrap() });
             everywhere!(1, i32::from(true as $number < 100));
         };
     }
-    cases!(dyn std::fmt::Display + Send, u8);
+    cases!(dyn std::fmt::Display + Send, u8, 'static);
     Ok(())
 }
 

@@ -49,6 +49,7 @@ fn every_kind_of_shadowing_hides_a_parameter() -> Result<()> {
         on_one_node!(|outer, inner| assert_eq!(Pair { outer: 5 }.outer, 5); *inner += 5),
         on_one_node!(|outer, inner| assert_ne!(format!("{{outer}} {outer}", outer = 5), ""); *inner += 5),
         on_one_node!(|outer, inner| assert_ne!(stringify!(outer), ""); *inner += 5),
+        on_one_node!(|outer, inner| debug_assert_ne!([1].map(|outer| outer), [0]); *inner += 5),
         on_one_node!(|node, node| *node += 5),
     ];
     for (case, result) in results.into_iter().enumerate() {

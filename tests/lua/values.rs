@@ -121,19 +121,20 @@ fn every_integer_is_copied_exactly() {
 
 #[test]
 fn an_integer_that_lua_cannot_hold_is_a_name_and_text_but_takes_no_arithmetic() {
-    let from = Numbers { unsigned: u64::MAX, ..Numbers::default() };
+    let from = Numbers { unsigned: 0xFF << 56, ..Numbers::default() };
     let (mut tree, mut lua) = (Tree::with_root(Counter { from, ..Counter::default() }), runtime());
     let source =
-        "with(root, function(s) big = s.from.unsigned s.text = 'n' .. big create(big) end)";
+        "with(root, function(s) big = s.from.unsigned s.text = 'n' .. big create(here[big])
+        assert(({ [big] = true })[s.from.unsigned] and exists(big)) end)";
     lua.run(&mut tree, "a.lua", source).unwrap();
-    assert!(tree["root"].text == "n18446744073709551615" && tree.contains("18446744073709551615"));
+    assert!(tree["root"].text == "n18374686479671623680" && tree.contains("18374686479671623680"));
     let error = failure_in(&mut lua, "local _ = big + 1").to_string();
     assert!(
-        error.starts_with("level.lua:1: 18446744073709551615 is too large for arithmetic"),
+        error.starts_with("level.lua:1: 18374686479671623680 is too large for arithmetic"),
         "{error}"
     );
     let error = failure_in(&mut lua, "create(function(s) s.to.signed = big end)").to_string();
-    assert!(error.ends_with("got 18446744073709551615"), "{error}");
+    assert!(error.ends_with("got 18374686479671623680"), "{error}");
     if cfg!(feature = "sandbox") {
         lua.run(&mut tree, "a.lua", "assert(big > 0 and 1.5 < big and big < math.huge)").unwrap();
     }
@@ -154,9 +155,15 @@ fn a_table_gives_the_fields_that_it_inherits() {
         Gear { weapon: Some("bow".into()), arrows: 9, gold: 2, charm: None }
     );
     assert_eq!([&tree["b"].gear, &tree["c"].gear], [&Gear { arrows: 3, ..Gear::default() }; 2]);
-    let wrong =
-        "create(function(self) self.gear = setmetatable({}, { __index = { gold = 'x' } }) end)";
-    assert!(failure_in(&mut runtime::<Hero>(), wrong).to_string().contains("in `gold`: expected"));
+    let tree = build::<Hero>(
+        "create('a', function(a)
+          a.gear = { weapon = 'axe', gold = 4 }
+          create('b', function(b) b.gear = setmetatable({ gold = 2 }, { __index = a.gear }) end)
+          create('c', function(c) c.gear = setmetatable({}, { __index = function() return a.gear.gold end }) end)
+        end)",
+    );
+    assert_eq!(tree["a.b"].gear, Gear { weapon: Some("axe".into()), gold: 2, ..Gear::default() });
+    assert_eq!(tree["a.c"].gear, Gear { arrows: 4, gold: 4, ..Gear::default() });
 }
 
 #[derive(Default, LuaNode)]

@@ -143,14 +143,14 @@ fn lua_definitions_have_a_class_for_each_scope() -> Result<()> {
     let lua = Runtime::<u8>::new()?;
     let text = lua.definitions_for::<World>();
     let class = |path: &str| {
-        let top = text.split_once("\nroot = {}").unwrap().0.rsplit(' ').next().unwrap();
+        let top = text.split_once("\n---@diagnostic").unwrap().0.rsplit(' ').next().unwrap();
         path.split(' ').try_fold(top, |class, field| {
             let fields = text.split_once(&format!("(exact) {class}:"))?.1.split("\n\n").next()?;
             fields.lines().find_map(|line| line.strip_prefix(&format!("---@field {field} ")))
         })
     };
-    assert!(class("level boss head").is_some() && class("npc [string|integer] head").is_some());
-    assert!(class("level head").is_none() && class("level [string|integer]").is_none());
+    assert!(class("level boss head").is_some() && class("npc [integer] head").is_some());
+    assert!(class("level head").is_none() && class("level [integer]").is_none());
     assert!(lua.definitions_for::<Menu>().matches("---@class").count() < 12);
     Ok(())
 }

@@ -63,6 +63,6 @@ fn blocks_beyond_the_limit_get_one_error() {
         crate::pipeline::prefab(TokenStream::new(), &quote::quote!(fn Deep() { #blocks })),
     ] {
         let text = expansion.to_string();
-        assert!(text.contains("the limit is 233 blocks") && text.len() < 300, "{text}");
+        assert!(text.contains("the limit is 243 blocks") && text.len() < 300, "{text}");
     }
 }

@@ -49,14 +49,14 @@ pub fn prefab(options: TokenStream, function: TokenStream) -> TokenStream {
 #[allow(missing_docs, reason = "documented where it is re-exported")]
 #[proc_macro_attribute]
 pub fn shape(options: TokenStream, item: TokenStream) -> TokenStream {
-    shape_struct::expand(options.into(), item.into()).into()
+    shape_struct::expand(options.into(), &item.into()).into()
 }
 
 #[cfg(feature = "gltf")]
 #[allow(missing_docs, reason = "documented where it is re-exported")]
 #[proc_macro_attribute]
 pub fn model(options: TokenStream, function: TokenStream) -> TokenStream {
-    model::expand(options.into(), function.into()).into()
+    model::expand(options.into(), &function.into()).into()
 }
 
 #[cfg(feature = "lua")]

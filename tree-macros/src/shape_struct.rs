@@ -10,7 +10,7 @@ use crate::errors::Errors;
 use crate::shape::{Definition, Outline, ROOT, module_of, own};
 use crate::syntax::{self, Declared, condition, optional};
 
-pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
+pub(crate) fn expand(options: TokenStream, item: &TokenStream) -> TokenStream {
     let mut errors = Errors::default();
     let krate = syntax::crate_option(options, &mut errors);
     let Ok(mut item) = syn::parse2::<ItemStruct>(syntax::prepare(item.clone())) else {

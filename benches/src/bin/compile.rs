@@ -1,50 +1,7 @@
 //! Times the compiler on crates that it writes into a temporary folder.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
-
-use tree_benches::{compare, heading, take_turns, timed};
-
-const OURS: &str =
-    concat!("tree-core = { path = '", env!("CARGO_MANIFEST_DIR"), "/../tree-core' }");
-
-struct Crate(PathBuf);
-
-impl Crate {
-    fn new(name: &str, dependency: &str) -> Self {
-        let folder =
-            std::env::temp_dir().join(format!("tree-benches-{}-{name}", std::process::id()));
-        std::fs::create_dir_all(folder.join("src")).unwrap();
-        let manifest = format!(
-            "[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n[dependencies]\n{dependency}"
-        );
-        std::fs::write(folder.join("Cargo.toml"), manifest).unwrap();
-        let created = Self(folder);
-        created.run("fetch", "");
-        created
-    }
-
-    fn run(&self, command: &str, source: &str) -> f64 {
-        std::fs::write(self.0.join("src/lib.rs"), source).unwrap();
-        let mut cargo = Command::new(Path::new(env!("CARGO")));
-        cargo.args([command, "--quiet"]).current_dir(&self.0);
-        cargo.env("CARGO_INCREMENTAL", "0").env("CARGO_TARGET_DIR", self.0.join("target"));
-        let (seconds, status) = timed(|| cargo.status().unwrap());
-        assert!(status.success());
-        seconds
-    }
-
-    fn clean_build(&self) -> f64 {
-        self.run("clean", "");
-        self.run("build", "")
-    }
-}
-
-impl Drop for Crate {
-    fn drop(&mut self) {
-        let _ = std::fs::remove_dir_all(&self.0);
-    }
-}
+use tree_benches::scratch::{Crate, ours};
+use tree_benches::{compare, heading, take_turns};
 
 /// Named groups of ten nodes, each with a named and eight anonymous children.
 fn scene(nodes: usize) -> String {
@@ -71,9 +28,9 @@ fn by_hand(nodes: usize) -> String {
 }
 
 fn main() {
-    let ours = Crate::new("ours", OURS);
-    ours.run("check", "");
-    let check = |source: String| ours.run("check", &source);
+    let ours = Crate::new("ours", &ours(&[]));
+    let check = |source: String| ours.run("check", &(source + "fn main() {}"));
+    check(String::new());
     let [large, small, manual] = take_turns(
         7,
         [&mut || check(scene(2000)), &mut || check(scene(200)), &mut || check(by_hand(2000))],

@@ -17,6 +17,7 @@ fn poll(tree: &mut Tree<u8>, event: Option<u8>) -> Result<()> {
                 Some(1) = event => { continue 'frames }
                 Some(2) = event => { return Err(tree_core::Error::other("fine")) }
                 Some(3) = event => { let _ = event.map(|fine| { return fine }); }
+                Some(5) = event => { match 1 { | 1 | 2 => return Ok(()), _ => {} } }
                 Some(4) = event => { 'inner: loop { break 'inner } }
             }
         })?;

@@ -8,7 +8,7 @@ use mlua::{Function, LightUserData, Lua, MaybeSend, MultiValue, Table, Value};
 use super::fault::{Fault, OWN_CHUNK, Outcome, no_panic};
 use super::handles::{Handles, View};
 use super::node::{Field, Form, KIND, Key, Purpose, Source, Why};
-use super::session::{Session, Shared};
+use super::session::Shared;
 use crate::storage::Store;
 
 pub(super) fn install<T: MaybeSend + 'static>(
@@ -136,7 +136,7 @@ impl<T: 'static> Shared<T> {
     #[inline]
     fn set(&self, lua: &Lua, key: Key, this: LightUserData, new: Value) -> Outcome<()> {
         let refused = |why: Why| why.blame(format_args!("cannot set `{}`", self.schema.keys[key]));
-        self.with(|session| {
+        let composite = self.with(|session| {
             let view = session.handles.get(this)?;
             let value = self.value(&mut session.builder.store, view)?;
             let field = self.field(view, value, key)?;
@@ -148,10 +148,16 @@ impl<T: 'static> Shared<T> {
                 && let Some(part) = field.and_then(|field| self.schema.project(value, field.at))
             {
                 self.or_stop(session.text_bytes.spend(text_len(&new)), lua)?;
-                return (leaf.set)(part, new, lua).map_err(|error| refused(error.into()));
+                return (leaf.set)(part, new, lua)
+                    .map(|()| None)
+                    .map_err(|error| refused(error.into()));
             }
-            let write = self.schema.prepare(ty, new, &mut (self, &mut *session, lua), lua);
-            let write = write.map_err(refused)?;
+            Ok(Some((field, ty, new)))
+        })?;
+        let Some((field, ty, new)) = composite else { return Ok(()) };
+        // Reading a table may run its `__index`, which may use `self` and the verbs.
+        let write = self.schema.prepare(ty, new, &mut (self, lua), lua).map_err(refused)?;
+        self.with(|session| {
             let value = self.value(&mut session.builder.store, session.handles.get(this)?)?;
             let part = match field {
                 Some(field) => self.schema.project(value, field.at),
@@ -166,21 +172,16 @@ impl<T: 'static> Shared<T> {
         let with_a_colon =
             || Fault::script(format!("call a method with a colon: `self:{name}(…)`"));
         let this = this.as_light_userdata().ok_or_else(with_a_colon)?;
+        let view = self.with(|session| Ok(session.handles.get(this)?.clone()))?;
+        let method = schema[view.ty].methods.iter().find(|method| method.key == key);
+        let method = method.ok_or_else(with_a_colon)?;
+        if method.changes && view.is_read_only {
+            return Err(Fault::script(format!("cannot call `{name}` on a read-only field")));
+        }
+        let callee = format_args!("`{name}`");
+        let arguments =
+            schema.arguments(&callee, &method.arguments, given, &mut (self, lua), lua)?;
         self.with(|session| {
-            let view = session.handles.get(this)?.clone();
-            let method = schema[view.ty].methods.iter().find(|method| method.key == key);
-            let method = method.ok_or_else(with_a_colon)?;
-            if method.changes && view.is_read_only {
-                return Err(Fault::script(format!("cannot call `{name}` on a read-only field")));
-            }
-            let source = &mut (self, &mut *session, lua);
-            let arguments = schema.arguments(
-                &format_args!("`{name}`"),
-                &method.arguments,
-                given,
-                source,
-                lua,
-            )?;
             let value = self.value(&mut session.builder.store, &view)?;
             let result =
                 no_panic(|| format!("the method `{name}`"), || (method.call)(value, arguments));
@@ -195,16 +196,24 @@ fn text_len(value: &Value) -> usize {
     value.as_string().map_or(0, |text| text.as_bytes().len())
 }
 
-impl<T: 'static> Source for (&Shared<T>, &mut Session<T>, &Lua) {
+impl<T: 'static> Source for (&Shared<T>, &Lua) {
     fn copy_of(&mut self, handle: LightUserData, lua: &Lua) -> Result<Value, Why> {
-        let (shared, session, _) = self;
-        let view = session.handles.get(handle).map_err(|error| Why::Fault(error.into()))?;
-        let value = shared.value(&mut session.builder.store, view).map_err(Why::Fault)?;
-        Ok(shared.schema.export(view.ty, value, Purpose::Copy, lua)?)
+        let shared = self.0;
+        let copy = shared.with(|session| {
+            let view = session.handles.get(handle)?;
+            let value = shared.value(&mut session.builder.store, view)?;
+            Ok(shared.schema.export(view.ty, value, Purpose::Copy, lua))
+        });
+        Ok(copy.map_err(Why::Fault)??)
     }
 
     fn charge(&mut self, value: &Value) -> Result<(), Why> {
-        let (shared, session, lua) = self;
-        shared.or_stop(session.text_bytes.spend(text_len(value)), lua).map_err(Why::Fault)
+        let ((shared, lua), len) = (*self, text_len(value));
+        if len == 0 {
+            return Ok(());
+        }
+        shared
+            .with(|session| shared.or_stop(session.text_bytes.spend(len), lua))
+            .map_err(Why::Fault)
     }
 }

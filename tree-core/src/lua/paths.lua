@@ -1,6 +1,6 @@
 -- The path values `root` and `here`. Indexing one gives a longer one, so each is an empty table,
 -- and its keys are kept aside.
-local print_path = ...
+local print_path, is_large_integer = ...
 local error, setmetatable, type = error, setmetatable, type
 
 local keys_of = setmetatable({}, { __mode = "k" })
@@ -13,7 +13,7 @@ local function path(keys)
 end
 
 function meta.__index(value, key)
-  if type(key) ~= "string" and type(key) ~= "number" then
+  if type(key) ~= "string" and type(key) ~= "number" and not is_large_integer(key) then
     local got = key == nil and "nil" or "a " .. type(key)
     error("expected a name after `" .. print_path(keys_of, value) .. "`, got " .. got, 2)
   end

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use super::definitions::key;
 use crate::shape::table::Table;
-use crate::shape::walk::Walk;
+use crate::shape::walk::{Cursor, Walk};
 
 /// Further scopes are plain path values.
 const MAX_CLASSES: usize = 10_000;
@@ -24,18 +24,22 @@ pub(super) fn write(table: &'static Table, shape: &str) -> (String, String) {
         for name in names.into_iter().map(Some).chain(has_computed.then_some(None)) {
             let mut child = walk.clone();
             child.descend(name);
-            let field = name.map_or("[string|integer]".to_owned(), key);
-            let _ = writeln!(
-                text,
-                "---@field {field} {}",
-                classes.class_of(child, name.unwrap_or("item"))
+            let class = classes.class_of(child, name.unwrap_or("item"));
+            text += &name.map_or_else(
+                || any_key(&class),
+                |name| format!("---@field {} {class}\n", key(name)),
             );
         }
         if !has_computed && !walk.is_complete() {
-            text.push_str("---@field [string|integer] tree.PathValue\n");
+            text += &any_key("tree.PathValue");
         }
     }
     (top, text)
+}
+
+/// The server does not follow a key whose type is a union.
+fn any_key(class: &str) -> String {
+    format!("---@field [string] {class}\n---@field [integer] {class}\n")
 }
 
 struct Classes<'a> {
@@ -47,7 +51,7 @@ struct Classes<'a> {
 
 impl Classes<'_> {
     fn class_of(&mut self, walk: Box<Walk>, name: &str) -> String {
-        let entries = (0..).map_while(|at| walk.cursor(at)).map(|cursor| cursor.key());
+        let entries = (0..).map_while(|at| walk.cursor(at)).map(Cursor::key);
         let (id, number) = ((entries.collect(), walk.is_complete()), self.known.len());
         if number >= MAX_CLASSES && !self.known.contains_key(&id) {
             return "tree.PathValue".to_owned();

@@ -14,6 +14,7 @@
 
 ---The node that the script or the prefab started on.
 ---@type $ROOT
+---@diagnostic disable-next-line: missing-fields
 root = {}
 
 ---The current node.

@@ -12,6 +12,7 @@ use super::arguments::{self, PathValues, no_more, wrong};
 use super::fault::{OWN_CHUNK, Outcome};
 use super::handles::View;
 use super::limits::exceeded;
+use super::node::large_integer;
 use super::session::{Session, Shared, stack_address};
 use crate::error::Result;
 use crate::path::Sealed;
@@ -29,7 +30,8 @@ pub(super) fn install<T: Default + MaybeSend + 'static>(
         Ok(PathValues(keys).read(&value)?.map(|path| path.to_string()))
     })?;
     let chunk = lua.load(include_str!("paths.lua")).set_name(OWN_CHUNK);
-    let (keys, root, here): (Table, Table, Table) = chunk.call(print_path)?;
+    let is_large_integer = lua.create_function(|_, key| Ok(large_integer(&key).is_some()))?;
+    let (keys, root, here): (Table, Table, Table) = chunk.call((print_path, is_large_integer))?;
     let (globals, paths, prefabs) = (lua.globals(), PathValues(keys), lua.create_table()?);
     globals.set("root", root)?;
     globals.set("here", here)?;

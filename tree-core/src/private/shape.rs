@@ -5,8 +5,10 @@ use std::marker::PhantomData;
 use crate::builder::{Builder, Prefab};
 use crate::error::Result;
 use crate::shape::SceneShape;
+pub use crate::shape::check::check;
 pub use crate::shape::table::{Entry, Mount, Move, Source, Table, table_id};
-pub use crate::shape::walk::Walk;
+
+pub const NO_NAMES: &Table = &Table::EMPTY;
 
 /// Returns `table`, and gives the error for a type that is no shape.
 ///
@@ -38,17 +40,33 @@ pub trait NoShape {
 
 impl<S: ?Sized> NoShape for MaybeShape<S> {}
 
-/// `Missing::<{ … }>::node()` warns if the constant is true.
-pub struct Missing<const IS_MISSING: bool>;
+/// The result of `check`. An expansion calls one method for each name, at that name's place, and only
+/// the method of the missing name is deprecated.
+pub struct Missing<const NAME: usize>;
 
-impl Missing<true> {
-    #[deprecated = "no node of this name is created or mounted there\n\
-                    help: check its spelling, or if other code makes it, write it in brackets: `[\"name\"]`"]
-    pub fn node() {}
+macro_rules! warns_in {
+    ($($name:literal: $missing:ident; $($other:ident)*,)*) => {$(
+        #[allow(clippy::return_self_not_must_use)]
+        impl Missing<$name> {
+            #[deprecated = "no node of this name is created or mounted there\n\
+                help: check its spelling, or if other code makes it, write it in brackets: `[\"name\"]`"]
+            pub fn $missing(self) -> Self {
+                self
+            }
+
+            $(pub fn $other(self) -> Self {
+                self
+            })*
+        }
+    )*};
 }
 
-impl Missing<false> {
-    pub fn node() {}
+warns_in! {
+    0: none; last second_last third_last earlier,
+    1: last; second_last third_last earlier,
+    2: second_last; last third_last earlier,
+    3: third_last; last second_last earlier,
+    4: earlier; last second_last third_last,
 }
 
 /// What the function of a `#[shape]` returns.

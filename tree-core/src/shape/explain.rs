@@ -53,9 +53,9 @@ impl Text {
 }
 
 impl Walk {
-    pub(super) const fn explain(&self, wanted: &str, place: &str, dotted: &str) -> Text {
+    pub(super) const fn explain(&self, wanted: &str, scope: &str, dotted: &str) -> Text {
         let mut text = Text { bytes: [0; 2048], len: 0 };
-        text.push(&["no node `", wanted, "` ", place]);
+        text.push(&["no node `", wanted, "` under `", scope, "`"]);
         let mut nearest = Nearest::to(wanted);
         let mut at = 0;
         while let Some(name) = self.name(at) {
@@ -86,7 +86,7 @@ impl Walk {
         let mut at = 0;
         while let Some(cursor) = self.cursor(at) {
             let mut names = cursor.entry().names;
-            while let [(name, index), rest @ ..] = names {
+            while let [(_, name, index), rest @ ..] = names {
                 if cursor.at(*index).exists() {
                     if number == 0 {
                         return Some(name);
@@ -151,7 +151,7 @@ const fn search(
         return true;
     }
     let mut children = entry.names;
-    while let [(name, index), rest @ ..] = children {
+    while let [(_, name, index), rest @ ..] = children {
         text.push_name(name, names == 0);
         if search(cursor.at(*index), wanted, text, (names + 1, depth + 1), left) {
             return true;

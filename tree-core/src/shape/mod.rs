@@ -1,14 +1,13 @@
 //! Shapes: the names that a prefab, a model or a `#[shape]` has, as data.
 //!
-//! The macros write each shape as a [`table`]. The compiler runs a [`walk`] over the tables to check
-//! a path, and [`require`] holds a real tree to them.
+//! The macros write each shape as a [`table`]. The compiler runs [`check`] and a [`walk`] over the
+//! tables for each path, and [`require`] holds a real tree to them.
 
+pub(crate) mod check;
 mod explain;
 mod require;
 #[allow(missing_docs, missing_debug_implementations, reason = "only expansions use it")]
 pub(crate) mod table;
-#[allow(missing_docs, missing_debug_implementations, reason = "only expansions use it")]
-#[allow(clippy::must_use_candidate)]
 pub(crate) mod walk;
 
 use self::table::{Entry, Mount, Source, Table};
@@ -61,6 +60,7 @@ impl SceneShape for () {
 impl<S: SceneShape> SceneShape for [S] {
     const TABLE: &'static Table = &Table {
         id: S::TABLE.id.rotate_left(7) ^ 1,
+        filter: u64::MAX,
         entries: &[
             Entry { computed: Some(1), ..Entry::EMPTY },
             Entry {

@@ -7,7 +7,7 @@ use super::walk::Cursor;
 use crate::error::{Error, ErrorKind, Result};
 use crate::hint::Miss;
 use crate::message;
-use crate::name::Key;
+use crate::name::{Key, Name};
 use crate::storage::{Scope, Store};
 
 /// How many missing nodes one message lists.
@@ -49,26 +49,26 @@ pub(super) fn check<T>(
         let claims = with_mounts(claims);
         let cleared =
             claims.iter().map(|it| it.time(it.cursor.entry().cleared)).fold(removed, Option::max);
-        let names = claims.iter().flat_map(|it| it.cursor.entry().names).map(|(name, _)| *name);
+        let names = claims.iter().flat_map(|it| it.cursor.entry().names).map(|(_, name, _)| *name);
         let mut names: BTreeSet<_> = names.collect();
         let computed: Vec<_> =
             claims.iter().filter_map(|it| Some(it.at(it.cursor.entry().computed?))).collect();
         if computed.iter().any(|claim| claim.is_certain) {
-            names.extend(store.members(scope).flatten().map(|name| name.as_str()));
+            names.extend(store.members(scope).flatten().map(Name::as_str));
         }
         let first_child = pending.len();
         for name in names {
-            let named = claims.iter().filter_map(|it| Some(it.at(it.cursor.entry().find(name)?)));
-            let named: Vec<_> = named.chain(computed.iter().cloned()).collect();
-            let removed = named
+            let inner = claims.iter().filter_map(|it| Some(it.at(it.cursor.entry().find(name)?)));
+            let inner: Vec<_> = inner.chain(computed.iter().cloned()).collect();
+            let removed = inner
                 .iter()
                 .map(|it| it.time(it.cursor.entry().removed))
                 .fold(cleared.clone(), Option::max);
             let is_required =
                 |it: &Claim| it.is_certain && it.time(it.cursor.entry().required) > removed;
             match Key::new(name).and_then(|key| store.find(scope, key)) {
-                Some(slot) => pending.push((Scope::of(slot), named, removed)),
-                None if named.iter().any(is_required) => {
+                Some(slot) => pending.push((Scope::of(slot), inner, removed)),
+                None if inner.iter().any(is_required) => {
                     count += 1;
                     listed.extend((count <= MAX_LISTED).then(|| missing(store, scope, name)));
                 }

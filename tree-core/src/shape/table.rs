@@ -2,18 +2,22 @@
 //!
 //! A *time* orders what one prefab's body does. Times count from 1, and 0 is never.
 
+use tree_shared::name_hash;
+
 /// The nodes that one prefab, model, `#[shape]` or `scene!` speaks of. The first is its top.
 pub struct Table {
     /// Tells it from other tables, since a `const fn` cannot compare addresses.
     pub id: u64,
+    /// A name can be at its top only if this has the bit `hash % 64`.
+    pub filter: u64,
     pub entries: &'static [Entry],
 }
 
 /// What one table says of one node.
 pub struct Entry {
     pub source: Source,
-    /// The constant names in its scope, each with its entry, in the order of their bytes.
-    pub names: &'static [(&'static str, usize)],
+    /// The constant names in its scope, each after its hash and before its entry, in the order of the hashes.
+    pub names: &'static [(u64, &'static str, usize)],
     /// The entry that stands for every computed name in its scope.
     pub computed: Option<usize>,
     pub mounts: &'static [Mount],
@@ -58,7 +62,7 @@ pub struct Move {
 }
 
 impl Table {
-    pub const EMPTY: Self = Self { id: 0, entries: &[Entry::EMPTY] };
+    pub const EMPTY: Self = Self { id: 0, filter: 0, entries: &[Entry::EMPTY] };
 }
 
 impl Entry {
@@ -81,19 +85,17 @@ impl Entry {
 
     /// Returns the entry of a constant name in this one's scope.
     pub(super) const fn find(&self, name: &str) -> Option<usize> {
+        self.find_hash(name_hash(name))
+    }
+
+    #[expect(clippy::manual_midpoint, reason = "a call is slow in a constant")]
+    pub(super) const fn find_hash(&self, hash: u64) -> Option<usize> {
         let (mut low, mut high) = (0, self.names.len());
         while low < high {
-            let middle = usize::midpoint(low, high);
-            let (mut a, mut b) = (name.as_bytes(), self.names[middle].0.as_bytes());
-            while let ([x, a_rest @ ..], [y, b_rest @ ..]) = (a, b)
-                && *x == *y
-            {
-                (a, b) = (a_rest, b_rest);
-            }
-            match (a, b) {
-                ([], []) => return Some(self.names[middle].1),
-                ([x, ..], [y, ..]) if *x > *y => low = middle + 1,
-                ([_, ..], []) => low = middle + 1,
+            let middle = (low + high) / 2;
+            match self.names[middle] {
+                (other, _, index) if other == hash => return Some(index),
+                (other, ..) if other < hash => low = middle + 1,
                 _ => high = middle,
             }
         }
@@ -102,10 +104,7 @@ impl Entry {
 }
 
 /// Returns a table's id, from its module and a hash of the macro's input.
-pub const fn table_id(module: &str, mut hash: u64) -> u64 {
-    let mut rest = module.as_bytes();
-    while let [byte, later @ ..] = rest {
-        (hash, rest) = ((hash ^ *byte as u64).wrapping_mul(0x0100_0000_01B3), later);
-    }
-    hash
+#[must_use]
+pub const fn table_id(module: &str, hash: u64) -> u64 {
+    name_hash(module) ^ hash
 }

@@ -3,6 +3,8 @@
 //! Several tables may speak of one node: a prefab, those that it mounts there, and a variant that
 //! adds to it. So a walk stands on a set of entries, and a name is there if any of them has it.
 
+use tree_shared::name_hash;
+
 use super::table::{Entry, Move, Source, Table};
 
 /// A walk that would stand on more entries than this gives up, and accepts the rest of the path.
@@ -56,7 +58,7 @@ struct Trips {
 
 #[derive(Clone)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
-pub struct Walk {
+pub(crate) struct Walk {
     cursors: [Option<Cursor>; MAX_ENTRIES],
     len: usize,
     /// The keys of the cursors, as a hash set.
@@ -74,8 +76,8 @@ pub struct Walk {
 
 impl Walk {
     /// Returns a walk that stands on no entry yet.
-    #[expect(clippy::new_without_default, reason = "constants call it")]
-    pub const fn new() -> Self {
+    #[expect(clippy::large_stack_arrays, reason = "a `const fn` has no heap")]
+    pub(crate) const fn new() -> Self {
         Self {
             cursors: [None; MAX_ENTRIES],
             len: 0,
@@ -89,12 +91,12 @@ impl Walk {
     }
 
     /// Adds the top of a shape.
-    pub const fn add_shape(&mut self, table: &'static Table) {
+    pub(crate) const fn add_shape(&mut self, table: &'static Table) {
         self.add_with_mounts(Cursor::top(table));
     }
 
     /// Adds an entry of the body whose path is being checked.
-    pub const fn add_own(&mut self, table: &'static Table, index: usize) {
+    pub(super) const fn add_own(&mut self, table: &'static Table, index: usize) {
         self.add_with_mounts(Cursor { table, index, is_own: true });
     }
 
@@ -104,7 +106,6 @@ impl Walk {
         self.add_mounts(first);
     }
 
-    #[expect(clippy::cast_possible_truncation, reason = "any bits will do")]
     const fn add(&mut self, cursor: Cursor) {
         let key = cursor.key();
         let mut at = (key >> 20) as usize % self.seen.len();
@@ -196,12 +197,13 @@ impl Walk {
             ..Self::new()
         };
         let (mut at, mut creators) = (0, 0);
+        let hash = if let Some(name) = name { Some(name_hash(name)) } else { None };
         while at < count
             && let Some(parent) = parents[at]
         {
             let entry = parent.entry();
-            if let Some(name) = name
-                && let Some(index) = entry.find(name)
+            if let Some(hash) = hash
+                && let Some(index) = entry.find_hash(hash)
             {
                 creators += parent.at(index).entry().is_created() as usize;
                 self.add(parent.at(index));
@@ -219,9 +221,9 @@ impl Walk {
 
     /// Whether a path may name this child.
     pub(super) const fn has(&self, name: &str) -> bool {
-        let mut at = 0;
+        let (mut at, hash) = (0, name_hash(name));
         while let Some(cursor) = self.cursor(at) {
-            if let Some(index) = cursor.entry().find(name)
+            if let Some(index) = cursor.entry().find_hash(hash)
                 && cursor.at(index).exists()
             {
                 return true;
@@ -243,7 +245,7 @@ impl Walk {
         let mut at = 0;
         while let Some(cursor) = self.cursor(at) {
             let mut names = cursor.entry().names;
-            while let [(_, index), rest @ ..] = names
+            while let [(_, _, index), rest @ ..] = names
                 && !census.has_created
             {
                 let child = cursor.at(*index).entry();
@@ -271,23 +273,21 @@ impl Walk {
     ///
     /// # Panics
     ///
-    /// If the name is not there. `place` says where, and `dotted` is this name and the next as one.
+    /// If the name is not there. `scope` says where, and `dotted` is this name and the next as one.
     #[track_caller]
-    pub const fn require(&mut self, name: &str, place: &str, dotted: &str) {
-        if !self.is_lost && !self.has(name) {
-            panic!("{}", self.explain(name, place, dotted).as_str());
-        }
+    pub(super) const fn require(&mut self, name: &str, scope: &str, dotted: &str) {
+        assert!(self.is_lost || self.has(name), "{}", self.explain(name, scope, dotted).as_str());
         self.descend(Some(name));
     }
 
     /// Follows a name that has been checked already, or that is not to be.
-    pub const fn pass(&mut self, name: &str) {
+    pub(super) const fn pass(&mut self, name: &str) {
         self.is_lost |= !self.has(name);
         self.descend(Some(name));
     }
 
     /// Follows a name below a mount. Returns whether it is certain to be missing.
-    pub const fn lacks(&mut self, name: &str) -> bool {
+    pub(super) const fn lacks(&mut self, name: &str) -> bool {
         let has = self.has(name);
         let lacks = !has && self.is_complete() && !self.census().has_computed;
         self.is_lost |= !has;
@@ -296,7 +296,7 @@ impl Walk {
     }
 
     /// Follows a name in brackets. That stops the checking, unless all the names here are computed.
-    pub const fn bracket(&mut self, is_shape_asked_for: bool) {
+    pub(super) const fn bracket(&mut self, is_shape_asked_for: bool) {
         let census = self.census();
         self.is_lost |= !census.is_declared
             && if is_shape_asked_for {

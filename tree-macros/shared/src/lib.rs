@@ -9,9 +9,11 @@ pub mod file;
 pub mod gltf;
 mod problem;
 mod similar;
+mod step;
 
 pub use problem::{Problem, ProblemKind, name_suffix};
 pub use similar::{Nearest, for_each_typo};
+pub use step::{Step, name_hash};
 
 /// The longest name of a node, in bytes.
 pub const MAX_NAME_LEN: usize = 65_535;

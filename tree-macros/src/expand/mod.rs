@@ -133,7 +133,5 @@ pub(crate) fn prefab(
         }
     };
     let code = quote_spanned!(braces=> { #code });
-    let is_capitalised = sig.ident.to_string().contains(char::is_uppercase);
-    let allow = is_capitalised.then(|| quote!(#[allow(non_snake_case)]));
-    finish(quote!(#(#attrs)* #allow #vis #sig #code #shape #errors), repaired)
+    finish(quote!(#(#attrs)* #[allow(non_snake_case)] #vis #sig #code #shape #errors), repaired)
 }

@@ -15,7 +15,7 @@ use crate::errors::Errors;
 use crate::shape::{Definition, Outline, ROOT, Source, module_of, own};
 use crate::syntax::{self, field_ident};
 
-pub(crate) fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
+pub(crate) fn expand(options: TokenStream, item: &TokenStream) -> TokenStream {
     let mut errors = Errors::default();
     let Ok(ItemFn { attrs, vis, mut sig, block, .. }) = syn::parse2(syntax::prepare(item.clone()))
     else {

@@ -71,15 +71,16 @@ fn find_slots<'a>(
     slots: &'a [Slot],
     errors: &mut Errors,
 ) -> HashMap<usize, &'a str> {
-    let named =
+    let candidates =
         plan.iter().filter_map(|node| Some((node.index, model.nodes[node.index].name.as_deref()?)));
     let (mut names, mut taken) = (HashMap::new(), HashSet::new());
     for Slot { in_tree, in_file } in slots {
         let mut found =
-            named.clone().filter(|(_, name)| *name == in_file.text).map(|(index, _)| index);
+            candidates.clone().filter(|(_, name)| *name == in_file.text).map(|(index, _)| index);
         let (span, why) = match (found.next(), found.next()) {
             (None, _) => {
-                let problem = check_slot(&in_file.text, named.clone().map(|(_, name)| name)).err();
+                let problem =
+                    check_slot(&in_file.text, candidates.clone().map(|(_, name)| name)).err();
                 (in_file.span, problem.map(|problem| problem.why).unwrap_or_default())
             }
             (Some(first), Some(second)) => (

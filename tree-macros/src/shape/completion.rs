@@ -10,6 +10,8 @@
 //! The compiler never gets this code: a long chain of `Deref`s would overflow it, and a missing field
 //! would be a second error beside the shape's own.
 
+use std::sync::LazyLock;
+
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::Type;
@@ -23,8 +25,11 @@ const MAX_MOUNTS: usize = 20;
 
 /// Whether rust-analyzer runs this macro. It sets a `cfg` too, but not for a workspace's dependencies.
 pub(super) fn is_for_an_editor() -> bool {
-    let program = std::env::current_exe().unwrap_or_default();
-    program.file_name().is_some_and(|name| name.to_string_lossy().contains("rust-analyzer"))
+    static IS_EDITOR: LazyLock<bool> = LazyLock::new(|| {
+        let program = std::env::current_exe().unwrap_or_default();
+        program.file_name().is_some_and(|name| name.to_string_lossy().contains("rust-analyzer"))
+    });
+    *IS_EDITOR
 }
 
 /// Returns the structs, of which the first is `name`, and their impls.

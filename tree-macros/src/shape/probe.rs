@@ -179,18 +179,18 @@ impl<'a> Prober<'a> {
     }
 
     fn code(&mut self, trail: &Trail<'_>) -> TokenStream {
-        let own = self.subject.table.clone().unwrap_or_else(|| quote!(&__TREE_CORE_TABLE));
-        let entry = self.table.entry_of(trail.start).filter(|_| self.table.adds(trail.start));
-        self.needs_table |= entry.is_some();
-        let mut code = trail.to_tokens(entry.map(|entry| (&own, entry)), self.subject.krate);
+        // An editor looks at the first token that has a name's place, so it gets no walk as well.
         if completion::is_for_an_editor() {
             let (start, names) = (
                 (&self.outlined.outline, Some(trail.start)),
                 trail.hops.iter().map(|hop| hop.name),
             );
-            code.extend(completion::follow(start, trail.shape, names, self.private));
+            return completion::follow(start, trail.shape, names, self.private);
         }
-        code
+        let own = self.subject.table.clone().unwrap_or_else(|| quote!(&__TREE_CORE_TABLE));
+        let entry = self.table.entry_of(trail.start).filter(|_| self.table.adds(trail.start));
+        self.needs_table |= entry.is_some();
+        trail.to_tokens(entry.map(|entry| (&own, entry)), self.subject.krate)
     }
 
     /// Forgets the fresh nodes that this verb may change in a way that the outline does not show.
@@ -228,7 +228,7 @@ impl<'a> Walker<'a> {
             match step {
                 Step::Verb(verb, block) => self.verb(*verb, block, here, root),
                 Step::Either(branches) => {
-                    branches.iter().for_each(|branch| self.maybe(branch, here, root))
+                    branches.iter().for_each(|branch| self.maybe(branch, here, root));
                 }
                 Step::Loop { body, .. } => {
                     self.forget_for(body);
@@ -270,7 +270,9 @@ impl<'a> Walker<'a> {
                 let mut at = self.prober.follow(start.clone(), names);
                 at.earlier.drain(..).for_each(|trail| code.extend(self.prober.code(&trail)));
                 let is_checked = at.trail.hops.iter().any(|hop| hop.check != Check::Nothing);
-                if is_checked || (completion::is_for_an_editor() && (at.is_strict || at.has_mounts))
+                if is_checked
+                    || (completion::is_for_an_editor()
+                        && at.trail.hops.iter().any(|hop| hop.is_strict || at.has_mounts))
                 {
                     code.extend(self.prober.code(&at.trail));
                 }

@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
+use tree_shared::name_hash;
 
 use super::lookup::{self, Search};
 use super::outline::{Mount, Mounted, Node, NodeIndex, Outline, ROOT, Source};
@@ -60,8 +61,11 @@ impl<'a> Table<'a> {
             .then(|| (place.1.unwrap().line(), place.1.unwrap().column()));
         (place.0, line, self.entries.len()).hash(&mut hasher);
         self.outline.nodes.iter().for_each(|node| node.place.hash(&mut hasher));
-        let hash = hasher.finish();
-        quote!(#private::Table { id: #private::table_id(::core::module_path!(), #hash), entries: &[#entries] })
+        let (hash, top) = (hasher.finish(), &self.outline.nodes[ROOT]);
+        let others = if top.mounts.is_empty() && top.computed.is_none() { 0 } else { u64::MAX };
+        let filter =
+            top.named.keys().fold(others, |filter, name| filter | 1 << (name_hash(name) % 64));
+        quote!(#private::Table { id: #private::table_id(::core::module_path!(), #hash), filter: #filter, entries: &[#entries] })
     }
 
     fn entry(&self, index: NodeIndex, search: Search) -> TokenStream {
@@ -73,9 +77,12 @@ impl<'a> Table<'a> {
             Source::Reached if self.adds(index) => quote!(Reached),
             Source::Reached => quote!(Mentioned),
         };
-        let names = node.named.iter().filter_map(|(name, &child)| {
+        let mut names: Vec<_> =
+            node.named.iter().map(|(name, child)| (name_hash(name), name, child)).collect();
+        names.sort_unstable();
+        let names = names.into_iter().filter_map(|(hash, name, &child)| {
             let (entry, cfg) = (self.entries[child]?, cfg(&self.outline.nodes[child].conditions));
-            Some(quote!(#cfg (#name, #entry)))
+            Some(quote!(#cfg (#hash, #name, #entry)))
         });
         let list = |field: TokenStream, items: Vec<TokenStream>| {
             (!items.is_empty()).then(|| quote!(#field: &[#(#items),*],))

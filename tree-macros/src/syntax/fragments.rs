@@ -51,7 +51,7 @@ impl Neighbours<'_> {
     /// The kind of a fragment is not passed on, so this tries each kind that has operators.
     fn would_split(&self, fragment: TokenStream) -> bool {
         let is_split = if let Ok(expr) = syn::parse2::<Expr>(fragment.clone()) {
-            self.split_expr(&expr)
+            self.split_expr(&expr, has_braces(fragment.clone()))
         } else if let Ok(pattern) = Pat::parse_multi_with_leading_vert.parse2(fragment.clone()) {
             self.split_pattern(&pattern)
         } else {
@@ -63,10 +63,9 @@ impl Neighbours<'_> {
         is_split || is_compared
     }
 
-    fn split_expr(&self, expr: &Expr) -> bool {
-        let first = first_operand(expr);
+    fn split_expr(&self, expr: &Expr, has_braces: bool) -> bool {
         // At the start of a statement, such an operand would end the statement.
-        if is_block_like(first) {
+        if is_block_like(first_operand(expr)) {
             return !is_block_like(visible(expr));
         }
         match visible(expr) {
@@ -78,8 +77,10 @@ impl Neighbours<'_> {
             | Expr::Cast(_)
             | Expr::Closure(_)
             | Expr::Return(_) => true,
-            // In a condition, the struct's braces would be taken for the block.
-            _ if matches!(first, Expr::Struct(_)) => true,
+            // A block may follow these with no `;` between.
+            Expr::ForLoop(_) | Expr::While(_) => false,
+            // In a condition, a struct's braces would be taken for the block.
+            _ if has_braces => true,
             Expr::RawAddr(_) | Expr::Reference(_) | Expr::Unary(_) => self.is_postfix(),
             // Calling a field is not calling a method.
             Expr::Field(_) => self.is_call(),
@@ -113,6 +114,7 @@ impl Neighbours<'_> {
     fn is_reference(&self) -> bool {
         match self.before {
             [.., quote, _] if is_punct(quote, '\'') => true,
+            [.., TokenTree::Group(lifetime)] => lifetime.to_string().starts_with('\''),
             [.., last] => is_punct(last, '&') || is_word(last, "mut") || is_word(last, "const"),
             [] => false,
         }
@@ -148,7 +150,19 @@ fn first_operand(mut expr: &Expr) -> &Expr {
     }
 }
 
+fn has_braces(tokens: TokenStream) -> bool {
+    tokens.into_iter().any(|token| match &token {
+        TokenTree::Group(inner) if inner.delimiter() == Delimiter::None => {
+            has_braces(inner.stream())
+        }
+        _ => is_group(&token, Delimiter::Brace),
+    })
+}
+
 fn is_block_like(expr: &Expr) -> bool {
+    if let Expr::Macro(call) = expr {
+        return matches!(call.mac.delimiter, syn::MacroDelimiter::Brace(_));
+    }
     matches!(
         expr,
         Expr::Block(_)

@@ -66,6 +66,13 @@ impl Body {
             _ => unreachable!("steps refer only to verbs"),
         }
     }
+
+    #[cfg(test)]
+    pub(crate) fn verbs(&self) -> impl Iterator<Item = &Verb> {
+        self.holes
+            .iter()
+            .filter_map(|hole| if let Hole::Verb(verb) = hole { Some(&**verb) } else { None })
+    }
 }
 
 /// Something that was taken out of the Rust, and that the expansion puts back in another form.

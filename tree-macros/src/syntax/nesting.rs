@@ -12,7 +12,7 @@ use crate::errors::Errors;
 
 /// The compiler's own parser overflows a little above this. A verb's parentheses count twice, since
 /// they expand to two blocks.
-const MAX_BRACKETS: usize = 700;
+const MAX_BRACKETS: usize = 729;
 
 /// How many brackets deep one parse goes before it leaves a block for later.
 const BRACKETS_AT_ONCE: usize = 64;

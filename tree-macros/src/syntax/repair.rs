@@ -32,6 +32,11 @@ pub(crate) fn is_placeholder(ident: &Ident) -> bool {
     ident == PLACEHOLDER
 }
 
+/// Returns `code` with its deep blocks left for later.
+pub(super) fn shallow(code: TokenStream) -> TokenStream {
+    nesting::postpone(code.clone(), 0, holds_statements).unwrap_or(code)
+}
+
 /// Also says whether the expansion needs [`unrepair`].
 pub(super) fn parse_block(code: &TokenStream, errors: &mut Errors) -> (Vec<Stmt>, bool) {
     let shallow = nesting::postpone(code.clone(), 0, holds_statements);

@@ -5,7 +5,7 @@
 
 use std::cmp::Ordering;
 
-use mlua::{Lua, MetaMethod, UserData, UserDataMethods, Value};
+use mlua::{AnyUserData, Lua, MetaMethod, Table, UserData, UserDataMethods, Value};
 
 use super::builtin::expected;
 use super::{Description, LuaNode};
@@ -38,14 +38,30 @@ fn to_lua(number: i128, lua: &Lua) -> mlua::Result<Value> {
 }
 
 #[cold]
-#[allow(clippy::cast_precision_loss, reason = "the result is checked")]
 fn large_to_lua(number: i128, lua: &Lua) -> mlua::Result<Value> {
-    let float = Value::Number(number as f64);
     match mlua::Integer::try_from(number) {
         Ok(integer) if has_integers(lua)? => Ok(Value::Integer(integer)),
-        _ if whole(&float) == Some(number) => Ok(float),
-        _ => lua.create_userdata(LargeInteger(number)).map(Value::UserData),
+        _ => intern(number, lua).map(Value::UserData),
     }
+}
+
+/// Returns the one userdata that stands for `number`, so that it works as a table's key.
+fn intern(number: i128, lua: &Lua) -> mlua::Result<AnyUserData> {
+    const REGISTRY_KEY: &str = "tree-core.large-integers";
+    let in_use = match lua.named_registry_value::<Option<Table>>(REGISTRY_KEY)? {
+        Some(in_use) => in_use,
+        None => {
+            let in_use = lua.create_table()?;
+            in_use.set_metatable(Some(lua.create_table_from([("__mode", "v")])?))?;
+            lua.set_named_registry_value(REGISTRY_KEY, &in_use)?;
+            in_use
+        }
+    };
+    if let Some(known) = in_use.raw_get(number.to_string())? {
+        return Ok(known);
+    }
+    let new = lua.create_userdata(LargeInteger(number))?;
+    in_use.raw_set(number.to_string(), &new).map(|()| new)
 }
 
 /// Whether the backend has integers of its own. Any other rounds this odd number to an even one.
@@ -63,9 +79,6 @@ impl UserData for LargeInteger {
                 None => lua.unpack::<mlua::LuaString>(value).map(|text| text.as_bytes().to_vec()),
             };
             lua.create_string([text(a)?, text(b)?].concat())
-        });
-        methods.add_meta_function(MetaMethod::Eq, |_, (a, b): (Value, Value)| {
-            Ok(large_integer(&a) == large_integer(&b))
         });
         methods.add_meta_function(MetaMethod::Lt, |_, (a, b)| {
             Ok(compare(&a, &b)?.is_some_and(Ordering::is_lt))

@@ -10,7 +10,8 @@ use mlua::{IntoLua, LightUserData, Lua, MultiValue, Table, Value};
 use tree_shared::Nearest;
 
 use super::schema::{Field, Form, KIND, Schema, Type, TypeIndex};
-use crate::lua::fault::Fault;
+use crate::error::ErrorKind;
+use crate::lua::fault::{Fault, explain};
 
 /// Why a value was refused.
 pub(crate) enum Why {
@@ -156,8 +157,10 @@ impl Schema {
                 let is_wanted = !field.is_read_only
                     && (field.variant.is_none() || field.variant == variant)
                     && fields.iter().all(|(given, _)| *given != at);
-                if is_wanted && let Some(value) = self.inherited(ty, at, table, lua)? {
-                    fields.push((at, self.prepare_field(field, value, source, lua)?));
+                if is_wanted {
+                    fields.extend(
+                        self.inherited(ty, at, table, source, lua)?.map(|write| (at, write)),
+                    );
                 }
             }
         }
@@ -177,29 +180,24 @@ impl Schema {
         })
     }
 
-    /// Returns what `table` has through `__index` for the field `ty.fields[at]`.
+    /// Returns what `table` has through `__index` for the field `ty.fields[at]`, if it fits there. A class
+    /// may have something else under that name, such as a method `scale`.
     fn inherited(
         &self,
         ty: &Type,
         at: usize,
         table: &Table,
+        source: &mut dyn Source,
         lua: &Lua,
-    ) -> Result<Option<Value>, Why> {
+    ) -> Result<Option<Write>, Why> {
         let field = &ty.fields[at];
         let mut value = lookup(table, self.lua_key(field.key, lua)?)?;
         if value.is_nil() && matches!(ty.form, Form::Vector) {
             value = lookup(table, at + 1)?;
         }
-        // A class may have a method with the name of a field, such as `scale`.
-        let is_method = value.is_function() && !self.takes_functions(field.ty);
-        Ok((!value.is_nil() && !is_method).then_some(value))
-    }
-
-    fn takes_functions(&self, ty: TypeIndex) -> bool {
-        match &self[ty].form {
-            Form::Wrapper(wrapper) => self.takes_functions(wrapper.inner),
-            Form::Leaf(_) => self[ty].name == "function",
-            Form::Record | Form::Vector => false,
+        match (!value.is_nil()).then(|| self.prepare(field.ty, value, source, lua)).transpose() {
+            Err(Why::Mismatch(_)) => Ok(None),
+            prepared => prepared,
         }
     }
 
@@ -355,7 +353,7 @@ impl Schema {
 /// Reads `table[key]`. A strict table says that it lacks a key by raising an error, so that is `nil`.
 fn lookup(table: &Table, key: impl IntoLua) -> Result<Value, Why> {
     match table.get(key) {
-        Err(mlua::Error::RuntimeError(_)) => Ok(Value::Nil),
+        Err(error) if explain(&error, "").kind() != ErrorKind::Limit => Ok(Value::Nil),
         found => found.map_err(|error| Why::Fault(error.into())),
     }
 }

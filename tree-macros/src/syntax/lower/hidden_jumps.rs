@@ -5,7 +5,7 @@
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 
 use super::Lower;
-use crate::syntax::tokens::{is_group, is_keyword, is_punct, is_word};
+use crate::syntax::tokens::{is_group, is_joint, is_keyword, is_punct, is_word};
 
 impl Lower<'_> {
     pub(super) fn find_hidden_jumps(&mut self, tokens: TokenStream) {
@@ -37,7 +37,9 @@ impl Search {
         while let [first, after @ ..] = rest {
             let before = &tokens[..tokens.len() - rest.len()];
             rest = match (first, after) {
-                _ if starts_function(before.last(), first) => skip_function(rest),
+                _ if starts_function(before.last(), first) && !starts_arm(rest) => {
+                    skip_function(rest)
+                }
                 (TokenTree::Ident(jump), [quote, TokenTree::Ident(label), after @ ..])
                     if (jump == "break" || jump == "continue") && is_punct(quote, '\'') =>
                 {
@@ -74,6 +76,12 @@ fn starts_function(before: Option<&TokenTree>, token: &TokenTree) -> bool {
     is_word(token, "fn")
         || is_word(token, "async")
         || (is_punct(token, '|') && !before.is_some_and(ends_operand))
+}
+
+/// Whether `tokens` starts with the pattern of a `match` arm, which may have a `|` in front.
+fn starts_arm(tokens: &[TokenTree]) -> bool {
+    let arm = &tokens[..tokens.len() - skip_function(tokens).len()];
+    arm.windows(2).any(|pair| is_joint(&pair[0], '=') && is_punct(&pair[1], '>'))
 }
 
 /// Returns what follows the closure, function or `async` block that `tokens` starts with.

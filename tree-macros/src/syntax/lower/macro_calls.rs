@@ -46,6 +46,9 @@ const PLAIN: [&str; 22] = [
     "writeln",
 ];
 
+/// Further macros that are known to take their arguments as Rust.
+const STANDARD: [&str; 4] = ["debug_assert_ne", "format_args", "trace", "unimplemented"];
+
 /// Macros that are known not to return.
 const DIVERGING: [&str; 4] = ["panic", "todo", "unimplemented", "unreachable"];
 
@@ -70,16 +73,18 @@ impl Lower<'_> {
             return None;
         }
         let (words, is_plain) = (words(call.tokens.clone()), PLAIN.contains(&name.as_str()));
+        let is_rust = is_plain || STANDARD.contains(&name.as_str());
         let has_scene_code = words.iter().any(|word| {
             verb::is_verb(word) || matches!(word.as_str(), "return" | "break" | "continue")
         });
-        let is_worth_parsing = has_scene_code || (is_plain && !self.variables.is_empty());
-        let args = is_worth_parsing.then(|| MacroArgs::parse(call, prepare(call.tokens.clone())));
+        let is_worth_parsing = has_scene_code || (is_rust && !self.variables.is_empty());
+        let args = is_worth_parsing
+            .then(|| MacroArgs::parse(call, repair::shallow(prepare(call.tokens.clone()))));
         let mut hole = None;
         match args.flatten() {
             Some(mut args) if has_scene_code => {
                 let before = (self.holes.len(), self.errors.len());
-                self.arguments_in_any_order(&mut args, &call.tokens, is_plain);
+                self.arguments_in_any_order(&mut args, &call.tokens, is_rust);
                 if before != (self.holes.len(), self.errors.len()) {
                     let call = syn::ExprMacro { attrs: attrs.clone(), mac: call.clone() };
                     hole = Some(self.hole(Hole::Macro(Box::new(call), args)));
