@@ -107,7 +107,7 @@ function exists(path) end
 ---@field left_leg tree.Hamlet.left_leg_4
 ---@field right_leg tree.Hamlet.right_leg_5
 
----@class (exact) tree.Hamlet.npc_2: tree.ShapedPath
+---@class (exact) tree.Hamlet.npc_2: tree.ShapedPath, { [string|integer]: tree.Hamlet.item_6 }
 ---@field [string] tree.Hamlet.item_6
 ---@field [integer] tree.Hamlet.item_6
 

@@ -17,29 +17,33 @@ pub(super) fn write(table: &'static Table, shape: &str) -> (String, String) {
     top.add_shape(table);
     let (top, mut text) = (classes.class_of(top, "root"), String::new());
     while let Some((class, walk)) = classes.pending.pop_front() {
-        // Writing to a `String` cannot fail.
-        let _ = writeln!(text, "\n---@class (exact) {class}: tree.ShapedPath");
-        let names: BTreeSet<_> = (0..).map_while(|number| walk.name(number)).collect();
-        let has_computed = walk.census().has_computed;
-        for name in names.into_iter().map(Some).chain(has_computed.then_some(None)) {
+        let mut class_below = |name: Option<&'static str>| {
             let mut child = walk.clone();
             child.descend(name);
-            let class = classes.class_of(child, name.unwrap_or("item"));
-            text += &name.map_or_else(
-                || any_key(&class),
-                |name| format!("---@field {} {class}\n", key(name)),
-            );
+            classes.class_of(child, name.unwrap_or("item"))
+        };
+        let names: BTreeSet<_> = (0..).map_while(|number| walk.name(number)).collect();
+        let mut fields = String::new();
+        for name in names {
+            // Writing to a `String` cannot fail.
+            let _ = writeln!(fields, "---@field {} {}", key(name), class_below(Some(name)));
         }
-        if !has_computed && !walk.is_complete() {
-            text += &any_key("tree.PathValue");
-        }
+        let other_keys = if walk.census().has_computed {
+            Some(class_below(None))
+        } else {
+            (!walk.is_complete()).then(|| "tree.PathValue".to_owned())
+        };
+        let _ = match other_keys {
+            // The server follows some keys only through a field, and others only through a parent.
+            Some(other) => write!(
+                text,
+                "\n---@class (exact) {class}: tree.ShapedPath, {{ [string|integer]: {other} }}\n\
+                 {fields}---@field [string] {other}\n---@field [integer] {other}\n"
+            ),
+            None => write!(text, "\n---@class (exact) {class}: tree.ShapedPath\n{fields}"),
+        };
     }
     (top, text)
-}
-
-/// The server does not follow a key whose type is a union.
-fn any_key(class: &str) -> String {
-    format!("---@field [string] {class}\n---@field [integer] {class}\n")
 }
 
 struct Classes<'a> {
