@@ -2,7 +2,6 @@
 
 use crate::builder::{Builder, Prefab};
 use crate::error::Result;
-use crate::finally::Finally;
 use crate::id::Slot;
 use crate::path::AsPath;
 use crate::storage::{Preorder, Store};
@@ -46,7 +45,7 @@ impl<T: Clone> Prefab<T> for &Tree<T> {
 #[track_caller]
 fn copy_children<T: Clone>(source: &Store<T>, top: Slot, builder: &mut Builder<T>) -> Result<()> {
     let base = builder.depth();
-    let mut builder = Finally::new(builder, |builder| builder.close_to(base));
+    let mut builder = builder.guard();
     // The originals of the copies that are open.
     let mut open = Vec::new();
     let mut walk = Preorder::below(source, top);

@@ -34,6 +34,20 @@ impl Slot {
     }
 }
 
+impl From<u32> for Slot {
+    #[inline]
+    fn from(number: u32) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(number))
+    }
+}
+
+impl From<Slot> for u32 {
+    #[inline]
+    fn from(slot: Slot) -> Self {
+        slot.number()
+    }
+}
+
 /// A checked handle to one node, named or anonymous.
 ///
 /// In its own tree an id never refers to another node: once its node is deleted, it is stale for
@@ -56,14 +70,14 @@ impl Slot {
 pub struct NodeId {
     pub(crate) slot: Slot,
     /// How many nodes had the slot before this one.
-    pub(crate) stamp: u32,
+    pub(crate) generation: u32,
 }
 
 impl NodeId {
     /// The id as a number, to keep in a physics body or a save file.
     #[must_use]
     pub const fn to_bits(self) -> u64 {
-        (self.stamp as u64) << 32 | self.slot.number() as u64
+        (self.generation as u64) << 32 | self.slot.number() as u64
     }
 
     /// The id that [`to_bits`](Self::to_bits) turned into `bits`.
@@ -73,14 +87,17 @@ impl NodeId {
     #[must_use]
     #[expect(clippy::cast_possible_truncation, reason = "splits the two halves")]
     pub const fn from_bits(bits: u64) -> Self {
-        Self { slot: Slot(NonZeroU32::MIN.saturating_add(bits as u32)), stamp: (bits >> 32) as u32 }
+        Self {
+            slot: Slot(NonZeroU32::MIN.saturating_add(bits as u32)),
+            generation: (bits >> 32) as u32,
+        }
     }
 }
 
-/// The slot and the stamp, as in `#3v1`.
+/// The slot and the generation, as in `#3v1`.
 impl fmt::Display for NodeId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "#{}v{}", self.slot.number(), self.stamp)
+        write!(f, "#{}v{}", self.slot.number(), self.generation)
     }
 }
 

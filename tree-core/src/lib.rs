@@ -44,6 +44,7 @@
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `glam` | the module `spatial`: transforms, bounds and frustum culling |
+//! | `mint` | conversions between our `glam` and other math crates, or other versions of it. Turns on `glam`. |
 //! | `gltf` | the module `gltf`: a model's hierarchy as a prefab, and `#[model]`. Turns on `glam`. |
 //! | `serde` | `Serialize` and `Deserialize` for [`Tree`], [`NodeId`], [`Path`] and the types of `spatial` |
 //! | `lua` | the module `lua`: the same verbs in Lua 5.4, vendored, with a sandbox |
@@ -61,6 +62,10 @@ mod name;
 
 mod path;
 
+#[cfg_attr(
+    not(all(feature = "glam", feature = "serde")),
+    allow(dead_code, unused_imports, reason = "some of it serves features")
+)]
 mod storage;
 
 mod message;
@@ -70,6 +75,9 @@ mod hint;
 mod lookup;
 
 mod builder;
+
+#[cfg(feature = "glam")]
+mod spatial_state;
 
 mod tree;
 
@@ -108,6 +116,9 @@ pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "glam")]
 pub use glam;
 pub use id::NodeId;
+/// The vector types that `glam` and other math crates convert to and from. Needs the feature `mint`.
+#[cfg(feature = "mint")]
+pub use mint;
 pub use name::{AsName, NameRef};
 pub use outline::Outline;
 pub use path::{AsPath, Path, PathRef};

@@ -71,6 +71,16 @@ pub(crate) fn absent(id: NodeId, absence: Absence) -> Error {
     }
 }
 
+/// Fails if a node is in `slots` twice, since its value cannot be lent twice.
+#[inline]
+#[track_caller]
+pub(crate) fn unless_repeated<T>(store: &Store<T>, slots: &[Slot], why: &str) -> Result<()> {
+    match (1..slots.len()).find(|&at| slots[..at].contains(&slots[at])) {
+        Some(at) => Err(cannot(store, ErrorKind::Locked, "lend the value of", slots[at], why)),
+        None => Ok(()),
+    }
+}
+
 /// What the store answered to a change in the scope `into`, with a refusal as an error.
 #[inline]
 #[track_caller]

@@ -3,11 +3,14 @@
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
-use crate::builder::Builder;
+use crate::builder::{Builder, SealedTarget, Target};
 use crate::error::Result;
 use crate::id::{NodeId, Slot};
 use crate::lookup::Origin;
+use crate::message;
 use crate::path::AsPath;
+#[cfg(feature = "glam")]
+use crate::spatial_state::SpatialState;
 use crate::storage::{Preorder, Store};
 
 /// A scene tree whose nodes each hold a `T`.
@@ -32,8 +35,10 @@ use crate::storage::{Preorder, Store};
 /// # Ok::<(), tree_core::Error>(())
 /// ```
 pub struct Tree<T> {
-    /// A tree is a builder at rest, so starting a build allocates nothing.
-    pub(crate) builder: Builder<T>,
+    /// A tree is a builder with no block open, so starting a build allocates nothing.
+    builder: Builder<T>,
+    #[cfg(feature = "glam")]
+    spatial: SpatialState,
 }
 
 impl<T: Default> Tree<T> {
@@ -52,20 +57,45 @@ impl<T> Tree<T> {
     }
 
     pub(crate) fn from_store(store: Store<T>) -> Self {
-        Self { builder: Builder::new(store) }
+        Self {
+            builder: Builder::new(store),
+            #[cfg(feature = "glam")]
+            spatial: SpatialState::default(),
+        }
     }
 
     #[inline]
     pub(crate) fn store(&self) -> &Store<T> {
-        &self.builder.store
+        self.builder.store()
     }
 
-    /// The builder, with no block open. One can be left open only by leaking a future that was
-    /// suspended inside `scene!`, and that build is rolled back here.
+    /// Rolls back any build that was left open. Every way to change the tree starts here, since
+    /// the builder is private to this file.
     #[inline]
-    pub(crate) fn at_rest(&mut self) -> &mut Builder<T> {
-        self.builder.close_to(0);
-        &mut self.builder
+    pub(crate) fn settled(&mut self) -> &mut Self {
+        self.builder.settle();
+        self
+    }
+
+    #[inline]
+    pub(crate) fn builder(&mut self) -> &mut Builder<T> {
+        &mut self.settled().builder
+    }
+
+    #[inline]
+    pub(crate) fn store_mut(&mut self) -> &mut Store<T> {
+        self.builder().store_mut()
+    }
+
+    #[cfg(feature = "glam")]
+    pub(crate) fn spatial_state(&self) -> &SpatialState {
+        &self.spatial
+    }
+
+    #[cfg(feature = "glam")]
+    pub(crate) fn spatial_parts(&mut self) -> (&mut Store<T>, &mut SpatialState) {
+        let Self { builder, spatial } = self.settled();
+        (builder.store_mut(), spatial)
     }
 
     /// The number of nodes, the root included.
@@ -105,8 +135,37 @@ impl<T> Tree<T> {
     #[inline]
     #[must_use]
     pub fn get_mut(&mut self, path: impl AsPath) -> Option<&mut T> {
-        let slot = self.follow(&path)?;
-        Some(self.builder.store.value_mut(slot))
+        let store = self.store_mut();
+        let slot = Origin::ROOT.follow(store, path.route())?.slot;
+        Some(store.value_mut(slot))
+    }
+
+    /// Returns the values of several nodes at once, to change.
+    ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(thief = 0); create(merchant = 50) })?;
+    /// let [thief, merchant] = tree.get_disjoint_mut(["thief", "merchant"])?;
+    /// *thief += std::mem::take(merchant);
+    /// assert_eq!((tree["thief"], tree["merchant"]), (50, 0));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`find`](Self::find), and [`Locked`](crate::ErrorKind::Locked) if two paths lead to
+    /// the same node.
+    #[track_caller]
+    pub fn get_disjoint_mut<P: AsPath, const N: usize>(
+        &mut self,
+        paths: [P; N],
+    ) -> Result<[&mut T; N]> {
+        let store = self.store_mut();
+        let mut slots = [Slot::ROOT; N];
+        for (slot, path) in slots.iter_mut().zip(&paths) {
+            *slot = Origin::ROOT.resolve(store, path.route())?.slot;
+        }
+        message::unless_repeated(store, &slots, "two of the paths lead to it")?;
+        Ok(store.values_mut(slots, [true; N]).expect("no node is listed twice"))
     }
 
     /// Whether there is a node at `path`.
@@ -138,7 +197,41 @@ impl<T> Tree<T> {
     /// The error of `block`.
     #[inline]
     pub fn build<R>(&mut self, block: impl FnOnce(&mut Builder<T>) -> Result<R>) -> Result<R> {
-        self.at_rest().transact(block)
+        self.builder().transact(block)
+    }
+
+    /// Converts each value, and keeps the ids, names and order. Detached nodes are converted too.
+    ///
+    /// Use it to migrate a saved game: load the tree with its old node type, and convert that. The
+    /// new tree has no record of changes.
+    ///
+    /// ```
+    /// let old = tree_core::scene!({ create(hero = 80_u8) })?;
+    /// let hero = old.find("hero")?;
+    /// let new = old.map(|_, percent| f32::from(percent) / 100.0);
+    /// assert_eq!(new[hero], 0.8);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    #[must_use]
+    pub fn map<U>(self, f: impl FnMut(NodeId, T) -> U) -> Tree<U> {
+        Tree::from_store(self.builder.into_store().map(f))
+    }
+
+    /// Frees the memory that the tree has kept for nodes and builds to come.
+    ///
+    /// It visits the whole tree, so call it between levels. Stale ids stay stale. A node never
+    /// moves in the slab, so the tree keeps 32 bytes for each free place before its last node.
+    ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ for spark in 0..10_000 { create(_ = spark); } })?;
+    /// tree_core::scene!(tree, { clear(root) })?;
+    /// tree.shrink_to_fit();
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    pub fn shrink_to_fit(&mut self) {
+        self.store_mut().shrink_to_fit();
+        #[cfg(feature = "glam")]
+        self.spatial.shrink_to_fit();
     }
 
     #[inline]
@@ -162,6 +255,15 @@ impl<T> Tree<T> {
     }
 }
 
+impl<T> SealedTarget for Tree<T> {}
+
+impl<T> Target<T> for Tree<T> {
+    #[inline]
+    fn __builder(&mut self) -> &mut Builder<T> {
+        self.builder()
+    }
+}
+
 impl<T: Default> Default for Tree<T> {
     fn default() -> Self {
         Self::new()
@@ -171,7 +273,11 @@ impl<T: Default> Default for Tree<T> {
 /// Ids mean the same nodes in the copy.
 impl<T: Clone> Clone for Tree<T> {
     fn clone(&self) -> Self {
-        Self::from_store(self.store().snapshot())
+        Self {
+            builder: Builder::new(self.store().snapshot()),
+            #[cfg(feature = "glam")]
+            spatial: self.spatial.clone(),
+        }
     }
 }
 
@@ -218,7 +324,7 @@ impl<T, P: AsPath> IndexMut<P> for Tree<T> {
     #[inline]
     #[track_caller]
     fn index_mut(&mut self, path: P) -> &mut T {
-        let slot = self.resolve_or_panic(&path);
-        self.builder.store.value_mut(slot)
+        let slot = self.settled().resolve_or_panic(&path);
+        self.builder.store_mut().value_mut(slot)
     }
 }

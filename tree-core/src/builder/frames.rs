@@ -1,18 +1,50 @@
-//! The stack of open blocks, and the steps that open and close one.
+//! The builder, which is a store with a stack of open blocks, and the steps that open and close one.
 //!
-//! A build or a mount is a block with a transaction. Closing it without a commit rolls it back, so
-//! an error, a panic and an early return all need the same single call: [`Builder::close_to`].
+//! A build, a mount or an edit is a block with a transaction. Closing such a block without a commit
+//! rolls it back.
 
-use super::Builder;
 use crate::error::{Error, ErrorKind, Result};
-use crate::finally::Finally;
 use crate::id::{NodeId, Slot};
 use crate::message;
 use crate::path::Route;
-use crate::storage::Place;
+use crate::storage::{Place, Scope, Store};
 
 /// How deep mounts may nest inside one build.
 const MAX_MOUNTS: usize = 256;
+
+/// The verbs of [`scene!`](crate::scene!) as plain methods, which [`Tree::build`] lends out.
+///
+/// A builder stands on one node at a time, the *current node*, where `create` adds children and
+/// paths start. A verb that fails changes nothing, so it is safe to handle its error and go on. Only
+/// `mount` also undoes what its block did before it failed.
+///
+/// ```
+/// use tree_core::Tree;
+///
+/// let mut tree = Tree::new();
+/// tree.build(|b| {
+///     b.create_named("hero", "knight")?;
+///     b.with("hero", |b| {
+///         b.create("arm")?;
+///         b.with_last(|b| b.create_named("left_hand", "glove"))
+///     })
+/// })?;
+/// assert_eq!(tree["hero.left_hand"], "glove");
+/// # Ok::<(), tree_core::Error>(())
+/// ```
+///
+/// A verb that takes a path can fail as [`Tree::find`] does, and with `Locked` if the path leaves
+/// the scope of a prefab or an `anonymous` block.
+///
+/// [`Tree::build`]: crate::Tree::build
+/// [`Tree::find`]: crate::Tree::find
+pub struct Builder<T> {
+    pub(super) store: Store<T>,
+    /// The open blocks, outermost first. Empty between builds.
+    pub(super) frames: Vec<Frame>,
+    /// A scope that was found to be within reach since the innermost boundary last changed.
+    pub(super) reachable: Option<Scope>,
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Frame {
@@ -29,10 +61,41 @@ pub(super) struct Frame {
 pub(super) enum Kind {
     Block,
     Anonymous,
+    /// A build or a mount.
     Transaction,
+    /// The transaction of an edit, which stays open between the editor's operations.
+    Edit,
 }
 
 impl<T> Builder<T> {
+    pub(crate) fn new(store: Store<T>) -> Self {
+        Self { store, frames: Vec::new(), reachable: None }
+    }
+
+    #[inline]
+    pub(crate) fn store(&self) -> &Store<T> {
+        &self.store
+    }
+
+    #[inline]
+    pub(crate) fn store_mut(&mut self) -> &mut Store<T> {
+        &mut self.store
+    }
+
+    pub(crate) fn into_store(mut self) -> Store<T> {
+        self.close_to(0);
+        self.store
+    }
+
+    /// Rolls back a build that was left open, which happens if a future is leaked while it is
+    /// suspended inside `scene!`. An edit stays open.
+    #[inline]
+    pub(crate) fn settle(&mut self) {
+        if let Some(first) = self.frames.first() {
+            self.close_to(usize::from(first.kind == Kind::Edit));
+        }
+    }
+
     /// How many blocks are open.
     #[inline]
     pub(crate) fn depth(&self) -> usize {
@@ -97,7 +160,7 @@ impl<T> Builder<T> {
     }
 
     pub(crate) fn open_anonymous(&mut self) {
-        let place = self.store.open_fence(self.frame().place);
+        let place = self.store.open_anonymous(self.frame().place);
         self.push(place, Kind::Anonymous);
     }
 
@@ -121,9 +184,15 @@ impl<T> Builder<T> {
         Ok(())
     }
 
+    /// Opens the transaction of an edit. No block may be open.
+    pub(crate) fn begin_edit(&mut self) {
+        self.store.begin();
+        self.push(Place::ROOT, Kind::Edit);
+    }
+
     /// Commits the transaction that began when `depth` blocks were open.
     #[inline]
-    pub(crate) fn commit(&mut self, depth: usize) {
+    pub(super) fn commit(&mut self, depth: usize) {
         self.close_to(depth + 1);
         self.frames.pop();
         self.reachable = None;
@@ -145,29 +214,9 @@ impl<T> Builder<T> {
     fn close_boundary(&mut self, kind: Kind) {
         self.reachable = None;
         if kind == Kind::Anonymous {
-            self.store.close_fence();
+            self.store.close_anonymous();
         } else {
             self.store.roll_back();
         }
-    }
-
-    /// Runs `block` in the block that was just opened, and closes that whatever happens.
-    #[inline]
-    pub(crate) fn run_and_close<R>(&mut self, block: impl FnOnce(&mut Self) -> R) -> R {
-        let depth = self.depth() - 1;
-        block(&mut Finally::new(self, |builder| builder.close_to(depth)))
-    }
-
-    /// Runs `block` all or nothing: as a build if no block is open, and otherwise as a mount.
-    #[inline]
-    #[track_caller]
-    pub(crate) fn transact<R>(&mut self, block: impl FnOnce(&mut Self) -> Result<R>) -> Result<R> {
-        let depth = self.depth();
-        self.begin()?;
-        self.run_and_close(|builder| {
-            let result = block(builder)?;
-            builder.commit(depth);
-            Ok(result)
-        })
     }
 }

@@ -1,7 +1,6 @@
 //! What scene code may not do: reach outside its boundary, or pull an open node away.
 
-use super::Builder;
-use super::frames::{Frame, Kind};
+use super::frames::{Builder, Frame, Kind};
 use crate::error::{ErrorKind, Result};
 use crate::id::{NodeId, Slot};
 use crate::lookup::Origin;
@@ -20,7 +19,7 @@ impl<T> Builder<T> {
         let boundary = self.boundary();
         Origin {
             here: self.frame().place,
-            root: (boundary.kind == Kind::Transaction).then_some(boundary.place),
+            root: (boundary.kind != Kind::Anonymous).then_some(boundary.place),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The trait for reusable pieces of scene.
 
-use super::Builder;
+use super::frames::Builder;
 use crate::error::Result;
 
 /// A reusable piece of scene, which `mount` runs at the current node.

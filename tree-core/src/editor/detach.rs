@@ -11,7 +11,7 @@ impl<T> Tree<T> {
     /// The ids that were given to [`Editor::detach`] and are neither restored nor discarded, in no
     /// particular order.
     pub fn detached(&self) -> impl Iterator<Item = NodeId> {
-        self.store().shelved()
+        self.store().detached()
     }
 }
 
@@ -85,7 +85,7 @@ impl<T> Editor<'_, T> {
 
     #[track_caller]
     fn anchor(&mut self, verb: &str, id: NodeId) -> Result<Anchor> {
-        let store = &self.builder().store;
+        let store = &*self.store_mut();
         match (store.anchor(id), store.slot(id)) {
             (Some(anchor), _) => Ok(anchor),
             (None, Ok(slot)) => {

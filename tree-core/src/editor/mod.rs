@@ -1,21 +1,22 @@
 //! The editor layer: rearranging a tree freely, by id, with what undo needs.
 
 mod detach;
+mod order;
 mod position;
 
 use std::fmt;
 use std::ops::{Deref, Index, IndexMut};
+use std::panic::RefUnwindSafe;
 
 pub use position::Position;
 
-use crate::builder::Builder;
+use crate::builder::{Builder, Guard, Holder, SealedTarget, Target};
 use crate::error::{ErrorKind, Result};
-use crate::finally::Finally;
 use crate::id::{NodeId, Slot};
 use crate::message;
 use crate::name::{AsName, Name, checked_name};
 use crate::path::AsPath;
-use crate::storage::Store;
+use crate::storage::{Among, Place, Store};
 use crate::tree::Tree;
 
 /// Changes a tree by id, inside [`Tree::edit`].
@@ -40,7 +41,11 @@ use crate::tree::Tree;
 pub struct Editor<'a, T> {
     /// Has the outermost transaction open, and no block.
     tree: &'a mut Tree<T>,
+    /// Undoes the writes that belong to an operation, if the edit fails. Oldest first.
+    undo: Vec<(NodeId, Undo<'a, T>)>,
 }
+
+type Undo<'a, T> = Box<dyn FnOnce(&mut T) + Send + Sync + RefUnwindSafe + 'a>;
 
 impl<T> Tree<T> {
     /// Runs `block` with an [`Editor`], all or nothing, as [`build`](Self::build) does.
@@ -49,15 +54,18 @@ impl<T> Tree<T> {
     ///
     /// The error of `block`.
     pub fn edit<R>(&mut self, block: impl FnOnce(&mut Editor<'_, T>) -> Result<R>) -> Result<R> {
-        self.at_rest().begin()?;
-        let mut tree = Finally::new(self, |tree| tree.builder.close_to(0));
-        let result = block(&mut Editor { tree: &mut tree })?;
-        tree.builder.commit(0);
+        self.builder().begin_edit();
+        let mut editor = Editor { tree: self, undo: Vec::new() };
+        let mut editor = Guard::new(&mut editor, 0);
+        let result = block(&mut editor)?;
+        editor.undo.clear();
+        editor.commit();
         Ok(result)
     }
 }
 
-impl<T> Editor<'_, T> {
+#[cfg_attr(not(feature = "glam"), allow(clippy::elidable_lifetime_names))]
+impl<'a, T> Editor<'a, T> {
     /// Adds an anonymous node.
     ///
     /// # Errors
@@ -91,11 +99,7 @@ impl<T> Editor<'_, T> {
     /// `DuplicateName` if the new scope has a name that it brings.
     #[track_caller]
     pub fn move_to(&mut self, id: NodeId, position: Position) -> Result<()> {
-        self.parent_of("move", id)?;
-        let (to, among) = self.locate(position)?;
-        if self.store().is_within(to.slot, id.slot) {
-            return Err(message::cycle(self.store(), id.slot, to.slot));
-        }
+        let (to, among) = self.check_move(id, position)?;
         if self.store().is_at(id.slot, to.slot, among) {
             return Ok(());
         }
@@ -141,7 +145,7 @@ impl<T> Editor<'_, T> {
     ///
     /// The error of `block`.
     pub fn build<R>(&mut self, block: impl FnOnce(&mut Builder<T>) -> Result<R>) -> Result<R> {
-        self.builder().transact(block)
+        self.tree.build(block)
     }
 
     /// The value of the node at `path`, to change. A failed edit does not undo the change.
@@ -150,25 +154,60 @@ impl<T> Editor<'_, T> {
         self.tree.get_mut(path)
     }
 
-    /// Rolls back a build that a leaked future left open, as [`Tree::at_rest`] does.
-    fn settle(&mut self) {
-        self.tree.builder.close_to(1);
+    /// Like [`Tree::get_disjoint_mut`]. A failed edit does not undo the changes.
+    ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(left = "sword"); create(right = "shield") })?;
+    /// tree.edit(|editor| {
+    ///     let [left, right] = editor.get_disjoint_mut(["left", "right"])?;
+    ///     Ok(std::mem::swap(left, right))
+    /// })?;
+    /// assert_eq!(tree["left"], "shield");
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Tree::get_disjoint_mut`].
+    #[track_caller]
+    pub fn get_disjoint_mut<P: AsPath, const N: usize>(
+        &mut self,
+        paths: [P; N],
+    ) -> Result<[&mut T; N]> {
+        self.tree.get_disjoint_mut(paths)
     }
 
-    pub(crate) fn builder(&mut self) -> &mut Builder<T> {
-        self.settle();
-        &mut self.tree.builder
+    /// Has `undo` called on the value of `id` if the edit fails.
+    #[cfg(feature = "glam")]
+    pub(crate) fn undo_on_failure(&mut self, id: NodeId, undo: Undo<'a, T>) {
+        self.undo.push((id, undo));
     }
 
     fn store_mut(&mut self) -> &mut Store<T> {
-        &mut self.tree.builder.store
+        self.tree.store_mut()
+    }
+
+    /// Returns the slot of `id`, which must be live.
+    #[track_caller]
+    fn slot(&mut self, id: NodeId) -> Result<Slot> {
+        self.tree.settled().resolve(&id)
+    }
+
+    /// Returns where a move would put `id`, unless it is the root or would make a cycle.
+    #[track_caller]
+    pub(crate) fn check_move(&mut self, id: NodeId, position: Position) -> Result<(Place, Among)> {
+        self.parent_of("move", id)?;
+        let (to, among) = self.locate(position)?;
+        if self.store().is_within(to.slot, id.slot) {
+            return Err(message::cycle(self.store(), id.slot, to.slot));
+        }
+        Ok((to, among))
     }
 
     /// The parent of `id`, which must be live and not the root.
     #[track_caller]
     fn parent_of(&mut self, verb: &str, id: NodeId) -> Result<Slot> {
-        self.settle();
-        let slot = self.resolve(&id)?;
+        let slot = self.slot(id)?;
         match self.store().parent(slot) {
             Some(parent) => Ok(parent),
             None => {
@@ -179,8 +218,7 @@ impl<T> Editor<'_, T> {
 
     #[track_caller]
     fn insert(&mut self, position: Position, name: Option<Name>, value: T) -> Result<NodeId> {
-        self.settle();
-        let (parent, among) = self.locate(position)?;
+        let (parent, among) = self.tree.settled().locate(position)?;
         let created = self.store_mut().create(parent, among, name, value);
         message::unless_refused(self.store(), parent.scope, created)
     }
@@ -190,6 +228,35 @@ impl<T> Editor<'_, T> {
         self.parent_of("rename", id)?;
         let renamed = self.store_mut().rename(id.slot, name);
         message::unless_refused(self.store(), self.store().scope(id.slot), renamed)
+    }
+}
+
+impl<T> Drop for Editor<'_, T> {
+    fn drop(&mut self) {
+        for (id, undo) in self.undo.drain(..).rev() {
+            // The rollback may have detached the node again.
+            let store = self.tree.store_mut();
+            if store.id_if_used(id.slot) == Some(id) {
+                undo(store.value_mut(id.slot));
+            }
+        }
+    }
+}
+
+impl<T> Holder for &mut Editor<'_, T> {
+    type Value = T;
+
+    fn with_builder(&mut self, f: impl FnOnce(&mut Builder<T>)) {
+        f(self.tree.builder());
+    }
+}
+
+impl<T> SealedTarget for Editor<'_, T> {}
+
+impl<T> Target<T> for Editor<'_, T> {
+    #[inline]
+    fn __builder(&mut self) -> &mut Builder<T> {
+        self.tree.builder()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Switching the record of changes on and off, and reading it.
 
+use crate::id::NodeId;
 use crate::storage::Change;
 use crate::tree::Tree;
 
@@ -27,18 +28,36 @@ impl<T> Tree<T> {
     /// # Ok::<(), tree_core::Error>(())
     /// ```
     pub fn start_recording(&mut self) {
-        self.at_rest().store.start_recording();
+        self.store_mut().start_recording();
     }
 
     /// Ends the record, and drops what was not drained.
     pub fn stop_recording(&mut self) {
-        self.at_rest().store.stop_recording();
+        self.store_mut().stop_recording();
     }
 
     /// Takes the changes out of the [record](Self::start_recording), oldest first.
     ///
     /// The iterator does not borrow the tree, so a loop over it can read the nodes.
     pub fn drain_changes(&mut self) -> impl ExactSizeIterator<Item = Change<T>> + use<T> {
-        self.builder.store.take_changes().into_iter()
+        self.store_mut().take_changes().into_iter()
+    }
+
+    /// Takes out the live nodes whose value was lent for writing since the last call, once each and
+    /// in no particular order. Returns nothing unless the [record](Self::start_recording) is on.
+    ///
+    /// A value counts if the tree lent a `&mut` to it, even if nothing was changed. Reads and the
+    /// tree's own spatial updates do not count. The iterator does not borrow the tree.
+    ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(lamp = "off"); create(door = "shut") })?;
+    /// tree.start_recording();
+    /// tree["lamp"] = "on";
+    /// assert!(tree.drain_written().eq([tree.find("lamp")?]));
+    /// assert_eq!(tree.drain_written().len(), 0);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    pub fn drain_written(&mut self) -> impl ExactSizeIterator<Item = NodeId> + use<T> {
+        self.store_mut().take_written().into_iter()
     }
 }

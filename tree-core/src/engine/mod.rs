@@ -51,7 +51,7 @@ impl<T> Tree<T> {
 
     /// Like [`iter`](Self::iter), with values to change.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (NodeId, &mut T)> {
-        self.at_rest().store.iter_mut()
+        self.store_mut().iter_mut()
     }
 
     /// Calls `f(parent, child)` for every node but the root, each after its own parent.
@@ -69,6 +69,6 @@ impl<T> Tree<T> {
     /// ```
     #[inline]
     pub fn propagate(&mut self, f: impl FnMut(&T, &mut T)) {
-        self.at_rest().store.propagate(f);
+        self.store_mut().propagate(f);
     }
 }

@@ -96,8 +96,8 @@ impl<T> Tree<T> {
         top: impl AsPath,
         mut f: impl FnMut(Visit, NodeId, &mut T) -> Flow,
     ) -> Result<()> {
-        let top = self.resolve(&top)?;
-        let store = &mut self.builder.store;
+        let top = self.settled().resolve(&top)?;
+        let store = self.store_mut();
         let mut at = Some((Visit::Enter, top));
         while let Some((visit, slot)) = at {
             let flow = f(visit, store.id(slot), store.value_mut(slot));
@@ -119,11 +119,12 @@ impl<T> Tree<T> {
         top: impl AsPath,
         mut f: impl FnMut(&T, &mut T),
     ) -> Result<()> {
-        let mut walk = Preorder::new(self.resolve(&top)?);
-        let store = &mut self.builder.store;
+        let mut walk = Preorder::new(self.settled().resolve(&top)?);
+        let store = self.store_mut();
         while let Some(slot) = walk.next(store) {
-            if let Some([parent, child]) =
-                store.parent(slot).and_then(|parent| store.values_mut([parent, slot]))
+            if let Some([parent, child]) = store
+                .parent(slot)
+                .and_then(|parent| store.values_mut([parent, slot], [false, true]))
             {
                 f(parent, child);
             }
@@ -157,10 +158,9 @@ impl<T> Tree<T> {
         top: impl AsPath,
         mut keep: impl FnMut(NodeId, &mut T) -> bool,
     ) -> Result<()> {
-        self.at_rest();
-        let top = self.resolve(&top)?;
-        self.builder.transact(|builder| {
-            let store = &mut builder.store;
+        let top = self.settled().resolve(&top)?;
+        self.build(|builder| {
+            let store = builder.store_mut();
             let mut walk = Preorder::below(store, top);
             while let Some(slot) = walk.current() {
                 let is_kept = keep(store.id(slot), store.value_mut(slot));

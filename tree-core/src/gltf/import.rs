@@ -9,7 +9,6 @@ use tree_shared::gltf::{Planned, assign_names, check_slot, depth_first};
 use super::{Model, Node};
 use crate::builder::{Builder, Prefab};
 use crate::error::{Error, Result};
-use crate::finally::Finally;
 use crate::id::NodeId;
 use crate::name::AsName;
 
@@ -117,7 +116,7 @@ pub(super) fn mount<'a, T>(
     builder: &mut Builder<T>,
 ) -> Result<()> {
     let base = builder.depth();
-    let mut builder = Finally::new(builder, |builder| builder.close_to(base));
+    let mut builder = builder.guard();
     let mut ids = vec![None; if instance.is_some() { model.nodes.len() } else { 0 }];
     for node in plan {
         builder.close_to(base + node.depth);

@@ -9,7 +9,7 @@ use super::fault::{Fault, OWN_CHUNK, Outcome, no_panic};
 use super::handles::{Handles, View};
 use super::node::{Field, Form, KIND, Key, Purpose, Source, Why};
 use super::session::Shared;
-use crate::storage::Store;
+use crate::builder::Builder;
 
 pub(super) fn install<T: MaybeSend + 'static>(
     shared: &Arc<Shared<T>>,
@@ -48,9 +48,21 @@ fn ours<R>(this: LightUserData, f: impl FnOnce() -> Outcome<R>) -> Outcome<Optio
 }
 
 impl<T: 'static> Shared<T> {
+    /// Returns the part of a node's value that `view` stands for, to read. It is a `&mut` only
+    /// because the accessors of a [`LuaNode`](super::LuaNode) need one.
     #[inline]
-    fn value<'a>(&self, store: &'a mut Store<T>, view: &View) -> Outcome<&'a mut dyn Any> {
-        let node: &mut dyn Any = store.value_mut(view.slot);
+    fn value<'a>(&self, builder: &'a mut Builder<T>, view: &View) -> Outcome<&'a mut dyn Any> {
+        self.part(builder.store_mut().value_mut_unnoted(view.slot), view)
+    }
+
+    /// Like [`value`](Self::value), and notes the write.
+    #[inline]
+    fn value_mut<'a>(&self, builder: &'a mut Builder<T>, view: &View) -> Outcome<&'a mut dyn Any> {
+        self.part(builder.store_mut().value_mut(view.slot), view)
+    }
+
+    #[inline]
+    fn part<'a>(&self, node: &'a mut dyn Any, view: &View) -> Outcome<&'a mut dyn Any> {
         let part = view.path.iter().try_fold(node, |value, &at| self.schema.project(value, at));
         part.ok_or_else(|| Fault::script("this part of `self` has been replaced since it was read"))
     }
@@ -73,7 +85,7 @@ impl<T: 'static> Shared<T> {
     fn missing(&self, this: LightUserData, key: &Value, is_write: bool) -> Outcome<()> {
         self.with(|session| {
             let view = session.handles.get(this)?;
-            let value = self.value(&mut session.builder.store, view)?;
+            let value = self.value(&mut session.builder, view)?;
             if !is_write && self.is_past_the_end(view, key.as_usize()) {
                 return Ok(());
             }
@@ -103,7 +115,7 @@ impl<T: 'static> Shared<T> {
             if owner.methods.iter().any(|method| method.key == key) {
                 return Ok(Value::Function(method.clone()));
             }
-            let mut value = self.value(&mut session.builder.store, view)?;
+            let mut value = self.value(&mut session.builder, view)?;
             let field = match self.field(view, value, key) {
                 Ok(Some(field)) => field,
                 Ok(None) => {
@@ -138,7 +150,7 @@ impl<T: 'static> Shared<T> {
         let refused = |why: Why| why.blame(format_args!("cannot set `{}`", self.schema.keys[key]));
         let composite = self.with(|session| {
             let view = session.handles.get(this)?;
-            let value = self.value(&mut session.builder.store, view)?;
+            let value = self.value_mut(&mut session.builder, view)?;
             let field = self.field(view, value, key)?;
             if view.is_read_only || field.is_some_and(|field| field.is_read_only) {
                 return Err(refused(Why::Mismatch("it is read-only".to_owned())));
@@ -158,7 +170,7 @@ impl<T: 'static> Shared<T> {
         // Reading a table may run its `__index`, which may use `self` and the verbs.
         let write = self.schema.prepare(ty, new, &mut (self, lua), lua).map_err(refused)?;
         self.with(|session| {
-            let value = self.value(&mut session.builder.store, session.handles.get(this)?)?;
+            let value = self.value_mut(&mut session.builder, session.handles.get(this)?)?;
             let part = match field {
                 Some(field) => self.schema.project(value, field.at),
                 None => Some(value),
@@ -182,7 +194,8 @@ impl<T: 'static> Shared<T> {
         let arguments =
             schema.arguments(&callee, &method.arguments, given, &mut (self, lua), lua)?;
         self.with(|session| {
-            let value = self.value(&mut session.builder.store, &view)?;
+            let lend = if method.changes { Self::value_mut } else { Self::value };
+            let value = lend(self, &mut session.builder, &view)?;
             let result =
                 no_panic(|| format!("the method `{name}`"), || (method.call)(value, arguments));
             let mut result = self.or_stop(result, lua)??;
@@ -201,7 +214,7 @@ impl<T: 'static> Source for (&Shared<T>, &Lua) {
         let shared = self.0;
         let copy = shared.with(|session| {
             let view = session.handles.get(handle)?;
-            let value = shared.value(&mut session.builder.store, view)?;
+            let value = shared.value(&mut session.builder, view)?;
             Ok(shared.schema.export(view.ty, value, Purpose::Copy, lua))
         });
         Ok(copy.map_err(Why::Fault)??)

@@ -56,7 +56,9 @@ pub use limits::Limits;
 pub use mlua;
 pub use node::{Description, LuaNode, Method};
 pub use prefabs::PrefabFn;
-pub use runtime::{Runtime, Target};
+pub use runtime::Runtime;
+
+pub use crate::builder::Target;
 /// Derives [`LuaNode`](trait@LuaNode) for a struct or an enum.
 ///
 /// Every field is visible to scripts, whatever its visibility in Rust.

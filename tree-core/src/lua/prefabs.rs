@@ -74,10 +74,10 @@ pub(super) fn wrap<T: MaybeSend + 'static, Signature, Make: PrefabFn<T, Signatur
     shared.function(lua, move |shared, lua, given: MultiValue| {
         let arguments = schema.arguments(&what, &parameters, given, &mut (shared, lua), lua)?;
         shared.with(|session| {
-            let before = session.builder.store.len();
+            let before = session.builder.store().len();
             let mounted = no_panic(|| what.clone(), || make.mount(arguments, &mut session.builder));
             shared.or_stop(mounted, lua)?.map_err(|error| error.inside(&what))?;
-            let created = session.builder.store.len().saturating_sub(before);
+            let created = session.builder.store().len().saturating_sub(before);
             shared.or_stop(session.nodes.spend(created), lua)
         })
     })

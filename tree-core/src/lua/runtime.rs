@@ -15,43 +15,9 @@ use super::sandbox::Sandbox;
 use super::session::Shared;
 use super::thrown::{Catcher, Thrown};
 use super::{access, definitions, globals, shape_classes, source, verbs};
-use crate::builder::{Builder, Prefab};
-use crate::editor::Editor;
+use crate::builder::{Builder, Prefab, Target};
 use crate::error::{Error, ErrorKind, Result};
 use crate::shape::SceneShape;
-use crate::tree::Tree;
-
-/// What a script can run on: a [`Tree`] or an [`Editor`], at the root, or a [`Builder`], at its current
-/// node. As in a mount, that node is the script's `root`. The trait is sealed.
-pub trait Target<T>: sealed::Target<T> {}
-
-impl<T> Target<T> for Tree<T> {}
-impl<T> Target<T> for Editor<'_, T> {}
-impl<T> Target<T> for Builder<T> {}
-
-mod sealed {
-    pub trait Target<T> {
-        fn builder(&mut self) -> &mut super::Builder<T>;
-    }
-}
-
-impl<T> sealed::Target<T> for Tree<T> {
-    fn builder(&mut self) -> &mut Builder<T> {
-        self.at_rest()
-    }
-}
-
-impl<T> sealed::Target<T> for Editor<'_, T> {
-    fn builder(&mut self) -> &mut Builder<T> {
-        Editor::builder(self)
-    }
-}
-
-impl<T> sealed::Target<T> for Builder<T> {
-    fn builder(&mut self) -> &mut Self {
-        self
-    }
-}
 
 /// A Lua state with the verbs in it, for trees of `T`.
 ///
@@ -184,7 +150,7 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
         source: impl AsRef<[u8]>,
     ) -> Result<()> {
         let script = source::compile(&self.lua, name, source.as_ref())?;
-        target.builder().transact(|builder| self.execute(builder, &script, ()))
+        target.__builder().transact(|builder| self.execute(builder, &script, ()))
     }
 
     /// Runs a file of up to 64 MiB.
@@ -211,7 +177,7 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
         arguments: impl IntoLuaMulti,
     ) -> Result<R> {
         let function = self.global(function)?;
-        target.builder().transact(|builder| self.execute(builder, &function, arguments))
+        target.__builder().transact(|builder| self.execute(builder, &function, arguments))
     }
 
     /// A global Lua function as a prefab, for `mount` in Rust.

@@ -13,7 +13,7 @@ use super::handles::Handles;
 use super::limits::{Allowance, Limits};
 use super::node::{Form, Projection, Schema, TypeIndex};
 use super::thrown::Catcher;
-use crate::builder::Builder;
+use crate::builder::{Builder, Holder};
 use crate::error::{Error, ErrorKind, Result};
 use crate::finally::Finally;
 use crate::storage::Store;
@@ -75,7 +75,7 @@ impl<T> Shared<T> {
             Some(mut idle) if idle.is_none() => {
                 *idle = Some(Session {
                     base: builder.depth(),
-                    builder: std::mem::replace(builder, Builder::new(Store::hollow())),
+                    builder: std::mem::replace(builder, Builder::new(Store::empty())),
                     handles: Handles::default(),
                     nodes: Allowance::new(limits.nodes, "nodes"),
                     name_bytes: Allowance::new(limits.name_bytes, "bytes of names"),
@@ -120,23 +120,23 @@ impl<T> Shared<T> {
         Err(Error::new(ErrorKind::Locked, why).into())
     }
 
-    /// Runs `block`, then closes all but `depth` blocks, also after an error or a panic.
-    #[inline]
-    pub(super) fn closing<R>(&self, depth: usize, block: impl FnOnce() -> R) -> R {
-        let mut this = self;
-        let _close = Finally::new(&mut this, |this| {
-            if let Some(Some(session)) = this.try_lock().as_deref_mut() {
-                session.handles.close_to(depth);
-                session.builder.close_to(depth);
-            }
-        });
-        block()
-    }
-
     /// Makes a failure final: no `pcall` can get past it.
     #[inline]
     pub(super) fn or_stop<R>(&self, result: Result<R>, lua: &Lua) -> Outcome<R> {
         result.map_err(|error| self.fuse.blow(error, lua))
+    }
+}
+
+impl<T> Holder for &Shared<T> {
+    type Value = T;
+
+    #[inline]
+    fn with_builder(&mut self, f: impl FnOnce(&mut Builder<T>)) {
+        if let Some(Some(session)) = self.try_lock().as_deref_mut() {
+            // A `drop` may panic in `f`, and no handle may outlive its block.
+            let mut session = Finally::new(session, |it| it.handles.close_to(it.builder.depth()));
+            f(&mut session.builder);
+        }
     }
 }
 

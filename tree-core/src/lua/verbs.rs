@@ -14,6 +14,7 @@ use super::handles::View;
 use super::limits::exceeded;
 use super::node::large_integer;
 use super::session::{Session, Shared, stack_address};
+use crate::builder::Guard;
 use crate::error::Result;
 use crate::path::Sealed;
 
@@ -109,7 +110,8 @@ impl<T: Default> Shared<T> {
         })?;
         match block.zip(opened) {
             Some((block, (depth, this))) => {
-                Ok(self.closing(depth, || self.catcher.run(lua, &block, this))?)
+                let _open = Guard::new(self, depth);
+                Ok(self.catcher.run(lua, &block, this)?)
             }
             None => Ok(()),
         }
@@ -134,7 +136,8 @@ impl<T: Default> Shared<T> {
             }
             Ok((depth, self.lend_self(session, depth, lua)?))
         })?;
-        Ok(self.closing(depth, || self.catcher.call(lua, &block, this))?)
+        let _open = Guard::new(self, depth);
+        Ok(self.catcher.call(lua, &block, this)?)
     }
 
     fn anonymous(&self, lua: &Lua, (block, extra): (Value, Value)) -> Outcome<MultiValue> {
@@ -145,7 +148,8 @@ impl<T: Default> Shared<T> {
             session.builder.open_anonymous();
             Ok(depth)
         })?;
-        Ok(self.closing(depth, || self.catcher.call(lua, &block, ()))?)
+        let _open = Guard::new(self, depth);
+        Ok(self.catcher.call(lua, &block, ())?)
     }
 
     fn mount(
@@ -164,13 +168,11 @@ impl<T: Default> Shared<T> {
             self.or_stop(session.builder.begin(), lua)?;
             Ok(depth)
         })?;
-        self.closing(depth, || {
-            self.catcher.run(lua, &prefab, arguments)?;
-            self.with(|session| {
-                session.builder.commit(depth);
-                Ok(())
-            })
-        })
+        let transaction = Guard::new(self, depth);
+        self.catcher.run(lua, &prefab, arguments)?;
+        self.fuse.check()?;
+        transaction.commit();
+        Ok(())
     }
 
     fn clear(&self, _: &Lua, paths: &PathValues, (path, extra): (Value, Value)) -> Outcome<()> {

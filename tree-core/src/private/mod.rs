@@ -8,6 +8,7 @@ mod prefab;
 mod scene;
 mod shape;
 
+pub use crate::builder::Target;
 #[cfg(feature = "gltf")]
 pub use crate::gltf::compiled::{CompiledModel, model_prefab};
 pub use crate::{__with_shape as with_shape, __without_shape as without_shape};
@@ -15,7 +16,7 @@ pub use crate::{__with_shape as with_shape, __without_shape as without_shape};
 pub use default::{Probe, WithDefault, WithoutDefault};
 pub use operands::{HeldName, HeldPath, computed, name, path, text, unknown};
 pub use prefab::{Failure, Unknown, closure, prefab};
-pub use scene::{NewTree, Scene, Target};
+pub use scene::{NewTree, Scene};
 pub use shape::*;
 pub use tree_macros::{path as expand_path, scene as expand_scene};
 

@@ -8,43 +8,13 @@
 
 use std::marker::PhantomData;
 
-use crate::builder::{Builder, Prefab};
-use crate::editor::Editor;
-use crate::error::{Error, ErrorKind, Result};
+use crate::builder::{Builder, Guard, Prefab};
+use crate::error::{Error, Result};
 use crate::id::NodeId;
 use crate::message;
 use crate::name::AsName;
 use crate::path::AsPath;
 use crate::tree::Tree;
-
-/// What `scene!` can edit. It is called as a method, so that references and smart pointers work.
-pub trait Target<T> {
-    fn __begin_scene(&mut self) -> Scene<'_, T>;
-}
-
-impl<T> Target<T> for Tree<T> {
-    #[inline]
-    fn __begin_scene(&mut self) -> Scene<'_, T> {
-        self.at_rest().__begin_scene()
-    }
-}
-
-impl<T> Target<T> for Editor<'_, T> {
-    #[inline]
-    fn __begin_scene(&mut self) -> Scene<'_, T> {
-        self.builder().__begin_scene()
-    }
-}
-
-impl<T> Target<T> for Builder<T> {
-    #[inline]
-    #[track_caller]
-    fn __begin_scene(&mut self) -> Scene<'_, T> {
-        let outside = self.depth();
-        let error = self.begin().err();
-        Scene { builder: self, outside, top: outside, created: None, error }
-    }
-}
 
 /// Stands for the tree that a `scene!` is about to make, so that its `T` can be inferred first.
 pub struct NewTree<T>(PhantomData<T>);
@@ -64,9 +34,8 @@ impl<T> NewTree<T> {
 
 /// A running body. Dropping it unfinished rolls back the transaction that it began.
 pub struct Scene<'a, T> {
-    builder: &'a mut Builder<T>,
-    /// How many blocks were open before it.
-    outside: usize,
+    builder: Guard<&'a mut Builder<T>>,
+    has_transaction: bool,
     /// The builder's frame for the body's top level.
     top: usize,
     created: Option<NodeId>,
@@ -74,11 +43,20 @@ pub struct Scene<'a, T> {
 }
 
 impl<'a, T> Scene<'a, T> {
+    /// A body that runs in a transaction of its own.
+    #[inline]
+    #[track_caller]
+    pub fn begin(builder: &'a mut Builder<T>) -> Self {
+        let (top, mut builder) = (builder.depth(), builder.guard());
+        let error = builder.begin().err();
+        Self { builder, has_transaction: true, top, created: None, error }
+    }
+
     /// A body that runs in the builder's current block, with no transaction of its own.
     #[inline]
     pub(super) fn within(builder: &'a mut Builder<T>) -> Self {
-        let outside = builder.depth();
-        Self { builder, outside, top: outside - 1, created: None, error: None }
+        let top = builder.depth() - 1;
+        Self { builder: builder.guard(), has_transaction: false, top, created: None, error: None }
     }
 
     #[inline]
@@ -91,8 +69,8 @@ impl<'a, T> Scene<'a, T> {
         if let Some(error) = self.error.take() {
             return Err(error);
         }
-        if self.top == self.outside {
-            self.builder.commit(self.outside);
+        if self.has_transaction {
+            self.builder.commit();
         }
         Ok(())
     }
@@ -100,7 +78,7 @@ impl<'a, T> Scene<'a, T> {
     #[inline]
     fn at(&mut self, depth: usize) -> &mut Builder<T> {
         self.builder.close_to(self.top + depth + 1);
-        self.builder
+        &mut self.builder
     }
 
     #[inline]
@@ -131,7 +109,8 @@ impl<'a, T> Scene<'a, T> {
 
     #[inline]
     pub fn open_created(&mut self) {
-        self.builder.open_new(self.created());
+        let created = self.created();
+        self.builder.open_new(created);
     }
 
     /// Opens a node for one block: `with(PATH, BLOCK)`.
@@ -218,33 +197,28 @@ impl<'a, T> Scene<'a, T> {
     #[inline]
     pub fn value(&mut self, depth: usize) -> &mut T {
         let slot = self.builder.slot_at(self.top + depth);
-        self.builder.store.value_mut(slot)
+        self.builder.store_mut().value_mut(slot)
+    }
+
+    /// Is for a block parameter that is declared as a `&T`, and so cannot write.
+    #[inline]
+    pub fn value_to_read(&mut self, depth: usize) -> &T {
+        self.builder.store().value(self.builder.slot_at(self.top + depth))
     }
 
     /// The values of several open blocks, which fails if two of them are on one node.
     #[inline]
     #[track_caller]
-    pub fn values<const N: usize>(&mut self, depths: [usize; N]) -> Option<[&mut T; N]> {
+    pub fn values<const N: usize>(
+        &mut self,
+        depths: [usize; N],
+        is_written: [bool; N],
+    ) -> Option<[&mut T; N]> {
         let slots = depths.map(|depth| self.builder.slot_at(self.top + depth));
-        if let Some(at) = (1..N).find(|&at| slots[..at].contains(&slots[at])) {
-            let why = "two open blocks use it at once; use one block's name for it";
-            let store = &self.builder.store;
-            self.error = Some(message::cannot(
-                store,
-                ErrorKind::Locked,
-                "lend the value of",
-                slots[at],
-                why,
-            ));
+        let why = "two open blocks use it at once; use one block's name for it";
+        if self.keep(message::unless_repeated(self.builder.store(), &slots, why)) {
             return None;
         }
-        self.builder.store.values_mut(slots)
-    }
-}
-
-impl<T> Drop for Scene<'_, T> {
-    #[inline]
-    fn drop(&mut self) {
-        self.builder.close_to(self.outside);
+        self.builder.store_mut().values_mut(slots, is_written)
     }
 }

@@ -1,6 +1,7 @@
 //! Turns a saved list back into a tree. Nodes come in through `create`, so its rules hold for them.
 
 use super::{Saved, SavedNode};
+use crate::error::Error;
 use crate::id::{NodeId, Slot};
 use crate::message;
 use crate::name::checked_name;
@@ -23,11 +24,11 @@ pub(super) fn tree<T>(saved: Saved<Vec<Node<T>>>) -> Result<Tree<T>, String> {
     }
     check_slots(&ids, &vacancies)?;
 
-    let mut store = Store::dealing(&ids, &vacancies, root.value);
-    store.begin();
-    nodes.try_for_each(|node| add(&mut store, node))?;
-    store.commit();
-    Ok(Tree::from_store(store))
+    let mut tree = Tree::from_store(Store::with_ids(&ids, &vacancies, root.value));
+    let loaded = tree.build(|builder| {
+        nodes.try_for_each(|node| add(builder.store_mut(), node)).map_err(Error::other)
+    });
+    loaded.map(|()| tree).map_err(|error| error.reason().to_string())
 }
 
 /// Each slot must be listed once, so no number in the file can ask for more memory than the file has.
@@ -37,7 +38,7 @@ fn check_slots(ids: &[NodeId], Vacancies { vacant, retired }: &Vacancies) -> Res
         return Err(format!("it lists {count} slots, and a tree has at most {}", Slot::LIMIT));
     }
     let mut is_listed = vec![false; count];
-    let retired = retired.iter().map(|&slot| NodeId { slot, stamp: u32::MAX });
+    let retired = retired.iter().map(|&slot| NodeId { slot, generation: u32::MAX });
     for id in ids.iter().chain(vacant).copied().chain(retired) {
         let slot = id.slot.number();
         match is_listed.get_mut(id.slot.index()).map(|listed| std::mem::replace(listed, true)) {

@@ -1,31 +1,15 @@
-//! Bounds for each subtree, and the walk that skips those out of view.
+//! The walk that skips the subtrees that are out of view.
 
 use super::bounds::Overlap;
-use super::{Aabb, Frustum, Spatial};
+use super::subtree::world_bounds;
+use super::{Frustum, Spatial};
 use crate::id::{NodeId, Slot};
 use crate::storage::Preorder;
 use crate::tree::Tree;
 
-#[inline]
-fn world_bounds(node: &impl Spatial) -> Option<Aabb> {
-    Some(node.bounds()?.transformed(node.transform().world()).or_everything())
-}
-
 impl<T: Spatial> Tree<T> {
-    /// Works out each node's [subtree bounds](super::Transform::subtree_bounds) from the world
-    /// transforms. Call it after [`update_transforms`](Self::update_transforms).
-    pub fn update_bounds(&mut self) {
-        for (_, node) in self.iter_mut() {
-            node.transform_mut().__derived.subtree = world_bounds(node).unwrap_or(Aabb::EMPTY);
-        }
-        self.builder.store.gather(|parent, child| {
-            let subtree = &mut parent.transform_mut().__derived.subtree;
-            *subtree = subtree.union(child.transform().__derived.subtree);
-        });
-    }
-
-    /// The nodes whose own [bounds](Spatial::bounds) are in view, depth first. Call
-    /// [`update_bounds`](Self::update_bounds) first if any node has been added or moved.
+    /// Returns the nodes whose own [bounds](Spatial::bounds) are in view, depth first. Call
+    /// [`update_spatial`](Self::update_spatial) first if any node has been added or moved.
     ///
     /// A subtree that is wholly out of view or wholly in it costs one test. So this is quickest where
     /// nodes that are near each other have a common ancestor.
@@ -33,15 +17,52 @@ impl<T: Spatial> Tree<T> {
         &'a self,
         frustum: &Frustum,
     ) -> impl Iterator<Item = (NodeId, &'a T)> + use<'a, T> {
+        self.visible_where(frustum, |_, _| true)
+    }
+
+    /// Like [`visible`](Self::visible), without the subtrees for whose top `keep` returns `false`.
+    ///
+    /// `keep` is not called for the nodes of a subtree that is out of view or turned down.
+    ///
+    /// ```
+    /// # use tree_core::glam::{Mat4, Vec3};
+    /// # use tree_core::spatial::{Aabb, Frustum, Spatial, Transform};
+    /// #[derive(Default)]
+    /// struct Node { transform: Transform, is_hidden: bool }
+    /// # impl Spatial for Node {
+    /// #     fn transform(&self) -> &Transform { &self.transform }
+    /// #     fn transform_mut(&mut self) -> &mut Transform { &mut self.transform }
+    /// #     fn bounds(&self) -> Option<Aabb> { Some(Aabb::from_center_size(Vec3::ZERO, Vec3::ONE)) }
+    /// # }
+    /// # let camera = Frustum::from_view_projection(Mat4::IDENTITY);
+    ///
+    /// let mut tree = tree_core::scene!({
+    ///     create(ghost = Node { is_hidden: true, ..Node::default() }, { create(chain) });
+    /// })?;
+    /// tree.update_spatial();
+    /// let drawn = tree.visible_where(&camera, |_, node| !node.is_hidden);
+    /// assert!(drawn.map(|(id, _)| id).eq([tree.root()]));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    pub fn visible_where<'a, F: FnMut(NodeId, &T) -> bool>(
+        &'a self,
+        frustum: &Frustum,
+        mut keep: F,
+    ) -> impl Iterator<Item = (NodeId, &'a T)> + use<'a, T, F> {
         let (store, frustum) = (self.store(), *frustum);
         let mut walk = Preorder::new(Slot::ROOT);
         // The rest of a subtree that is wholly in view.
         let mut inside = None::<Preorder>;
         std::iter::from_fn(move || {
             loop {
-                if let Some(slot) = inside.as_mut().and_then(|inside| inside.next(store)) {
-                    if store.value(slot).bounds().is_some() {
-                        return Some((store.id(slot), store.value(slot)));
+                if let Some(inside) = &mut inside
+                    && let Some(slot) = inside.current()
+                {
+                    let (id, node) = (store.id(slot), store.value(slot));
+                    let is_kept = keep(id, node);
+                    inside.advance(store, is_kept);
+                    if is_kept && node.bounds().is_some() {
+                        return Some((id, node));
                     }
                     continue;
                 }
@@ -50,11 +71,11 @@ impl<T: Spatial> Tree<T> {
                 let subtree = node.transform().__derived.subtree;
                 let overlap =
                     if subtree.is_empty() { Overlap::None } else { frustum.overlap(subtree) };
-                walk.advance(store, overlap == Overlap::Partial);
+                let is_entered = overlap == Overlap::Partial && keep(store.id(slot), node);
+                walk.advance(store, is_entered);
                 if overlap == Overlap::Whole {
                     inside = Some(Preorder::new(slot));
-                } else if overlap == Overlap::Partial
-                    && world_bounds(node).is_some_and(|bounds| frustum.intersects(bounds))
+                } else if is_entered && world_bounds(node).is_some_and(|it| frustum.intersects(it))
                 {
                     return Some((store.id(slot), node));
                 }

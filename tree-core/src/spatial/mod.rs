@@ -29,8 +29,7 @@
 //!     create(behind = cube(10.0));
 //! })?;
 //!
-//! tree.update_transforms();
-//! tree.update_bounds();
+//! tree.update_spatial();
 //! let camera = Frustum::from_view_projection(perspective(1.0, 1.5, 0.1, 100.0));
 //! let depths: Vec<_> =
 //!     tree.visible(&camera).map(|(_, node)| node.transform.world().translation.z).collect();
@@ -40,9 +39,11 @@
 
 mod bounds;
 mod cull;
+mod keep_world;
 #[cfg(feature = "serde")]
 mod numbers;
 mod precise;
+mod subtree;
 mod transform;
 mod world;
 

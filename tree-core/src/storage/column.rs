@@ -1,104 +1,115 @@
 //! The dense column of values.
 //!
-//! A row knows its parent's row, so a pass over the whole tree reads nothing else. A row comes
-//! after its parent's, unless [`order`](super::order) has it listed as misplaced.
+//! A row comes after its parent's, unless [`order`](super::order) has it listed as misplaced. So a
+//! pass over the rows meets each parent before its children.
 //!
-//! A deleted node leaves a hole. A new one takes a hole only if that is just behind its parent or
-//! starts the run that a whole sibling has left. Otherwise it goes to the end, so nodes that are built
-//! together stay together. Filling every hole would scatter them, and a pass would wait for a cache
-//! miss at each parent. Compaction closes the holes that are left.
+//! A deleted node leaves a hole. New nodes fill holes only once those are common, and then in
+//! order, so nodes that are built together lie close together. Filling each hole at once would
+//! scatter them, and a pass would wait for a cache miss at each parent.
+//!
+//! If the holes still pile up, a compaction closes them. It moves a few rows for each further hole,
+//! so that no single edit pays for the whole column.
 
 use std::mem::needs_drop;
 use std::ops::{Index, IndexMut};
 
-use super::holes::Holes;
+use super::bits::BitSet;
 use super::index::NameHash;
-use super::scope::Scope;
 use crate::id::Slot;
 
 pub(super) type RowIndex = u32;
 
-/// The `parent` of a row that passes over the tree skip.
-pub(super) const NO_PARENT: RowIndex = RowIndex::MAX;
-
-const MAX_OFFERS: usize = 256;
-const OFFERS_SEARCHED: usize = 4;
+/// A hole far from the parent is filled once more than one row in this many is a hole.
+const FILL_FROM: usize = 16;
+/// A compaction starts once more than one row in this many is a hole.
+const COMPACT_FROM: usize = 4;
+/// How many rows a compaction moves for each new hole.
+const MOVES_PER_HOLE: usize = 4;
+/// Fewer holes than this are never worth closing.
+const MIN_HOLES: usize = 64;
 
 #[derive(Clone)]
 pub(super) struct Row<T> {
     pub(super) value: T,
-    pub(super) parent: RowIndex,
     pub(super) slot: Slot,
-    /// The scope that the node is in.
-    pub(super) scope: Scope,
+    /// `None` for the root and for detached nodes, which passes skip.
+    pub(super) parent: Option<Slot>,
     /// Finds the node's entry in the name index.
     pub(super) name: Option<NameHash>,
 }
 
 pub(super) struct Column<T> {
-    /// Only a hole is `None`. But a value that has nothing to drop stays in its hole, unread, so that
+    /// Only a hole is `None`. A value that has nothing to drop stays in its hole, unread, so that
     /// deleting it touches no row.
     rows: Vec<Option<Row<T>>>,
-    holes: Holes,
-    /// The parent's row and the first row of each subtree that was lately deleted from one run. These
-    /// are hints: any of them may be out of date.
-    offers: Vec<(RowIndex, RowIndex)>,
+    holes: BitSet<RowIndex>,
+    /// Where the search for a hole goes on.
+    next_fit: RowIndex,
+    compaction: Option<Compaction>,
+}
+
+/// A compaction under way.
+#[derive(Clone, Copy, Default)]
+struct Compaction {
+    /// The rows before this one are done.
+    at: RowIndex,
+    /// How many rows it may move. It waits for a batch, since finding its place takes a search.
+    moves: usize,
 }
 
 impl<T> Default for Column<T> {
     fn default() -> Self {
-        Self { rows: Vec::new(), holes: Holes::default(), offers: Vec::new() }
+        Self { rows: Vec::new(), holes: BitSet::default(), next_fit: 0, compaction: None }
     }
 }
 
 impl<T: Clone> Clone for Column<T> {
     fn clone(&self) -> Self {
-        let clone = |(at, row): (usize, &Option<Row<T>>)| {
+        let clone = |(row, at): (&Option<Row<T>>, _)| {
             row.as_ref().filter(|_| !self.holes.contains(at)).cloned()
         };
-        Self {
-            rows: self.rows.iter().enumerate().map(clone).collect(),
-            holes: self.holes.clone(),
-            offers: Vec::new(),
-        }
+        let rows = self.rows.iter().zip(0..).map(clone).collect();
+        Self { rows, holes: self.holes.clone(), ..*self }
     }
 }
 
 impl<T> Column<T> {
-    /// Finds a row somewhere after `parent`, which the caller then [fills](Self::fill).
+    /// Finds a row somewhere after that of the parent. The caller then [fills](Self::fill) it.
     #[inline]
-    pub(super) fn reserve(&mut self, parent: RowIndex) -> RowIndex {
-        self.holes.take_near(parent).or_else(|| self.take_offer(parent)).unwrap_or_else(|| {
-            let index = RowIndex::try_from(self.rows.len()).expect("compaction bounds the holes");
-            self.rows.resize_with(self.rows.len() + 1, || None);
-            index
-        })
+    pub(super) fn reserve(&mut self, parent: impl FnOnce() -> RowIndex) -> RowIndex {
+        if self.holes.len() > 0
+            && let Some(hole) = self.hole_from(parent() + 1)
+        {
+            self.holes.remove(hole);
+            return hole;
+        }
+        let index = self.end();
+        self.rows.resize_with(self.rows.len() + 1, || None);
+        index
     }
 
-    /// Apart from [`Self::reserve`], so that a large value is copied once, straight to its place.
+    #[inline]
+    fn hole_from(&mut self, start: RowIndex) -> Option<RowIndex> {
+        self.holes.first_near(start).or_else(|| self.far_hole_from(start))
+    }
+
+    #[inline(never)]
+    fn far_hole_from(&mut self, start: RowIndex) -> Option<RowIndex> {
+        if self.holes.len() <= self.rows.len() / FILL_FROM {
+            return None;
+        }
+        if start > self.next_fit {
+            return self.holes.first_from(start);
+        }
+        let hole = self.holes.first_from(self.next_fit).or_else(|| self.holes.first_from(start))?;
+        self.next_fit = hole;
+        Some(hole)
+    }
+
+    /// Is apart from [`Self::reserve`] so that a large value is copied once, straight to its row.
     #[inline(always)]
     pub(super) fn fill(&mut self, index: RowIndex, row: Row<T>) {
         self.rows[index as usize] = Some(row);
-    }
-
-    /// Says that the rows from `start` on will suit the next child of `parent`, once they are holes.
-    #[inline]
-    pub(super) fn offer(&mut self, parent: RowIndex, start: RowIndex) {
-        if self.offers.len() == MAX_OFFERS {
-            self.offers.drain(..MAX_OFFERS / 2);
-        }
-        self.offers.push((parent, start));
-    }
-
-    #[inline]
-    fn take_offer(&mut self, parent: RowIndex) -> Option<RowIndex> {
-        let fits = |&(to, start): &(RowIndex, RowIndex)| {
-            to == parent && start > parent && self.holes.contains(start as usize)
-        };
-        let age = self.offers.iter().rev().take(OFFERS_SEARCHED).position(fits)?;
-        let (_, start) = self.offers.remove(self.offers.len() - 1 - age);
-        self.holes.remove(start);
-        Some(start)
     }
 
     #[inline]
@@ -107,7 +118,7 @@ impl<T> Column<T> {
         self.rows[index as usize].take().expect("a node has a row")
     }
 
-    /// Like dropping what [`Self::take`] gives.
+    /// Like dropping what [`Self::take`] returns.
     #[inline]
     pub(super) fn remove(&mut self, index: RowIndex) {
         if needs_drop::<T>() {
@@ -117,7 +128,13 @@ impl<T> Column<T> {
         }
     }
 
-    /// How many rows are not holes.
+    #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "compaction bounds the holes")]
+    pub(super) fn end(&self) -> RowIndex {
+        self.rows.len() as RowIndex
+    }
+
+    /// Returns how many rows are not holes.
     #[inline]
     pub(super) fn filled(&self) -> usize {
         self.rows.len() - self.holes.len()
@@ -125,95 +142,127 @@ impl<T> Column<T> {
 
     #[inline]
     pub(super) fn iter(&self) -> impl Iterator<Item = &Row<T>> {
-        let rows = self.rows.iter().enumerate();
-        rows.filter(|&(at, _)| !self.holes.contains(at)).filter_map(|(_, row)| row.as_ref())
+        let rows = self.rows.iter().zip(0..);
+        rows.filter(|&(_, at)| !self.holes.contains(at)).filter_map(|(row, _)| row.as_ref())
     }
 
     #[inline]
     pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Row<T>> {
-        let rows = self.rows.iter_mut().enumerate();
-        rows.filter(|&(at, _)| !self.holes.contains(at)).filter_map(|(_, row)| row.as_mut())
+        let rows = self.rows.iter_mut().zip(0..);
+        rows.filter(|&(_, at)| !self.holes.contains(at)).filter_map(|(row, _)| row.as_mut())
     }
 
-    /// Whether more than one row in `share` is a hole. A few holes are never worth closing.
+    /// Passes `f` each row with the rows before it, first to last.
     #[inline]
-    pub(super) fn is_sparser_than(&self, share: usize) -> bool {
-        self.holes.len() > 64 && self.holes.len() > self.rows.len() / share
-    }
-
-    /// Whether one more row at the end would need more memory.
-    #[inline]
-    pub(super) fn is_full(&self) -> bool {
-        self.rows.len() == self.rows.capacity()
-    }
-
-    /// Closes the holes and keeps the order. Tells `moved` the new row of each node that moves.
-    pub(super) fn compact(&mut self, mut moved: impl FnMut(Slot, RowIndex)) {
-        let Self { rows, holes, offers } = self;
-        offers.clear();
-        holes.count();
-        let mut to = 0;
-        holes.for_each_filled(rows.len(), |from| {
-            if let Some(row) = &mut rows[from] {
-                if row.parent != NO_PARENT {
-                    // That of a deleted row may be a hole, and is put right if the row comes back.
-                    row.parent = row.parent.saturating_sub(holes.before(row.parent));
-                }
-                if from != to as usize {
-                    moved(row.slot, to);
-                    rows[to as usize] = rows[from].take();
-                }
-            }
-            to += 1;
-        });
-        rows.truncate(to as usize);
-        holes.clear();
-    }
-
-    /// Passes `f` each value with its parent's. No row may be misplaced.
-    #[inline]
-    pub(super) fn propagate(&mut self, mut f: impl FnMut(&T, &mut T)) {
+    pub(super) fn forwards(&mut self, mut f: impl FnMut(Before<'_, T>, &mut Row<T>)) {
         let rows = self.rows.as_mut_slice();
-        self.holes.for_each_filled(rows.len(), |index| {
-            if let (before, [Some(child), ..]) = rows.split_at_mut(index)
-                && let Some(Some(parent)) = before.get(child.parent as usize)
-            {
-                f(&parent.value, &mut child.value);
+        self.holes.for_each_gap(rows.len(), |index| {
+            if let (before, [Some(row), ..]) = rows.split_at_mut(index) {
+                f(Before(before), row);
             }
         });
     }
 
-    /// Passes `f` each value with its parent's, children first. No row may be misplaced.
-    #[cfg(feature = "glam")]
+    /// Passes `f` each row with the rows before it, last to first.
     #[inline]
-    pub(super) fn gather(&mut self, mut f: impl FnMut(&mut T, &T)) {
+    pub(super) fn backwards(&mut self, mut f: impl FnMut(Before<'_, T>, &mut Row<T>)) {
+        let mut index = self.end();
         let mut rows = self.rows.as_mut_slice();
         while let [before @ .., last] = rows {
-            if !self.holes.contains(before.len())
-                && let Some(child) = last
-                && let Some(Some(parent)) = before.get_mut(child.parent as usize)
+            index -= 1;
+            if !self.holes.contains(index)
+                && let Some(row) = last
             {
-                f(&mut parent.value, &child.value);
+                f(Before(before), row);
             }
             rows = before;
         }
     }
 
+    /// Returns `None` if a row is listed twice.
     #[inline]
     pub(super) fn values_mut<const N: usize>(&mut self, at: [RowIndex; N]) -> Option<[&mut T; N]> {
         let rows = self.rows.get_disjoint_mut(at.map(|index| index as usize)).ok()?;
         Some(rows.map(|row| &mut row.as_mut().expect("a node has a row").value))
     }
 
-    /// Checks the holes, and gives the slot of each other row.
+    #[inline]
+    fn needs_compaction(&self) -> bool {
+        self.holes.len() > MIN_HOLES.max(self.rows.len() / COMPACT_FROM)
+    }
+
+    /// Does the share of compaction that `new_holes` pay for. Tells `moved` each node's new row.
+    #[inline]
+    pub(super) fn compact_for(&mut self, new_holes: usize, moved: impl FnMut(Slot, RowIndex)) {
+        if self.compaction.is_some() || self.needs_compaction() {
+            let compaction = self.compaction.get_or_insert_default();
+            compaction.moves += new_holes * MOVES_PER_HOLE;
+            if compaction.moves >= MIN_HOLES {
+                self.go_on_compacting(moved);
+            }
+        }
+    }
+
+    #[cold]
+    fn go_on_compacting(&mut self, mut moved: impl FnMut(Slot, RowIndex)) {
+        while let Some(Compaction { at, mut moves }) = self.compaction.take() {
+            let mut to = self.holes.first_from(at).unwrap_or(self.end());
+            let mut from = self.holes.first_gap_from(to);
+            // All rows from `to` up to `from` are holes.
+            while from < self.end() {
+                if moves == 0 {
+                    self.compaction = Some(Compaction { at: to, moves });
+                    return;
+                }
+                let row = self.take(from);
+                moved(row.slot, to);
+                self.holes.remove(to);
+                self.fill(to, row);
+                (to, from, moves) = (to + 1, self.holes.first_gap_from(from), moves - 1);
+            }
+            self.holes.truncate(to);
+            self.rows.truncate(to as usize);
+            self.compaction = self.needs_compaction().then_some(Compaction { at: 0, moves });
+        }
+    }
+
+    /// Closes every hole, and frees the spare memory. Tells `moved` each node's new row.
+    pub(super) fn shrink_to_fit(&mut self, moved: impl FnMut(Slot, RowIndex)) {
+        self.compaction = Some(Compaction { at: 0, moves: usize::MAX });
+        self.go_on_compacting(moved);
+        self.rows.shrink_to_fit();
+        self.holes.shrink_to_fit();
+    }
+
+    /// Returns a column with the same layout and other values.
+    pub(super) fn map<U>(self, mut f: impl FnMut(Slot, T) -> U) -> Column<U> {
+        let Self { rows, holes, next_fit, compaction } = self;
+        let convert = |(row, at): (Option<Row<T>>, _)| {
+            let Row { value, slot, parent, name } = row.filter(|_| !holes.contains(at))?;
+            Some(Row { value: f(slot, value), slot, parent, name })
+        };
+        let rows = rows.into_iter().zip(0..).map(convert).collect();
+        Column { rows, holes, next_fit, compaction }
+    }
+
+    /// Checks the holes, and returns the slot of each other row.
     pub(super) fn verify(&self) -> impl Iterator<Item = (RowIndex, Slot)> {
-        for (at, row) in self.rows.iter().enumerate() {
+        for (row, at) in self.rows.iter().zip(0..) {
             let is_hole = self.holes.contains(at);
             assert!(row.is_some() != is_hole || (is_hole && !needs_drop::<T>()), "a wrong hole");
         }
         assert_eq!(self.iter().count(), self.filled(), "the holes are miscounted");
-        let filled = (0..).take(self.rows.len()).filter(|&at| !self.holes.contains(at as usize));
-        filled.map(|at| (at, self[at].slot))
+        (0..self.end()).filter(|&at| !self.holes.contains(at)).map(|at| (at, self[at].slot))
+    }
+}
+
+/// The rows before some row, among which is its parent's.
+pub(super) struct Before<'a, T>(&'a mut [Option<Row<T>>]);
+
+impl<'a, T> Before<'a, T> {
+    #[inline]
+    pub(super) fn value(self, index: RowIndex) -> &'a mut T {
+        &mut self.0[index as usize].as_mut().expect("a node has a row").value
     }
 }
 

@@ -1,26 +1,19 @@
-//! Deleting nodes, which are only *doomed* while a rollback may want them back.
+//! Deleting nodes. One that a rollback may want back is only hidden, and freed at the commit.
 //!
-//! A doomed node that no transaction has touched keeps its name in the index until the commit, if the
-//! owner of its scope goes with it. No path leads there, and a rollback has less to restore.
+//! A deleted node that no transaction has touched keeps its name in the index until the commit, if
+//! the owner of its scope is deleted too. No path leads there, and a rollback has less to restore.
 
-use super::Store;
-use super::column::RowIndex;
-use super::journal::{Mark, Saved};
 use super::links::Preorder;
-use super::nodes::State;
-use super::record::Step;
+use super::nodes::{Mark, Saved};
+use super::recording::Step;
+use super::store::Store;
 use crate::id::Slot;
 
 impl<T> Store<T> {
     #[inline]
     pub(crate) fn delete(&mut self, slot: Slot) {
-        let parent_row = self.parent(slot).map(|parent| self.nodes[parent].row);
         self.unlink(slot);
-        if let Some(start) = self.doom(Preorder::new(slot))
-            && let Some(parent_row) = parent_row
-        {
-            self.column.offer(parent_row, start);
-        }
+        self.delete_unlinked(Preorder::new(slot));
     }
 
     #[inline]
@@ -28,62 +21,51 @@ impl<T> Store<T> {
         let walk = Preorder::below(self, slot);
         if walk.current().is_some() {
             self.touch(slot).first_child = None;
-            self.doom(walk);
+            self.dirty.note_lost_child(slot);
+            self.delete_unlinked(walk);
         }
     }
 
-    /// Deletes the unlinked nodes that `walk` visits. Those that the innermost transaction created
-    /// are freed at once, since no rollback will want them, unless the record will.
-    ///
-    /// Gives their first row if they lay in one unbroken run.
-    pub(super) fn doom(&mut self, mut walk: Preorder) -> Option<RowIndex> {
+    /// Deletes the nodes that `walk` visits. Those that the innermost transaction created are freed
+    /// at once, since no rollback will want them, unless the record will.
+    pub(super) fn delete_unlinked(&mut self, mut walk: Preorder) {
+        let Some(outer) = walk.current().map(|first| self.scope(first)) else { return };
         self.note_all(Step::Removed, walk);
-        let mut region = walk;
-        while let Some(slot) = self.next_in_region(&mut region) {
-            if self.nodes[slot].is_named {
-                self.take_label(slot);
-            }
-        }
-        let (mut run, mut count) = (walk.current().map(|first| self.nodes[first].row), 0);
         while let Some(slot) = walk.next(self) {
-            let node = &mut self.nodes[slot];
-            run = run.filter(|&start| node.row == start + count);
-            count += 1;
-            if node.mark == Mark::NONE {
-                node.state = State::Doomed;
-                self.journal.doomed.push(slot);
+            let node = &self.nodes[slot];
+            if node.mark == Mark::NONE && !(node.is_named && node.scope == outer) {
+                self.journal.deleted.push(slot);
             } else {
-                self.doom_touched(slot);
+                self.delete_with_name(slot);
             }
+            self.addresses.set_live(slot, false);
+            self.len -= 1;
         }
-        self.len -= count as usize;
-        self.free_newborn_trash();
-        run
+        self.free_created();
     }
 
-    /// The owner of such a node's scope may be freed before the commit, so its name cannot wait.
-    fn doom_touched(&mut self, slot: Slot) {
+    /// Is for a node whose scope stays, or whose scope's owner may be freed before the commit.
+    fn delete_with_name(&mut self, slot: Slot) {
         if self.nodes[slot].is_named {
-            self.take_label(slot);
+            self.take_name(slot);
         }
-        self.nodes[slot].state = State::Doomed;
-        if self.nodes[slot].mark.has(Saved::Born, self.journal.level) && self.record.is_none() {
-            self.journal.trash.push(slot);
+        if self.nodes[slot].mark.has(Saved::Created, self.journal.level) && self.record.is_none() {
+            self.journal.to_free.push(slot);
         } else {
-            self.journal.doomed.push(slot);
+            self.journal.deleted.push(slot);
         }
     }
 
-    /// Takes the names that doomed nodes still have out of the index.
+    /// Takes the names that deleted nodes still have out of the index.
     #[inline]
-    pub(super) fn forget_doomed_names(&mut self) {
-        let Self { nodes, column, index, journal, .. } = self;
-        if journal.doomed.len() > index.capacity() {
-            return index.retain(|slot| nodes[slot].state != State::Doomed);
+    pub(super) fn forget_deleted_names(&mut self) {
+        let Self { addresses, nodes, column, index, journal, .. } = self;
+        if journal.deleted.len() > index.capacity() {
+            return index.retain(|slot| addresses.is_live(slot) || nodes[slot].is_detached);
         }
-        for &slot in &journal.doomed {
+        for &slot in &journal.deleted {
             if nodes[slot].is_named
-                && let Some(hash) = column[nodes[slot].row].name
+                && let Some(hash) = column[addresses.row(slot)].name
             {
                 index.remove(hash, slot);
             }

@@ -39,6 +39,10 @@ struct Entry {
 }
 
 impl Entry {
+    fn hash(&self, seed: &DefaultHashBuilder) -> u64 {
+        NameHash::new(seed, self.scope, self.name.key()).wide()
+    }
+
     #[inline]
     fn has(&self, scope: Scope, key: Key<'_>) -> bool {
         self.scope == scope && self.name.is(key)
@@ -65,6 +69,10 @@ impl NameIndex {
         self.table.retain(|entry| keep(entry.slot));
     }
 
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.table.shrink_to_fit(|entry| entry.hash(&self.seed));
+    }
+
     #[inline(always)]
     pub(super) fn find(&self, scope: Scope, key: Key<'_>) -> Option<Slot> {
         let hash = NameHash::new(&self.seed, scope, key).wide();
@@ -87,9 +95,7 @@ impl NameIndex {
         let key = name.key();
         let hash = NameHash::new(&self.seed, scope, key);
         let is_same = |entry: &Entry| entry.has(scope, key);
-        let rehash =
-            |entry: &Entry| NameHash::new(&self.seed, entry.scope, entry.name.key()).wide();
-        match self.table.entry(hash.wide(), is_same, rehash) {
+        match self.table.entry(hash.wide(), is_same, |entry| entry.hash(&self.seed)) {
             hash_table::Entry::Occupied(_) => Err(name),
             hash_table::Entry::Vacant(vacant) => {
                 vacant.insert(Entry { name, scope, slot });

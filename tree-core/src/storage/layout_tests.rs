@@ -1,6 +1,5 @@
-//! Where rows go. No result depends on it, so only these tests notice if passes get slower.
+//! Where rows go, and the limits of the slots. Few results depend on these, so other tests miss them.
 
-use super::order::Misplaced;
 use crate::{Builder, NodeId, Result, Tree};
 
 /// Named groups of five nodes.
@@ -21,34 +20,43 @@ fn delete(tree: &mut Tree<u32>, ids: impl IntoIterator<Item = u32>) {
 
 fn rows(tree: &Tree<u32>, group: &str) -> Vec<u32> {
     let top = tree.find(group).unwrap();
-    let row = |id: NodeId| tree.store().nodes[id.slot].row;
+    let row = |id: NodeId| tree.store().addresses.row(id.slot);
     [top].into_iter().chain(tree.descendants(top)).map(row).collect()
 }
 
 #[test]
-fn a_new_subtree_takes_the_run_of_a_whole_sibling_and_no_broken_one() {
-    let mut tree = crowd(100);
-    let (earlier, later) = (rows(&tree, "50"), rows(&tree, "70"));
-    delete(&mut tree, [50, 70]);
-    tree.build(|b| spawn(b, 100).and_then(|()| spawn(b, 101))).unwrap();
-    assert_eq!((rows(&tree, "100"), rows(&tree, "101")), (later, earlier));
+fn far_holes_are_filled_in_order_once_they_are_common() {
+    let mut tree = crowd(160);
+    delete(&mut tree, [70, 50]);
+    tree.build(|b| spawn(b, 200)).unwrap();
+    assert_eq!(rows(&tree, "200"), [801, 802, 803, 804, 805]);
 
-    tree.build(|b| b.with("60", |b| b.create(0))).unwrap();
-    delete(&mut tree, [60]);
-    tree.build(|b| spawn(b, 102)).unwrap();
-    assert_eq!(rows(&tree, "102"), [502, 503, 504, 505, 506]);
+    delete(&mut tree, 100..115);
+    tree.build(|b| spawn(b, 201).and_then(|()| spawn(b, 202))).unwrap();
+    assert_eq!(rows(&tree, "201"), [251, 252, 253, 254, 255]);
+    assert_eq!(rows(&tree, "202"), [351, 352, 353, 354, 355]);
 }
 
 #[test]
-fn a_pass_closes_the_holes_once_they_are_an_eighth() {
+fn a_child_takes_a_hole_just_behind_its_parent() {
     let mut tree = crowd(160);
-    for (deleted, last_row) in [(0..20, 800), (20..21, 800 - 105)] {
-        delete(&mut tree, deleted);
-        assert_eq!(rows(&tree, "159")[4], 800);
-        assert_eq!(tree.iter_mut().count(), tree.len());
-        tree.propagate(|_, _| {});
-        assert_eq!(rows(&tree, "159")[4], last_row);
+    tree.build(|b| b.clear("80")).unwrap();
+    tree.build(|b| b.with("80", |b| b.create(0))).unwrap();
+    assert_eq!(rows(&tree, "80"), [401, 402]);
+}
+
+#[test]
+fn a_compaction_is_spread_over_many_deletions() {
+    let (mut tree, mut ends) = (crowd(190), Vec::new());
+    for group in 0..120 {
+        let before: Vec<_> = (group + 1..190).map(|id| rows(&tree, &id.to_string())).collect();
+        delete(&mut tree, [group]);
+        let after = (group + 1..190).map(|id| rows(&tree, &id.to_string()));
+        assert!(after.zip(before).filter(|(after, before)| after != before).count() <= 20);
+        tree.store().verify();
+        ends.push(tree.store().column.end());
     }
+    assert!(ends[50] == 951 && ends[119] < 650, "{ends:?}");
 }
 
 #[test]
@@ -58,20 +66,20 @@ fn a_build_that_leaves_mostly_holes_closes_them_however_it_ends() {
         let built =
             tree.build(|b| (0..100).try_for_each(|id| spawn(b, id)).and_then(|()| b.clear(path)));
         assert_eq!(built.is_ok(), path == "root");
-        assert!(!tree.store().column.is_sparser_than(2));
+        assert_eq!(tree.store().column.end(), 1);
     }
 }
 
 #[test]
 fn a_rollback_finds_the_rows_that_a_compaction_has_moved() {
     let mut tree = crowd(100);
-    delete(&mut tree, (30..90).filter(|id| id % 4 > 0));
+    delete(&mut tree, 30..50);
     let (before, old_rows) = (tree.clone(), rows(&tree, "99"));
     let failed = tree.build(|b| {
         b.move_to("99", "98")?;
         b.delete("97")?;
-        // The column is nearly full, so it is compacted and does not grow.
-        b.with("98.99", |b| (0..4).try_for_each(|id| spawn(b, id)))?;
+        b.with("98.99", |b| (0..40).try_for_each(|id| spawn(b, id)))?;
+        b.clear("98.99")?;
         b.delete("nobody")
     });
     assert!(failed.is_err() && tree == before && rows(&tree, "99") < old_rows);
@@ -83,7 +91,7 @@ fn the_list_of_misplaced_rows_is_dropped_once_it_outgrows_the_tree() {
     let mut tree = crowd(2);
     for round in 1..=100 {
         tree.build(|b| b.move_to("0", "1").and_then(|()| b.move_to("1.0", "root"))).unwrap();
-        assert_eq!(matches!(tree.store().misplaced, Misplaced::Any), round > 11 + 64);
+        assert_eq!(tree.store().misplaced.is_none(), round > 11 + 64);
     }
     tree.build(|b| b.move_to("0", "1")).unwrap();
     tree.propagate(|parent, child| *child += parent);
@@ -92,16 +100,42 @@ fn the_list_of_misplaced_rows_is_dropped_once_it_outgrows_the_tree() {
 }
 
 #[test]
-fn the_latest_run_is_still_offered_after_many() {
-    let mut tree = Tree::new();
-    tree.build(|b| (0..900).try_for_each(|id| b.create_named(id, id).map(drop))).unwrap();
-    delete(&mut tree, 500..800);
-    tree.build(|b| b.create_named("new", 0)).unwrap();
-    assert_eq!(rows(&tree, "new"), [800]);
-}
-
-#[test]
 fn a_node_takes_24_bytes_of_links_and_16_in_its_row() {
     assert_eq!(size_of::<super::nodes::Node>(), 24);
     assert_eq!(size_of::<Option<super::column::Row<[u64; 4]>>>(), 32 + 16);
+}
+
+#[test]
+fn a_full_tree_refuses_a_node_until_one_is_freed() {
+    let mut tree = Tree::<u8>::new();
+    let last = tree.build(|b| (1..1000).try_fold(None, |_, _| b.create(1).map(Some))).unwrap();
+    let error = tree.build(|b| b.create_named("extra", 2)).unwrap_err();
+    assert!(error.to_string().ends_with("a tree holds at most 1000 nodes"));
+    tree.build(|b| b.delete(last.unwrap())).unwrap();
+    tree.build(|b| b.create_named("extra", 2)).unwrap();
+    tree.store().verify();
+}
+
+#[test]
+fn a_slot_whose_generations_run_out_is_never_used_again() {
+    let mut tree = Tree::<u8>::new();
+    let spawn_and_delete = |tree: &mut Tree<u8>| {
+        let id = tree.build(|b| b.create(1)).unwrap();
+        assert_eq!(tree.get(id), Some(&1));
+        tree.build(|b| b.delete(id)).unwrap();
+        id
+    };
+    let first = spawn_and_delete(&mut tree);
+    tree.store_mut().addresses.set_generation(first.slot, u32::MAX - 1);
+    let [late, last, after] = [(); 3].map(|()| spawn_and_delete(&mut tree));
+    assert_eq!([late.slot, last.slot], [first.slot; 2]);
+    assert_ne!(after.slot, first.slot);
+
+    tree.build(|b| b.create(2)).unwrap();
+    for id in [first, late, last, after] {
+        assert_eq!(tree.get(id), None);
+    }
+    tree.shrink_to_fit();
+    assert_eq!((tree.len(), tree.store().vacancies().retired), (2, vec![first.slot]));
+    tree.store().verify();
 }

@@ -1,6 +1,6 @@
 //! Reading and changing the links between nodes. Nothing here recurses or allocates.
 
-use super::Store;
+use super::store::Store;
 use crate::id::Slot;
 
 /// Where a node goes among its siblings.
@@ -82,7 +82,7 @@ impl<T> Store<T> {
         self.nodes[slot].next
     }
 
-    pub(super) fn children(&self, parent: Slot) -> impl Iterator<Item = Slot> {
+    pub(crate) fn children(&self, parent: Slot) -> impl Iterator<Item = Slot> {
         std::iter::successors(self.first_child(parent), |&child| self.next_sibling(child))
     }
 
@@ -170,6 +170,7 @@ impl<T> Store<T> {
         let prev = std::mem::replace(&mut node.prev, slot);
         let next = node.next.take();
         let Some(parent) = node.parent.take() else { return };
+        self.dirty.note_lost_child(parent);
         let first = self.first_child(parent).filter(|&first| first != slot);
         match first {
             Some(_) => self.touch(prev).next = next,

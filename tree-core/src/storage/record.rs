@@ -1,12 +1,6 @@
-//! The opt-in record of committed changes.
-//!
-//! Each change to the structure adds a pending step, and a rollback cuts its steps off again. While
-//! there is a record, no deleted node is freed before the outermost commit, which can therefore
-//! hand each `Removed` step its value.
+//! The record of committed changes, and what it says of each.
 
-use super::Store;
-use super::links::Preorder;
-use crate::id::{NodeId, Slot};
+use crate::id::NodeId;
 
 /// One committed change to a tree's structure, from [`Tree::drain_changes`].
 ///
@@ -76,102 +70,8 @@ pub enum Change<T> {
     },
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Step {
-    Created,
-    Moved,
-    Renamed,
-    Detached,
-    Restored,
-    Removed,
-}
-
 pub(super) struct Record<T> {
     /// The steps of the open transactions, still without their values.
     pub(super) pending: Vec<Change<()>>,
-    committed: Vec<Change<T>>,
-}
-
-impl<T> Store<T> {
-    /// Starts a record that opens with the creation of every node there is.
-    pub(crate) fn start_recording(&mut self) {
-        if self.record.is_none() {
-            self.record = Some(Box::new(Record { pending: Vec::new(), committed: Vec::new() }));
-            self.note_all(Step::Created, Preorder::below(self, Slot::ROOT));
-            self.commit_record();
-        }
-    }
-
-    pub(crate) fn stop_recording(&mut self) {
-        self.record = None;
-    }
-
-    pub(crate) fn take_changes(&mut self) -> Vec<Change<T>> {
-        self.record.as_mut().map(|record| std::mem::take(&mut record.committed)).unwrap_or_default()
-    }
-
-    /// Notes a step that `slot` has just taken.
-    #[inline]
-    pub(super) fn note(&mut self, step: Step, slot: Slot) {
-        if self.record.is_some() {
-            self.push_step(step, slot);
-        }
-    }
-
-    /// Notes a step for each node of `walk`: children first if they leave, else parents first.
-    #[inline]
-    pub(super) fn note_all(&mut self, step: Step, mut walk: Preorder) {
-        let Some(start) = self.record.as_ref().map(|record| record.pending.len()) else { return };
-        while let Some(slot) = walk.next(self) {
-            self.push_step(step, slot);
-        }
-        if let (Some(record), Step::Detached | Step::Removed) = (&mut self.record, step) {
-            record.pending[start..].reverse();
-        }
-    }
-
-    #[cold]
-    fn push_step(&mut self, step: Step, slot: Slot) {
-        let id = self.id(slot);
-        let parent = self.id(self.parent(slot).unwrap_or(Slot::ROOT));
-        let after = self.prev_sibling(slot).map(|prev| self.id(prev));
-        // Whatever is made while an `anonymous` block is open loses its name before the commit.
-        let name = || {
-            self.name(slot).filter(|_| self.fences.is_empty()).map(|name| name.as_str().to_owned())
-        };
-        let change = match step {
-            Step::Created => Change::Created { id, parent, after, name: name() },
-            Step::Moved => Change::Moved { id, parent, after },
-            Step::Renamed => Change::Renamed { id, name: name() },
-            Step::Detached => Change::Detached { id },
-            Step::Restored => Change::Restored { id, parent, after, name: name() },
-            Step::Removed => Change::Removed { id, value: () },
-        };
-        if let Some(record) = &mut self.record {
-            record.pending.push(change);
-        }
-    }
-
-    /// Commits the pending steps, and frees the deleted nodes into them.
-    #[cold]
-    pub(super) fn commit_record(&mut self) {
-        let Self { record: Some(record), nodes, column, journal, .. } = self else { return };
-        journal.doomed.clear();
-        record.committed.extend(record.pending.drain(..).map(|step| match step {
-            Change::Created { id, parent, after, name } => {
-                Change::Created { id, parent, after, name }
-            }
-            Change::Moved { id, parent, after } => Change::Moved { id, parent, after },
-            Change::Renamed { id, name } => Change::Renamed { id, name },
-            Change::Detached { id } => Change::Detached { id },
-            Change::Restored { id, parent, after, name } => {
-                Change::Restored { id, parent, after, name }
-            }
-            Change::Removed { id, value: () } => {
-                let row = nodes[id.slot].row;
-                nodes.free(id.slot);
-                Change::Removed { id, value: column.take(row).value }
-            }
-        }));
-    }
+    pub(super) committed: Vec<Change<T>>,
 }

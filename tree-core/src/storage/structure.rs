@@ -2,14 +2,13 @@
 //!
 //! Callers have ruled out the root, cycles and open nodes, and have a transaction open.
 
-use super::Store;
 use super::column::Row;
 use super::index::NameHash;
-use super::journal::{Mark, Saved};
 use super::links::Among;
-use super::nodes::Node;
-use super::record::Step;
+use super::nodes::{Mark, Node, Saved};
+use super::recording::Step;
 use super::scope::{Place, Scope};
+use super::store::Store;
 use crate::id::{NodeId, Slot};
 use crate::name::Name;
 
@@ -31,12 +30,12 @@ impl<T> Store<T> {
         let slot = self.nodes.vacant().ok_or(Refusal::Full)?;
         let name = name.map(|name| self.index.insert(parent.scope, name, slot));
         let name = name.transpose().map_err(Refusal::Duplicate)?;
-        Ok(self.plant(slot, parent, among, name, value))
+        Ok(self.add_node(slot, parent, among, name, value))
     }
 
     /// The part of [`Self::create`] that cannot fail, and returns in registers.
     #[inline(never)]
-    fn plant(
+    fn add_node(
         &mut self,
         slot: Slot,
         at: Place,
@@ -44,24 +43,23 @@ impl<T> Store<T> {
         name: Option<NameHash>,
         value: T,
     ) -> NodeId {
-        self.compact_instead_of_growing();
-        let parent = self.nodes[at.slot].row;
-        let row = self.column.reserve(parent);
-        self.column.fill(row, Row { value, parent, slot, scope: at.scope, name });
+        let row = self.column.reserve(|| self.addresses.row(at.slot));
+        self.column.fill(row, Row { value, slot, parent: Some(at.slot), name });
         let (prev, next) = self.make_room(slot, at.slot, among);
-        let id = self.nodes.insert(
-            slot,
-            Node {
-                parent: Some(at.slot),
-                prev,
-                next,
-                is_named: name.is_some(),
-                mark: Mark::new(self.journal.level, Saved::Born),
-                ..Node::unlinked(slot, row)
-            },
-        );
-        self.journal.born.push(id);
+        self.nodes.insert(Node {
+            parent: Some(at.slot),
+            first_child: None,
+            prev,
+            next,
+            scope: at.scope,
+            mark: Mark::new(self.journal.level, Saved::Created),
+            is_named: name.is_some(),
+            is_detached: false,
+        });
+        let id = self.addresses.occupy(slot, row);
+        self.journal.created.push(id);
         self.len += 1;
+        self.dirty.note_new_parent(slot);
         self.note(Step::Created, slot);
         id
     }
@@ -69,13 +67,16 @@ impl<T> Store<T> {
     #[inline]
     pub(crate) fn relink(&mut self, slot: Slot, to: Place, among: Among) -> Result<(), Refusal> {
         // `unlink` will need the neighbours. Asking now lets their cache misses overlap with the row's.
-        let Node { prev, next, .. } = self.nodes[slot];
+        let Node { parent, prev, next, .. } = self.nodes[slot];
         self.touch(prev);
         self.touch(next.unwrap_or(prev));
         self.enter_scope(slot, to.scope)?;
         self.unlink(slot);
         self.link(slot, to.slot, among);
-        self.follow_parent(slot);
+        if parent != Some(to.slot) {
+            self.follow_parent(slot);
+            self.dirty.note_new_parent(slot);
+        }
         self.note(Step::Moved, slot);
         Ok(())
     }
@@ -83,19 +84,21 @@ impl<T> Store<T> {
     /// Puts the region of `top` into `scope`, unless a name would clash.
     #[inline]
     pub(super) fn enter_scope(&mut self, top: Slot, scope: Scope) -> Result<(), Refusal> {
-        let from = self.scope(top);
-        if from == scope {
+        if self.scope(top) == scope {
             return Ok(());
         }
         // A named node is its whole region, so the index itself can say whether the name is free.
-        if let Some(name) = self.take_label(top) {
+        if self.nodes[top].is_named
+            && let Some(name) = self.take_name(top)
+        {
             return match self.index.insert(scope, name, top) {
                 Ok(hash) => {
-                    self.write_label(top, scope, Some(hash));
+                    self.touch(top).scope = scope;
+                    self.point_at_name(top, hash);
                     Ok(())
                 }
                 Err(name) => {
-                    self.set_label(top, from, Some(name.clone()));
+                    self.give_name(top, Some(name.clone()));
                     Err(Refusal::Duplicate(name))
                 }
             };
@@ -123,14 +126,14 @@ impl<T> Store<T> {
         if let Some(name) = clash {
             return Err(Refusal::Duplicate(name.clone()));
         }
-        self.take_label(slot);
+        self.take_name(slot);
         let after = if name.is_some() { Scope::of(slot) } else { outer };
         let mut child = self.first_child(slot).filter(|_| after != before);
         while let Some(top) = child {
             self.rescope(top, after);
             child = self.next_sibling(top);
         }
-        self.set_label(slot, outer, name);
+        self.give_name(slot, name);
         self.note(Step::Renamed, slot);
         Ok(())
     }

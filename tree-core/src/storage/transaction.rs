@@ -1,11 +1,11 @@
 //! Beginning, committing and rolling back nested transactions.
 //!
 //! Dropping a value runs the user's code, which may panic. So each operation first puts the
-//! structure right and lists the dead nodes as trash, and only then frees them.
+//! structure right and lists the nodes to free, and only then frees them.
 
-use super::Store;
-use super::journal::{Journal, Mark, Saved, Savepoint, retain_from};
-use super::nodes::{Node, State};
+use super::journal::{Journal, Savepoint, retain_from};
+use super::nodes::{Mark, Node, Saved};
+use super::store::Store;
 use crate::finally::Finally;
 use crate::id::Slot;
 
@@ -21,11 +21,11 @@ impl<T> Store<T> {
         let journal = &mut self.journal;
         journal.level += 1;
         journal.savepoints.push(Savepoint {
-            born: journal.born.len(),
-            doomed: journal.doomed.len(),
+            created: journal.created.len(),
+            deleted: journal.deleted.len(),
             links: journal.links.len(),
-            labels: journal.labels.len(),
-            steps: self.record.as_ref().map_or(0, |record| record.pending.len()),
+            names: journal.names.len(),
+            changes: self.record.as_ref().map_or(0, |record| record.pending.len()),
             len: self.len,
             freed: 0,
         });
@@ -48,121 +48,120 @@ impl<T> Store<T> {
 
     /// Marks the nodes that the transaction created and did not free.
     #[inline]
-    fn mark_born(&mut self, start: Savepoint, mark: Mark) {
-        let Self { nodes, journal, .. } = self;
+    fn mark_created(&mut self, start: Savepoint, mark: Mark) {
+        let Self { addresses, nodes, journal, .. } = self;
         if start.freed > 0 {
-            retain_from(&mut journal.born, start.born, |&id| nodes.get(id).is_some());
+            retain_from(&mut journal.created, start.created, |&id| addresses.has(id));
         }
-        journal.born[start.born..].iter().for_each(|id| nodes[id.slot].mark = mark);
+        journal.created[start.created..].iter().for_each(|id| nodes[id.slot].mark = mark);
     }
 
     fn commit_outermost(&mut self, start: Savepoint) {
-        self.mark_born(start, Mark::NONE);
+        self.mark_created(start, Mark::NONE);
         let Self { nodes, journal, .. } = self;
-        journal.born.clear();
+        journal.created.clear();
         for (slot, _) in journal.links.drain(..) {
             nodes[slot].mark = Mark::NONE;
         }
-        journal.labels.clear();
+        journal.names.clear();
         self.shelf.commit();
-        self.forget_doomed_names();
+        self.forget_deleted_names();
         if self.record.is_some() {
+            let count = self.journal.deleted.len();
             self.commit_record();
-        } else if !self.journal.doomed.is_empty() {
-            self.free_all(|journal| &mut journal.doomed);
+            self.compact_for(count);
+        } else if !self.journal.deleted.is_empty() {
+            self.free_all(|journal| &mut journal.deleted);
         }
-        self.compact_if_mostly_holes();
     }
 
     /// Makes the entries from `start` on look as if the enclosing transaction had made them, and
     /// drops those that it has no use for.
     fn hand_to_outer(&mut self, start: Savepoint) {
         let outer = self.journal.level;
-        self.mark_born(start, Mark::new(outer, Saved::Born));
+        self.mark_created(start, Mark::new(outer, Saved::Created));
         let Self { nodes, journal, record, .. } = self;
         retain_from(&mut journal.links, start.links, |&(slot, old)| {
             let is_known = old.mark.has(Saved::Links, outer);
             nodes[slot].mark = if is_known { old.mark } else { Mark::new(outer, Saved::Links) };
             !is_known
         });
-        retain_from(&mut journal.labels, start.labels, |label| {
-            let node = &mut nodes[label.slot];
-            let is_known = node.mark.has(Saved::Label, outer);
+        retain_from(&mut journal.names, start.names, |&(slot, _)| {
+            let node = &mut nodes[slot];
+            let is_known = node.mark.has(Saved::Name, outer);
             if !is_known {
-                node.mark = Mark::new(outer, Saved::Label);
+                node.mark = Mark::new(outer, Saved::Name);
             }
             !is_known
         });
-        retain_from(&mut journal.doomed, start.doomed, |&slot| {
-            let is_newborn = record.is_none() && nodes[slot].mark.has(Saved::Born, outer);
-            if is_newborn {
-                journal.trash.push(slot);
+        retain_from(&mut journal.deleted, start.deleted, |&slot| {
+            let is_new = record.is_none() && nodes[slot].mark.has(Saved::Created, outer);
+            if is_new {
+                journal.to_free.push(slot);
             }
-            !is_newborn
+            !is_new
         });
-        self.free_newborn_trash();
+        self.free_created();
     }
 
     pub(crate) fn roll_back(&mut self) {
         let start = self.end();
         if let Some(record) = &mut self.record {
-            record.pending.truncate(start.steps);
+            record.pending.truncate(start.changes);
         }
         if self.journal.level == 0 {
             self.shelf.roll_back();
         }
-        for slot in self.journal.doomed.drain(start.doomed..) {
-            self.nodes[slot].state = State::Live;
+        for slot in self.journal.deleted.drain(start.deleted..) {
+            self.addresses.set_live(slot, true);
         }
-        for at in start.born..self.journal.born.len() {
-            let id = self.journal.born[at];
-            if self.nodes.get(id).is_some() {
+        for at in start.created..self.journal.created.len() {
+            let id = self.journal.created[at];
+            if self.addresses.has(id) {
                 self.unindex(id.slot);
-                self.journal.trash.push(id.slot);
+                self.journal.to_free.push(id.slot);
             }
         }
-        self.journal.born.truncate(start.born);
+        self.journal.created.truncate(start.created);
 
         // Two nodes may have swapped names, so all new names go before any old one returns.
-        for at in start.labels..self.journal.labels.len() {
-            self.unindex(self.journal.labels[at].slot);
+        for at in start.names..self.journal.names.len() {
+            self.unindex(self.journal.names[at].0);
         }
-        while self.journal.labels.len() > start.labels
-            && let Some(label) = self.journal.labels.pop()
-        {
-            self.set_label(label.slot, label.scope, label.name);
-        }
-
         while self.journal.links.len() > start.links
             && let Some((slot, old)) = self.journal.links.pop()
         {
-            let Node { row, is_named, .. } = self.nodes[slot];
-            self.nodes[slot] = Node { row, is_named, ..old };
+            self.nodes[slot] = Node { is_named: self.nodes[slot].is_named, ..old };
+            self.addresses.set_live(slot, !old.is_detached);
             self.follow_parent(slot);
         }
+        while self.journal.names.len() > start.names
+            && let Some((slot, name)) = self.journal.names.pop()
+        {
+            self.give_name(slot, name);
+        }
         self.len = start.len;
-        self.free_all(|journal| &mut journal.trash);
-        self.compact_if_mostly_holes();
+        self.free_all(|journal| &mut journal.to_free);
     }
 
-    /// Frees the trash, which the innermost transaction created, and keeps that transaction's list
+    /// Frees the listed nodes, which the innermost transaction created, and keeps that transaction's list
     /// of new nodes in proportion to those that are left.
     #[inline]
-    pub(super) fn free_newborn_trash(&mut self) {
-        let count = self.journal.trash.len();
+    pub(super) fn free_created(&mut self) {
+        let count = self.journal.to_free.len();
         if count == 0 {
             return;
         }
-        let Self { nodes, journal, .. } = self;
+        let Self { addresses, journal, .. } = self;
         if let Some(innermost) = journal.savepoints.last_mut() {
-            if innermost.freed > (journal.born.len() - innermost.born) / 2 {
+            if innermost.freed > (journal.created.len() - innermost.created) / 2 {
                 innermost.freed = 0;
-                retain_from(&mut journal.born, innermost.born, |&id| nodes.get(id).is_some());
+                retain_from(&mut journal.created, innermost.created, |&id| addresses.has(id));
             }
             // Counted first, since a `drop` may panic.
             innermost.freed += count;
         }
-        self.free_all(|journal| &mut journal.trash);
+        self.free_all(|journal| &mut journal.to_free);
     }
 
     /// Frees the nodes in one of the journal's lists. If a value's `drop` panics, the rest are
@@ -171,11 +170,12 @@ impl<T> Store<T> {
         // Last first: the slab then hands the slots out again in their old order.
         let free = |store: &mut Self| {
             while let Some(slot) = list(&mut store.journal).pop() {
-                let row = store.nodes[slot].row;
-                store.nodes.free(slot);
+                let row = Self::vacate(&mut store.addresses, &mut store.nodes, slot);
                 store.column.remove(row);
             }
         };
+        let count = list(&mut self.journal).len();
         free(&mut Finally::new(self, free));
+        self.compact_for(count);
     }
 }

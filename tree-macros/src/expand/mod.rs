@@ -52,7 +52,7 @@ pub(crate) fn scene(scene: Scene, probes: Probes, errors: &Errors) -> TokenStrea
     let body = body::expand(body, probes, &private, Failures::AsWritten);
     // A `match` keeps the temporaries of `target` alive, such as a lock's guard.
     let edit = |target: TokenStream, span: Span| {
-        let begin = quote_spanned!(near(span)=> (#target).__begin_scene());
+        let begin = quote_spanned!(near(span)=> #private::Scene::begin((#target).__builder()));
         quote! {
             {
                 use #private::Target as _;

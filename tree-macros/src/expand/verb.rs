@@ -145,13 +145,14 @@ impl Expander<'_> {
             .is_some_and(|live| live.iter().any(|&other| other != binder))
             .then(|| self.reborrow(live, verb));
         let Binder { ident, ty, depth } = &self.binders[binder.0];
+        let lend = lender(&self.binders[binder.0], near(ident.span()));
         let (ty, setter, depth) = (ty.iter(), setter(binder), Literal::usize_suffixed(*depth));
         let guard = Ident::new("scene", near(ident.span()));
         // A `macro_rules!` sees the variables of the place where it is defined. So this one reaches
         // the binder even from code that has shadowed its name. It also reads the binder, so that an
         // assignment which turns out to be spare causes no warning.
         let bind = quote_spanned! {near(ident.span())=>
-            let mut #ident #(: #ty)* = #guard.value(#depth);
+            let mut #ident #(: #ty)* = #guard.#lend(#depth);
             macro_rules! #setter { ($value:expr) => {{ #ident = $value; let _ = &#ident; }}; }
         };
         let body = self.code(block.body);
@@ -165,17 +166,29 @@ impl Expander<'_> {
         let depths =
             live.iter().map(|binder| Literal::usize_suffixed(self.binders[binder.0].depth));
         let (guard, fail) = (&self.guard, &self.fail);
+        let binders = live.iter().map(|binder| &self.binders[binder.0]);
         if live.len() == 1 {
-            return quote!(#(#setters!(#guard.value(#depths));)*);
+            let lenders = binders.map(|binder| lender(binder, Span::call_site()));
+            return quote!(#(#setters!(#guard.#lenders(#depths));)*);
         }
+        let may_write = binders.map(Binder::may_write);
         let values: Vec<_> =
             live.iter().map(|binder| local(&format!("value{}", binder.0))).collect();
-        let call = Self::call("values", verb, &quote!([#(#depths),*]).into_token_stream());
+        let call = Self::call(
+            "values",
+            verb,
+            &quote!([#(#depths),*], [#(#may_write),*]).into_token_stream(),
+        );
         quote! {
             let ::core::option::Option::Some([#(#values),*]) = #call else { #fail };
             #(#setters!(#values);)*
         }
     }
+}
+
+/// Returns the guard's method that lends a value to `binder`.
+fn lender(binder: &Binder, span: Span) -> Ident {
+    Ident::new(if binder.may_write() { "value" } else { "value_to_read" }, span)
 }
 
 fn setter(binder: BinderId) -> Ident {

@@ -162,6 +162,13 @@ pub(crate) struct Binder {
     pub(crate) depth: usize,
 }
 
+impl Binder {
+    /// Returns `false` if its type is written as a shared reference.
+    pub(crate) fn may_write(&self) -> bool {
+        !matches!(&self.ty, Some(Type::Reference(reference)) if reference.mutability.is_none())
+    }
+}
+
 /// An index into [`Body::binders`].
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct BinderId(pub(crate) usize);

@@ -1,0 +1,124 @@
+//! The move that keeps a node where it is in the world.
+
+use glam::DAffine3;
+
+use super::{Spatial, Transform, precise};
+use crate::editor::{Editor, Position};
+use crate::error::{ErrorKind, Result};
+use crate::id::{NodeId, Slot};
+use crate::message;
+use crate::path::AsPath;
+use crate::storage::Store;
+use crate::tree::Tree;
+
+impl<T: Spatial> Tree<T> {
+    /// Moves the node at `path` under `parent`, as `move_to` does, and changes its transform so that
+    /// it stays where it is in the world: a hand picks up a cup, and the cup does not jump.
+    ///
+    /// It reads the transforms as they are now, so it needs no update first. Each part of the
+    /// transform that need not change is kept exactly, and so are the signs of the scale.
+    ///
+    /// ```
+    /// use tree_core::spatial::Transform;
+    ///
+    /// let mut tree = tree_core::scene!({
+    ///     create(hand = Transform::from_xyz(5.0, 0.0, 0.0));
+    ///     create(cup = Transform::from_xyz(6.0, 0.0, 0.0));
+    /// })?;
+    /// tree.move_keeping_world("cup", "hand")?;
+    /// assert_eq!(tree["hand.cup"], Transform::from_xyz(1.0, 0.0, 0.0));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Builder::move_to`](crate::Builder::move_to), and `Other` if `parent` or an ancestor of
+    /// it has a zero scale, or the new transform would not be finite. Nothing has changed then.
+    #[track_caller]
+    pub fn move_keeping_world(&mut self, path: impl AsPath, parent: impl AsPath) -> Result<()> {
+        let (slot, to) = (self.settled().resolve(&path)?, self.resolve(&parent)?);
+        let kept = relative(self.store(), slot, to);
+        let mut builder = self.builder().guard();
+        builder.begin()?;
+        builder.move_to(path, parent)?;
+        if let Some(kept) = kept? {
+            *builder.store_mut().value_mut(slot).transform_mut() = kept;
+        }
+        builder.commit();
+        Ok(())
+    }
+}
+
+impl<T: Spatial> Editor<'_, T> {
+    /// Like [`move_to`](Self::move_to), and changes the node's transform so that it stays where it
+    /// is in the world, as [`Tree::move_keeping_world`] does. Needs the feature `glam`.
+    ///
+    /// If the edit fails, the node gets its old transform back with its old place.
+    ///
+    /// ```
+    /// use tree_core::editor::Position;
+    /// use tree_core::spatial::Transform;
+    ///
+    /// let mut tree = tree_core::scene!({
+    ///     create(table = Transform::from_xyz(5.0, 0.0, 0.0));
+    ///     create(cup = Transform::from_xyz(6.0, 0.0, 0.0));
+    /// })?;
+    /// let (table, cup) = (tree.find("table")?, tree.find("cup")?);
+    /// tree.edit(|editor| editor.move_keeping_world(cup, Position::FirstIn(table)))?;
+    /// assert_eq!(tree[cup], Transform::from_xyz(1.0, 0.0, 0.0));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`move_to`](Self::move_to), and [`Other`](ErrorKind::Other) if the new parent or an
+    /// ancestor of it has a zero scale, or the new transform would not be finite.
+    #[track_caller]
+    pub fn move_keeping_world(&mut self, id: NodeId, position: Position) -> Result<()> {
+        let (to, _) = self.check_move(id, position)?;
+        let kept = relative(self.store(), id.slot, to.slot)?;
+        self.move_to(id, position)?;
+        if let Some(kept) = kept {
+            let old = std::mem::replace(self[id].transform_mut(), kept);
+            self.undo_on_failure(id, Box::new(move |node| *node.transform_mut() = old));
+        }
+        Ok(())
+    }
+}
+
+fn lineage<T: Spatial>(store: &Store<T>, slot: Slot) -> impl Iterator<Item = (Slot, &Transform)> {
+    let slots = std::iter::successors(Some(slot), |&slot| store.parent(slot));
+    slots.map(|slot| (slot, store.value(slot).transform()))
+}
+
+/// Returns the matrix from the space of `from` to that of `to`, unless `to` is flat.
+fn between<T: Spatial>(store: &Store<T>, from: Slot, to: Slot) -> Option<DAffine3> {
+    let [mut from, mut to] = [from, to].map(|slot| lineage(store, slot).collect::<Vec<_>>());
+    // What is above both cancels out, and would only add rounding.
+    while from.pop_if(|(slot, _)| to.pop_if(|(other, _)| other == slot).is_some()).is_some() {}
+    let [from, to] = [from, to].map(|nodes| {
+        nodes.iter().fold(DAffine3::IDENTITY, |below, (_, own)| precise::compose(own) * below)
+    });
+    to.matrix3.determinant().is_normal().then(|| to.inverse() * from)
+}
+
+/// Returns the transform that would keep `slot` where it is in the world if it were a child of
+/// `parent`, or `None` if it is that already.
+#[track_caller]
+fn relative<T: Spatial>(store: &Store<T>, slot: Slot, parent: Slot) -> Result<Option<Transform>> {
+    if store.parent(slot) == Some(parent) {
+        return Ok(None);
+    }
+    let flat = lineage(store, parent).find(|(_, own)| own.scale.abs().min_element() == 0.0);
+    let why = if let Some((flat, _)) = flat {
+        format!("{} has a zero scale", message::node(store, flat))
+    } else {
+        let change = store.parent(slot).and_then(|old| between(store, old, parent));
+        let own = store.value(slot).transform();
+        match change.filter(DAffine3::is_finite).map(|change| precise::apply(change, own)) {
+            Some(transform) if transform.is_finite() => return Ok(Some(transform)),
+            _ => "its transform would not be finite".to_owned(),
+        }
+    };
+    Err(message::cannot(store, ErrorKind::Other, "keep the world transform of", slot, &why))
+}

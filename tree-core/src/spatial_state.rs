@@ -1,0 +1,33 @@
+//! What a tree keeps between its spatial updates. The module `spatial` does the work.
+
+use std::collections::BTreeMap;
+
+use crate::id::NodeId;
+use crate::storage::SlotSet;
+
+#[derive(Clone, Default)]
+pub(crate) struct SpatialState {
+    /// The nodes whose world transform was recomputed since `update_spatial` last ended.
+    pub(crate) recomputed: SlotSet,
+    /// What `recomputed` held when it ended.
+    pub(crate) moved: Vec<NodeId>,
+    /// Whether all subtree bounds are right, apart from the changes that have been noted.
+    pub(crate) has_bounds: bool,
+    /// For some nodes with many children, how far those children reach.
+    pub(crate) extents: BTreeMap<NodeId, Extent>,
+    /// Keeps its memory between updates, and nothing else.
+    pub(crate) scratch: SlotSet,
+}
+
+impl SpatialState {
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.recomputed.shrink_to_fit();
+        self.moved.shrink_to_fit();
+        self.extents.clear();
+        self.scratch = SlotSet::default();
+    }
+}
+
+/// For each of the six sides of a box, the distance that no child passes, and the child that was
+/// last seen there. While those six children stay, the other children need not be read.
+pub(crate) type Extent = [(f32, Option<NodeId>); 6];

@@ -1,0 +1,155 @@
+//! For each slot, its generation and the row of its node.
+//!
+//! A slot's generation belongs to the node in it or, while it is vacant, to the next one. It goes
+//! up each time the slot is freed, and never down, even in a rollback. A slot whose generations
+//! have run out is retired: it stays in the slab, so it is never handed out again.
+
+use super::column::RowIndex;
+use crate::id::{NodeId, Slot};
+
+/// Set in the row of a node that is deleted or detached.
+const HIDDEN: u32 = 1 << 31;
+const VACANT: u32 = u32::MAX;
+const RETIRED: u32 = u32::MAX - 1;
+
+#[derive(Clone, Copy)]
+struct Address {
+    generation: u32,
+    /// A row, a row with [`HIDDEN`], [`VACANT`] or [`RETIRED`].
+    row: u32,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Addresses {
+    entries: Vec<Address>,
+    /// How many entries there were before [`Self::shrink_to_fit`] removed some.
+    longest: usize,
+    /// The generation of a new entry. No id of a removed entry has it, or a later one.
+    first_generation: u32,
+}
+
+/// The slots that hold no live node. A saved tree lists them, so that stale ids stay stale.
+#[derive(Default)]
+pub(crate) struct Vacancies {
+    /// For each free slot, the id that its next node will get.
+    pub(crate) vacant: Vec<NodeId>,
+    /// The slots whose generations have run out.
+    pub(crate) retired: Vec<Slot>,
+}
+
+impl Addresses {
+    /// Returns `len` slots, of which those of `ids` are vacant and the others retired.
+    pub(super) fn for_ids(len: usize, ids: impl Iterator<Item = NodeId>) -> Self {
+        let mut entries = vec![Address { generation: u32::MAX, row: RETIRED }; len];
+        for NodeId { slot, generation } in ids {
+            entries[slot.index()] = Address { generation, row: VACANT };
+        }
+        Self { entries, ..Self::default() }
+    }
+
+    #[inline]
+    pub(super) fn id(&self, slot: Slot) -> NodeId {
+        NodeId { slot, generation: self.entries[slot.index()].generation }
+    }
+
+    #[inline]
+    pub(super) fn id_if_used(&self, slot: Slot) -> Option<NodeId> {
+        let address = self.entries.get(slot.index()).filter(|address| address.row < RETIRED)?;
+        Some(NodeId { slot, generation: address.generation })
+    }
+
+    #[inline]
+    pub(super) fn row(&self, slot: Slot) -> RowIndex {
+        self.entries[slot.index()].row & !HIDDEN
+    }
+
+    /// Moves the row of a node, live or not.
+    #[inline]
+    pub(super) fn set_row(&mut self, slot: Slot, row: RowIndex) {
+        let address = &mut self.entries[slot.index()];
+        address.row = address.row & HIDDEN | row;
+    }
+
+    #[inline]
+    pub(super) fn is_live(&self, slot: Slot) -> bool {
+        self.entries.get(slot.index()).is_some_and(|address| address.row < HIDDEN)
+    }
+
+    #[inline]
+    pub(super) fn set_live(&mut self, slot: Slot, is_live: bool) {
+        let row = &mut self.entries[slot.index()].row;
+        *row = if is_live { *row & !HIDDEN } else { *row | HIDDEN };
+    }
+
+    #[inline]
+    pub(super) fn has_live(&self, id: NodeId) -> bool {
+        self.get(id).is_some_and(|address| address.row < HIDDEN)
+    }
+
+    /// Returns whether `id` belongs to a node that has not been freed.
+    #[inline]
+    pub(super) fn has(&self, id: NodeId) -> bool {
+        self.get(id).is_some_and(|address| address.row < RETIRED)
+    }
+
+    #[inline]
+    fn get(&self, id: NodeId) -> Option<&Address> {
+        self.entries.get(id.slot.index()).filter(|address| address.generation == id.generation)
+    }
+
+    /// Gives `slot`, which is vacant or the first new one, to a live node.
+    #[inline]
+    pub(super) fn occupy(&mut self, slot: Slot, row: RowIndex) -> NodeId {
+        let generation = if let Some(address) = self.entries.get_mut(slot.index()) {
+            address.row = row;
+            address.generation
+        } else {
+            self.entries.push(Address { generation: self.first_generation, row });
+            self.first_generation
+        };
+        NodeId { slot, generation }
+    }
+
+    /// Frees `slot`. Returns the row that it had, and whether the slot may be used again.
+    #[inline]
+    pub(super) fn vacate(&mut self, slot: Slot) -> (RowIndex, bool) {
+        let address = &mut self.entries[slot.index()];
+        let (row, next) = (address.row & !HIDDEN, address.generation.checked_add(1));
+        *address = match next {
+            Some(generation) => Address { generation, row: VACANT },
+            None => Address { generation: u32::MAX, row: RETIRED },
+        };
+        (row, next.is_some())
+    }
+
+    /// Returns the slots without a live node. A detached node counts as freed.
+    pub(super) fn vacancies(&self) -> Vacancies {
+        let removed = Address { generation: self.first_generation, row: VACANT };
+        let mut vacancies = Vacancies::default();
+        for index in 0..self.entries.len().max(self.longest) {
+            let (slot, address) = (Slot::new(index), self.entries.get(index).unwrap_or(&removed));
+            match address.generation.checked_add((address.row != VACANT).into()) {
+                _ if address.row < HIDDEN => {}
+                Some(generation) => vacancies.vacant.push(NodeId { slot, generation }),
+                None => vacancies.retired.push(slot),
+            }
+        }
+        vacancies
+    }
+
+    /// Removes the vacant entries at the end. One that has used half of its generations stays,
+    /// since every new entry would start from there.
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.longest = self.longest.max(self.entries.len());
+        let may_go = |last: &mut Address| last.row == VACANT && last.generation < u32::MAX / 2;
+        while let Some(last) = self.entries.pop_if(may_go) {
+            self.first_generation = self.first_generation.max(last.generation);
+        }
+        self.entries.shrink_to_fit();
+    }
+
+    #[cfg(test)]
+    pub(super) fn set_generation(&mut self, slot: Slot, generation: u32) {
+        self.entries[slot.index()].generation = generation;
+    }
+}

@@ -1,0 +1,58 @@
+//! Operations on the store as a whole: copying it, converting its values, and shrinking it.
+
+use super::column::Column;
+use super::dirty::Dirty;
+use super::journal::Journal;
+use super::store::Store;
+use crate::id::NodeId;
+
+impl<T> Store<T> {
+    /// Returns a copy of the tree as it stands, with no transaction open and no record.
+    pub(crate) fn snapshot(&self) -> Self
+    where
+        T: Clone,
+    {
+        let mut copy = Self {
+            addresses: self.addresses.clone(),
+            nodes: self.nodes.clone(),
+            column: self.column.clone(),
+            index: self.index.clone(),
+            journal: self.journal.clone(),
+            misplaced: self.misplaced.clone(),
+            anonymous_blocks: self.anonymous_blocks.clone(),
+            shelf: self.shelf.clone(),
+            record: None,
+            dirty: Dirty { written: None, ..self.dirty.clone() },
+            len: self.len,
+        };
+        while !copy.anonymous_blocks.is_empty() {
+            copy.close_anonymous();
+        }
+        while copy.level() > 0 {
+            copy.commit();
+        }
+        copy
+    }
+
+    /// Returns the same nodes with other values, and no record. No transaction may be open.
+    pub(crate) fn map<U>(self, mut f: impl FnMut(NodeId, T) -> U) -> Store<U> {
+        let Self { addresses, nodes, column, index, misplaced, shelf, len, .. } = self;
+        let column: Column<U> = column.map(|slot, value| f(addresses.id(slot), value));
+        Store { addresses, nodes, column, index, misplaced, shelf, len, ..Store::empty() }
+    }
+
+    /// No transaction may be open.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.put_parents_first();
+        self.misplaced = Some(Vec::new());
+        self.column.shrink_to_fit(|slot, row| self.addresses.set_row(slot, row));
+        self.addresses.shrink_to_fit();
+        self.nodes.shrink_to_fit();
+        self.index.shrink_to_fit();
+        self.dirty.shrink_to_fit();
+        self.journal = Journal::default();
+        if let Some(record) = &mut self.record {
+            record.pending.shrink_to_fit();
+        }
+    }
+}

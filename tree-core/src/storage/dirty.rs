@@ -1,0 +1,47 @@
+//! Notes of which nodes have changed, so that a pass can skip the others.
+//!
+//! The notes are kept by slot, and a rollback leaves them alone. So they may include a node that
+//! has not changed after all, or a slot that has no live node. They never miss a change.
+
+use super::bits::SlotSet;
+use crate::id::Slot;
+
+#[derive(Clone, Default)]
+pub(super) struct Dirty {
+    /// The nodes that were written, created, restored or given another parent since the last
+    /// update. `None` stands for all nodes, so a tree that is never updated keeps no notes.
+    pub(super) outdated: Option<SlotSet>,
+    /// The nodes that have lost a child.
+    pub(super) lost_child: SlotSet,
+    /// While the record is on, the nodes that were lent for writing since this was last drained.
+    pub(super) written: Option<SlotSet>,
+}
+
+impl Dirty {
+    #[inline]
+    pub(super) fn note_write(&mut self, slot: Slot) {
+        self.note_new_parent(slot);
+        if let Some(written) = &mut self.written {
+            written.insert(slot);
+        }
+    }
+
+    #[inline]
+    pub(super) fn note_new_parent(&mut self, slot: Slot) {
+        if let Some(outdated) = &mut self.outdated {
+            outdated.insert(slot);
+        }
+    }
+
+    #[inline]
+    pub(super) fn note_lost_child(&mut self, parent: Slot) {
+        if self.outdated.is_some() {
+            self.lost_child.insert(parent);
+        }
+    }
+
+    pub(super) fn shrink_to_fit(&mut self) {
+        let sets = [self.outdated.as_mut(), Some(&mut self.lost_child), self.written.as_mut()];
+        sets.into_iter().flatten().for_each(SlotSet::shrink_to_fit);
+    }
+}

@@ -1,0 +1,154 @@
+//! Which scope each node is in, and what it is called there.
+//!
+//! Every node holds its scope, named or not, so that finding the scope never climbs a chain of
+//! anonymous nodes. The price is that an anonymous node that changes scope takes along its
+//! *region*: all that is below it, down to and including the first named nodes.
+
+use super::index::NameHash;
+use super::links::Preorder;
+use super::scope::{AnonymousBlock, Place, Scope};
+use super::store::Store;
+use crate::id::Slot;
+use crate::name::{Key, Name};
+
+impl<T> Store<T> {
+    #[inline(always)]
+    pub(crate) fn find(&self, scope: Scope, key: Key<'_>) -> Option<Slot> {
+        self.index.find(scope, key)
+    }
+
+    #[inline]
+    pub(crate) fn name(&self, slot: Slot) -> Option<&Name> {
+        Some(self.index.name(self.row(slot).name?, slot))
+    }
+
+    /// The scope that `slot` is in.
+    #[inline]
+    pub(crate) fn scope(&self, slot: Slot) -> Scope {
+        self.nodes[slot].scope
+    }
+
+    #[inline]
+    pub(crate) fn place(&self, slot: Slot) -> Place {
+        if self.nodes[slot].is_named {
+            Place::named(slot)
+        } else {
+            Place { slot, scope: self.scope(slot) }
+        }
+    }
+
+    /// The named nodes from the owner of `scope` up to the root, which is left out.
+    pub(crate) fn owners(&self, mut scope: Scope) -> impl Iterator<Item = Slot> {
+        std::iter::from_fn(move || {
+            while let Some(block) = self.anonymous_block(scope) {
+                scope = block.host.scope;
+            }
+            let owner = scope.owner().filter(|&owner| owner != Slot::ROOT)?;
+            scope = self.scope(owner);
+            Some(owner)
+        })
+    }
+
+    /// The nodes in `scope`, in order, each with its name if it has one.
+    pub(crate) fn members(&self, scope: Scope) -> impl Iterator<Item = Option<&Name>> {
+        let first = match self.anonymous_block(scope) {
+            Some(block) => self.first_inside(block),
+            None => scope.owner().and_then(|owner| self.first_child(owner)),
+        };
+        let children = std::iter::successors(first, |&child| self.next_sibling(child));
+        children.flat_map(|child| self.region(child)).map(|slot| self.name(slot))
+    }
+
+    fn region(&self, top: Slot) -> impl Iterator<Item = Slot> {
+        let mut walk = Preorder::new(top);
+        std::iter::from_fn(move || self.next_in_region(&mut walk))
+    }
+
+    #[inline]
+    fn next_in_region(&self, walk: &mut Preorder) -> Option<Slot> {
+        let slot = walk.current()?;
+        walk.advance(self, !self.nodes[slot].is_named);
+        Some(slot)
+    }
+
+    /// The first name in the region of `top` that `scope` has already, on a node other than `but`.
+    #[inline]
+    pub(super) fn clash(&self, top: Slot, scope: Scope, but: Slot) -> Option<&Name> {
+        let mut names = self.region(top).filter_map(|slot| self.name(slot));
+        names.find(|name| self.find(scope, name.key()).is_some_and(|holder| holder != but))
+    }
+
+    /// Puts the region of `top` into `scope`, where none of its names may [clash](Self::clash).
+    #[inline]
+    pub(super) fn rescope(&mut self, top: Slot, scope: Scope) {
+        let mut walk = Preorder::new(top);
+        while let Some(slot) = self.next_in_region(&mut walk) {
+            let name = if self.nodes[slot].is_named { self.take_name(slot) } else { None };
+            self.touch(slot).scope = scope;
+            self.give_name(slot, name);
+        }
+    }
+
+    /// Takes the name off `slot`, and has the journal save it.
+    #[inline]
+    pub(super) fn take_name(&mut self, slot: Slot) -> Option<Name> {
+        let name = self.unindex(slot);
+        self.journal.save_name(slot, &mut self.nodes[slot], name.as_ref());
+        name
+    }
+
+    /// Leaves `slot` anonymous, and saves nothing.
+    #[inline]
+    pub(super) fn unindex(&mut self, slot: Slot) -> Option<Name> {
+        self.nodes[slot].is_named = false;
+        let hash = self.row_mut(slot).name.take()?;
+        Some(self.index.remove(hash, slot))
+    }
+
+    /// Names a node that has no name. Its scope must not have `name` yet.
+    #[inline]
+    pub(super) fn give_name(&mut self, slot: Slot, name: Option<Name>) {
+        if let Some(name) = name {
+            let inserted = self.index.insert(self.scope(slot), name, slot);
+            self.point_at_name(slot, inserted.ok().expect("the name was checked to be free"));
+        }
+    }
+
+    #[inline]
+    pub(super) fn point_at_name(&mut self, slot: Slot, name: NameHash) {
+        self.row_mut(slot).name = Some(name);
+        self.nodes[slot].is_named = true;
+    }
+
+    /// Opens an `anonymous` block on `host`, and returns the place that its verbs start from.
+    pub(crate) fn open_anonymous(&mut self, host: Place) -> Place {
+        let scope = Scope::of_anonymous_block(self.anonymous_blocks.len());
+        self.anonymous_blocks.push(AnonymousBlock { host, older: self.last_child(host.slot) });
+        Place { slot: host.slot, scope }
+    }
+
+    /// Closes the innermost `anonymous` block, and drops every name that was made in it.
+    pub(crate) fn close_anonymous(&mut self) {
+        let Some(block) = self.anonymous_blocks.pop() else { return };
+        let mut child = self.first_inside(block);
+        while let Some(top) = child {
+            let mut walk = Preorder::new(top);
+            while let Some(slot) = walk.next(self) {
+                self.take_name(slot);
+                self.touch(slot).scope = block.host.scope;
+            }
+            child = self.next_sibling(top);
+        }
+    }
+
+    fn anonymous_block(&self, scope: Scope) -> Option<AnonymousBlock> {
+        self.anonymous_blocks.get(scope.anonymous_depth()?).copied()
+    }
+
+    fn first_inside(&self, block: AnonymousBlock) -> Option<Slot> {
+        match block.older {
+            Some(older) => self.next_sibling(older),
+            None => self.first_child(block.host.slot),
+        }
+    }
+}

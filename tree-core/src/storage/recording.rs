@@ -1,0 +1,124 @@
+//! Keeping the record of changes, while it is on.
+//!
+//! Each change to the structure adds a pending step, and a rollback cuts its steps off again. While
+//! there is a record, no deleted node is freed before the outermost commit, which can therefore
+//! hand each `Removed` step its value.
+
+use super::bits::SlotSet;
+use super::links::Preorder;
+use super::record::{Change, Record};
+use super::store::Store;
+use crate::id::{NodeId, Slot};
+
+#[derive(Clone, Copy)]
+pub(super) enum Step {
+    Created,
+    Moved,
+    Renamed,
+    Detached,
+    Restored,
+    Removed,
+}
+
+impl<T> Store<T> {
+    /// Starts a record that opens with the creation of every node there is.
+    pub(crate) fn start_recording(&mut self) {
+        if self.record.is_none() {
+            self.record = Some(Box::new(Record { pending: Vec::new(), committed: Vec::new() }));
+            self.dirty.written = Some(SlotSet::default());
+            self.note_all(Step::Created, Preorder::below(self, Slot::ROOT));
+            self.commit_record();
+        }
+    }
+
+    pub(crate) fn stop_recording(&mut self) {
+        self.dirty.written = None;
+        self.record = None;
+    }
+
+    pub(crate) fn take_changes(&mut self) -> Vec<Change<T>> {
+        self.record.as_mut().map(|record| std::mem::take(&mut record.committed)).unwrap_or_default()
+    }
+
+    /// Returns the live nodes that were lent for writing since the last call.
+    pub(crate) fn take_written(&mut self) -> Vec<NodeId> {
+        let Self { addresses, dirty, .. } = self;
+        let Some(written) = &mut dirty.written else { return Vec::new() };
+        let live = written.iter().filter(|&slot| addresses.is_live(slot));
+        let ids = live.map(|slot| addresses.id(slot)).collect();
+        written.clear();
+        ids
+    }
+
+    /// Notes a step that `slot` has just taken.
+    #[inline]
+    pub(super) fn note(&mut self, step: Step, slot: Slot) {
+        if self.record.is_some() {
+            self.push_step(step, slot);
+        }
+    }
+
+    /// Notes a step for each node of `walk`: children first if they leave, else parents first.
+    #[inline]
+    pub(super) fn note_all(&mut self, step: Step, mut walk: Preorder) {
+        let Some(start) = self.record.as_ref().map(|record| record.pending.len()) else { return };
+        while let Some(slot) = walk.next(self) {
+            self.push_step(step, slot);
+        }
+        if let (Some(record), Step::Detached | Step::Removed) = (&mut self.record, step) {
+            record.pending[start..].reverse();
+        }
+    }
+
+    #[cold]
+    fn push_step(&mut self, step: Step, slot: Slot) {
+        if let (Step::Created, Some(written)) = (step, &mut self.dirty.written) {
+            // A note on this slot is about an earlier node.
+            written.remove(slot);
+        }
+        let id = self.id(slot);
+        let parent = self.id(self.parent(slot).unwrap_or(Slot::ROOT));
+        let after = self.prev_sibling(slot).map(|prev| self.id(prev));
+        // Whatever is made while an `anonymous` block is open loses its name before the commit.
+        let name = || {
+            self.name(slot)
+                .filter(|_| self.anonymous_blocks.is_empty())
+                .map(|name| name.as_str().to_owned())
+        };
+        let change = match step {
+            Step::Created => Change::Created { id, parent, after, name: name() },
+            Step::Moved => Change::Moved { id, parent, after },
+            Step::Renamed => Change::Renamed { id, name: name() },
+            Step::Detached => Change::Detached { id },
+            Step::Restored => Change::Restored { id, parent, after, name: name() },
+            Step::Removed => Change::Removed { id, value: () },
+        };
+        if let Some(record) = &mut self.record {
+            record.pending.push(change);
+        }
+    }
+
+    /// Commits the pending steps, and frees the deleted nodes into them.
+    #[cold]
+    pub(super) fn commit_record(&mut self) {
+        let Self { record: Some(record), addresses, nodes, column, journal, .. } = self else {
+            return;
+        };
+        journal.deleted.clear();
+        record.committed.extend(record.pending.drain(..).map(|step| match step {
+            Change::Created { id, parent, after, name } => {
+                Change::Created { id, parent, after, name }
+            }
+            Change::Moved { id, parent, after } => Change::Moved { id, parent, after },
+            Change::Renamed { id, name } => Change::Renamed { id, name },
+            Change::Detached { id } => Change::Detached { id },
+            Change::Restored { id, parent, after, name } => {
+                Change::Restored { id, parent, after, name }
+            }
+            Change::Removed { id, value: () } => {
+                let row = Self::vacate(addresses, nodes, id.slot);
+                Change::Removed { id, value: column.take(row).value }
+            }
+        }));
+    }
+}

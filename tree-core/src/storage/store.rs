@@ -1,0 +1,143 @@
+//! The store, which holds the parts together, and how an id leads to a node in it.
+
+use super::addresses::{Addresses, Vacancies};
+use super::column::{Column, Row};
+use super::dirty::Dirty;
+use super::index::NameIndex;
+use super::journal::Journal;
+use super::nodes::{Node, Nodes};
+use super::record::Record;
+use super::scope::AnonymousBlock;
+use super::shelf::Shelf;
+use crate::id::{NodeId, Slot};
+
+pub(crate) struct Store<T> {
+    pub(super) addresses: Addresses,
+    pub(super) nodes: Nodes,
+    pub(super) column: Column<T>,
+    pub(super) index: NameIndex,
+    pub(super) journal: Journal,
+    /// The nodes whose row may come before their parent's. `None` stands for any node.
+    pub(super) misplaced: Option<Vec<NodeId>>,
+    /// Those that are open, outermost first.
+    pub(super) anonymous_blocks: Vec<AnonymousBlock>,
+    pub(super) shelf: Shelf,
+    pub(super) record: Option<Box<Record<T>>>,
+    pub(super) dirty: Dirty,
+    /// How many nodes are live: neither deleted nor detached.
+    pub(super) len: usize,
+}
+
+/// Why an id leads to no node.
+#[derive(Clone, Copy)]
+pub(crate) enum Absence {
+    Stale,
+    Detached,
+}
+
+impl<T> Store<T> {
+    /// Returns a store without even a root.
+    pub(crate) fn empty() -> Self {
+        Self {
+            addresses: Addresses::default(),
+            nodes: Nodes::default(),
+            column: Column::default(),
+            index: NameIndex::default(),
+            journal: Journal::default(),
+            misplaced: Some(Vec::new()),
+            anonymous_blocks: Vec::new(),
+            shelf: Shelf::default(),
+            record: None,
+            dirty: Dirty::default(),
+            len: 0,
+        }
+    }
+
+    pub(crate) fn with_root(value: T) -> Self {
+        Self::empty().add_root(value)
+    }
+
+    /// Returns a store whose root and next nodes get `ids`, in order. Together with the vacancies,
+    /// those ids must have each slot below their number once, and the root's slot first.
+    pub(crate) fn with_ids(ids: &[NodeId], vacancies: &Vacancies, root: T) -> Self {
+        let to_come = ids.iter().chain(&vacancies.vacant).copied();
+        let len = ids.len() + vacancies.vacant.len() + vacancies.retired.len();
+        let nodes = Nodes::for_slots(len, to_come.clone().map(|id| id.slot));
+        Self { addresses: Addresses::for_ids(len, to_come), nodes, ..Self::empty() }.add_root(root)
+    }
+
+    fn add_root(mut self, value: T) -> Self {
+        let row = self.column.reserve(|| 0);
+        self.column.fill(row, Row { value, slot: Slot::ROOT, parent: None, name: None });
+        self.nodes.insert(Node::ROOT);
+        self.addresses.occupy(Slot::ROOT, row);
+        self.len = 1;
+        self
+    }
+
+    pub(crate) fn vacancies(&self) -> Vacancies {
+        self.addresses.vacancies()
+    }
+
+    #[inline]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub(crate) fn id(&self, slot: Slot) -> NodeId {
+        self.addresses.id(slot)
+    }
+
+    /// Returns the id of the node in `slot`, live or detached. Any slot may be passed.
+    #[inline]
+    pub(crate) fn id_if_used(&self, slot: Slot) -> Option<NodeId> {
+        self.addresses.id_if_used(slot)
+    }
+
+    /// Returns whether `slot` has a live node. Any slot may be passed.
+    #[inline]
+    pub(crate) fn is_live(&self, slot: Slot) -> bool {
+        self.addresses.is_live(slot)
+    }
+
+    /// Returns the slot of the live node with this id.
+    #[inline]
+    pub(crate) fn slot(&self, id: NodeId) -> Result<Slot, Absence> {
+        if self.addresses.has_live(id) {
+            Ok(id.slot)
+        } else if self.addresses.has(id) && self.nodes[id.slot].is_detached {
+            Err(Absence::Detached)
+        } else {
+            Err(Absence::Stale)
+        }
+    }
+
+    #[inline]
+    pub(super) fn row(&self, slot: Slot) -> &Row<T> {
+        &self.column[self.addresses.row(slot)]
+    }
+
+    #[inline]
+    pub(super) fn row_mut(&mut self, slot: Slot) -> &mut Row<T> {
+        &mut self.column[self.addresses.row(slot)]
+    }
+
+    /// Returns the links of `slot`, to change. Every such change goes through here.
+    #[inline]
+    pub(super) fn touch(&mut self, slot: Slot) -> &mut Node {
+        let node = &mut self.nodes[slot];
+        self.journal.save_links(slot, node);
+        node
+    }
+
+    /// Frees the slot of a node, and returns its row for the caller to empty.
+    #[inline]
+    pub(super) fn vacate(addresses: &mut Addresses, nodes: &mut Nodes, slot: Slot) -> u32 {
+        let (row, may_be_reused) = addresses.vacate(slot);
+        if may_be_reused {
+            nodes.remove(slot);
+        }
+        row
+    }
+}

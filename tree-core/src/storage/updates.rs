@@ -1,0 +1,132 @@
+//! Passes that keep derived data up to date, such as world transforms. They note no writes.
+//!
+//! No transaction may be open during one.
+
+use super::bits::SlotSet;
+use super::links::Preorder;
+use super::store::Store;
+use crate::id::Slot;
+
+/// Following links costs several times as much for each node as a pass over the column. So an
+/// update turns to such a pass once it covers more than one node in this many.
+const DENSE_FROM: usize = 4;
+
+impl<T> Store<T> {
+    /// Returns whether a pass over the column is the quicker way to reach `count` nodes.
+    #[inline]
+    pub(crate) fn is_dense(&self, count: usize) -> bool {
+        count > self.len / DENSE_FROM
+    }
+
+    /// Calls `f(parent, node)` once for each node that is outdated or below one, parents first.
+    ///
+    /// Leaves those nodes in `updated`. The first call covers the whole tree, and so does the next
+    /// call after a panic in `f`.
+    #[inline]
+    pub(crate) fn update_downwards(
+        &mut self,
+        updated: &mut SlotSet,
+        mut f: impl FnMut(Option<&T>, &mut T),
+    ) {
+        updated.clear();
+        let mut outdated = self.dirty.outdated.take().unwrap_or_else(|| {
+            let mut only_root = SlotSet::default();
+            only_root.insert(Slot::ROOT);
+            only_root
+        });
+        self.put_parents_first();
+        if outdated.contains(Slot::ROOT) {
+            f(None, self.value_mut_unnoted(Slot::ROOT));
+            updated.insert(Slot::ROOT);
+            self.update_by_rows(&outdated, updated, &mut f);
+        } else if !self.update_by_links(&outdated, updated, &mut f) {
+            self.update_by_rows(&outdated, updated, &mut f);
+        }
+        outdated.clear();
+        self.dirty.outdated = Some(outdated);
+    }
+
+    /// Returns `false` if it gave up, because there was too much to update.
+    fn update_by_links(
+        &mut self,
+        outdated: &SlotSet,
+        updated: &mut SlotSet,
+        f: &mut impl FnMut(Option<&T>, &mut T),
+    ) -> bool {
+        if self.is_dense(outdated.len()) {
+            return false;
+        }
+        let is_top = |&slot: &Slot| {
+            self.is_live(slot) && self.parent(slot).is_none_or(|parent| !outdated.contains(parent))
+        };
+        for top in self.parents_first(outdated.iter().filter(is_top)) {
+            let mut walk = Preorder::new(top);
+            while let Some(slot) = walk.next(self)
+                && updated.insert(slot)
+            {
+                if let Some(parent) = self.parent(slot)
+                    && let Some([parent, node]) = self.values_mut([parent, slot], [false; 2])
+                {
+                    f(Some(parent), node);
+                }
+                if self.is_dense(updated.len()) {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    fn update_by_rows(
+        &mut self,
+        outdated: &SlotSet,
+        updated: &mut SlotSet,
+        f: &mut impl FnMut(Option<&T>, &mut T),
+    ) {
+        let Self { addresses, column, .. } = self;
+        column.forwards(|before, row| {
+            if let Some(parent) = row.parent
+                && (updated.contains(parent) || outdated.contains(row.slot))
+                && updated.insert(row.slot)
+            {
+                f(Some(before.value(addresses.row(parent))), &mut row.value);
+            }
+        });
+    }
+
+    /// Adds to `nodes` those that have lost a child since the last call.
+    pub(crate) fn take_lost_children(&mut self, nodes: &mut SlotSet) {
+        nodes.insert_all(&self.dirty.lost_child);
+        self.dirty.lost_child.clear();
+    }
+
+    /// Returns `slots` sorted so that each comes after its ancestors. No row may be misplaced.
+    pub(crate) fn parents_first(&self, slots: impl Iterator<Item = Slot>) -> Vec<Slot> {
+        let mut rows: Vec<_> = slots.map(|slot| (self.addresses.row(slot), slot)).collect();
+        rows.sort_unstable_by_key(|&(row, _)| row);
+        rows.into_iter().map(|(_, slot)| slot).collect()
+    }
+
+    /// Calls `start(node)` for each live node that `is_wanted`, and then `add(node, child)` for
+    /// each of their children. A child has had all of its own calls before it is added.
+    #[inline]
+    pub(crate) fn update_upwards(
+        &mut self,
+        is_wanted: impl Fn(Slot) -> bool,
+        mut start: impl FnMut(&mut T),
+        mut add: impl FnMut(&mut T, &T),
+    ) {
+        self.put_parents_first();
+        let Self { addresses, column, .. } = self;
+        column.forwards(|_, row| {
+            if (row.parent.is_some() || row.slot == Slot::ROOT) && is_wanted(row.slot) {
+                start(&mut row.value);
+            }
+        });
+        column.backwards(|before, row| {
+            if let Some(parent) = row.parent.filter(|&parent| is_wanted(parent)) {
+                add(before.value(addresses.row(parent)), &row.value);
+            }
+        });
+    }
+}

@@ -1,0 +1,71 @@
+//! Lending values. Each method that lends one for writing notes that, with one named exception.
+
+use super::store::Store;
+use crate::id::{NodeId, Slot};
+
+impl<T> Store<T> {
+    #[inline]
+    pub(crate) fn value(&self, slot: Slot) -> &T {
+        &self.row(slot).value
+    }
+
+    #[inline]
+    pub(crate) fn value_mut(&mut self, slot: Slot) -> &mut T {
+        self.dirty.note_write(slot);
+        self.value_mut_unnoted(slot)
+    }
+
+    /// Is for code that needs a `&mut` and writes nothing that the user has set: an update of
+    /// derived data, or a read through accessors that take a `&mut`.
+    #[inline]
+    pub(crate) fn value_mut_unnoted(&mut self, slot: Slot) -> &mut T {
+        &mut self.row_mut(slot).value
+    }
+
+    /// Returns the values of several nodes, and notes those whose `is_written` is true. Returns
+    /// `None` if a node is listed twice.
+    #[inline]
+    pub(crate) fn values_mut<const N: usize>(
+        &mut self,
+        slots: [Slot; N],
+        is_written: [bool; N],
+    ) -> Option<[&mut T; N]> {
+        let values = self.column.values_mut(slots.map(|slot| self.addresses.row(slot)))?;
+        (0..N).filter(|&at| is_written[at]).for_each(|at| self.dirty.note_write(slots[at]));
+        Some(values)
+    }
+
+    /// Returns every live node, in the order of the column.
+    #[inline]
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (NodeId, &T)> {
+        let (addresses, all_are_live) = (&self.addresses, self.column.filled() == self.len);
+        let rows = self.column.iter();
+        rows.filter(move |row| all_are_live || addresses.is_live(row.slot))
+            .map(|row| (addresses.id(row.slot), &row.value))
+    }
+
+    #[inline]
+    pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (NodeId, &mut T)> {
+        let Self { addresses, column, dirty, len, .. } = self;
+        let (addresses, all_are_live) = (&*addresses, column.filled() == *len);
+        column.iter_mut().filter(move |row| all_are_live || addresses.is_live(row.slot)).map(
+            |row| {
+                dirty.note_write(row.slot);
+                (addresses.id(row.slot), &mut row.value)
+            },
+        )
+    }
+
+    /// Passes `f` each value with its parent's, parents first.
+    #[inline]
+    pub(crate) fn propagate(&mut self, mut f: impl FnMut(&T, &mut T)) {
+        self.put_parents_first();
+        let Self { addresses, column, dirty, .. } = self;
+        column.forwards(|before, row| {
+            if let Some(parent) = row.parent {
+                dirty.note_write(row.slot);
+                f(before.value(addresses.row(parent)), &mut row.value);
+            }
+        });
+    }
+}
