@@ -6,6 +6,7 @@ use std::fmt;
 use std::time::Instant;
 
 /// Runs `work`, and gives the seconds that it took with its result.
+#[inline(never)]
 pub fn timed<R>(work: impl FnOnce() -> R) -> (f64, R) {
     let start = Instant::now();
     let result = std::hint::black_box(work());

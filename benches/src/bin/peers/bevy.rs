@@ -39,7 +39,7 @@ impl Arena for Bevy {
     fn append(&mut self, parent: Entity, node: Node, name: NameHash) -> Entity {
         let bundle = (Local(node.local), Global(node.world), ChildOf(parent));
         match name {
-            0 => self.world.spawn(bundle).id(),
+            NameHash::None => self.world.spawn(bundle).id(),
             _ => self.world.spawn((bundle, Label(name))).id(),
         }
     }
@@ -57,7 +57,7 @@ impl Arena for Bevy {
         self.pending.push(id);
         while let Some(id) = self.pending.pop() {
             let (label, children) = labels.get(id).unwrap();
-            forget(id, label.map_or(0, |label| label.0));
+            forget(id, label.map_or(NameHash::None, |label| label.0));
             self.pending.extend(children.into_iter().flatten());
         }
         self.world.despawn(id);

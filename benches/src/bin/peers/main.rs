@@ -18,7 +18,7 @@ mod work;
 
 use std::process::Command;
 
-use tree_benches::{Samples, compare, heading, take_turns};
+use tree_benches::{Samples, compare, heading};
 
 use crate::named::Named;
 use crate::work::{Outcome, Work};
@@ -37,7 +37,6 @@ const CONTENDERS: [(&str, Run); 7] = [
     ("by hand", Work::run::<by_hand::ByHand>),
 ];
 const RIVALS: [usize; 5] = [0, 1, 2, 3, 4];
-const EGO_TREE: usize = 2;
 const FLAT: usize = 5;
 const BY_HAND: usize = 6;
 
@@ -61,17 +60,9 @@ fn main() {
         rows.map(|(row, (_, title))| (row, *title)).collect::<Vec<_>>()
     };
 
-    let ratios = against_peers(&rows(|work| !work.is_memory() && work != Work::SlowestFrame));
+    let ratios = against_peers(&rows(|work| !work.is_memory()));
     if let Some(file) = chart {
         std::fs::write(file, chart::svg(&ratios)).unwrap();
-    }
-    heading("ego-tree's median frame", "tree-core");
-    for (row, title) in rows(|work| work == Work::SlowestFrame) {
-        let frame = Work::ALL.iter().position(|(work, _)| *work == Work::Frame).unwrap();
-        let once = |row, who| measure(row, [who], 1)[0].as_ref().unwrap().median();
-        let [median, slowest] =
-            take_turns(5, [&mut || once(frame, EGO_TREE), &mut || once(row, 0)]);
-        compare(title, &median, &slowest);
     }
     heading("flat array", "tree-core");
     for (row, title) in rows(|work| matches!(work, Work::Propagate { .. })) {

@@ -1,14 +1,22 @@
-//! The scene in any other tree, with one fast hash table from a scope and an owned name to a node.
+//! The scene in any other tree, with the keys that its users would choose: `&'static str` and integers,
+//! hashed as an `FxHashMap` does.
 
 use std::hash::{BuildHasher, Hash};
 
-use hashbrown::{DefaultHashBuilder, HashTable};
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 use tree_core::glam::Affine3A;
 
 use crate::scene::{Contender, Node};
 
-/// The hash of a node's entry in the table, or 0. Keeping it is the quickest way to remove a name.
-pub type NameHash = u64;
+/// The hash of a node's entry in a table. Keeping it is the quickest way to remove a name.
+#[derive(Clone, Copy, Default)]
+pub enum NameHash {
+    #[default]
+    None,
+    Word(u64),
+    Number(u64),
+}
 
 pub trait Arena {
     type Id: Copy + Eq + Hash;
@@ -27,45 +35,50 @@ pub trait Arena {
     fn checksum(&mut self) -> u64;
 }
 
-struct Entry<Id> {
-    scope: Id,
-    name: String,
-    node: Id,
+/// From a scope and a key to a node.
+struct Table<Id, K>(HashTable<(Id, K, Id)>);
+
+impl<Id: Copy + Eq + Hash, K: Copy + Hash> Table<Id, K> {
+    #[inline]
+    fn find<Q: Hash>(&self, scope: Id, key: Q) -> Id
+    where
+        K: PartialEq<Q>,
+    {
+        let hash = FxBuildHasher.hash_one((scope, &key));
+        self.0.find(hash, |entry| entry.0 == scope && entry.1 == key).unwrap().2
+    }
+
+    #[inline]
+    fn insert(&mut self, scope: Id, key: K, place: impl FnOnce(u64) -> Id) -> Id
+    where
+        K: PartialEq,
+    {
+        let hash = FxBuildHasher.hash_one((scope, key));
+        let rehash = |entry: &(Id, K, Id)| FxBuildHasher.hash_one((entry.0, entry.1));
+        let entry = self.0.entry(hash, |entry| entry.0 == scope && entry.1 == key, rehash);
+        entry.insert((scope, key, place(hash))).get().2
+    }
+
+    #[inline]
+    fn remove(&mut self, hash: u64, is_meant: impl Fn(&(Id, K, Id)) -> bool) -> Id {
+        self.0.find_entry(hash, is_meant).ok().unwrap().remove().0.2
+    }
 }
 
 pub struct Named<A: Arena> {
     arena: A,
-    names: HashTable<Entry<A::Id>>,
-    seed: DefaultHashBuilder,
+    words: Table<A::Id, &'static str>,
+    numbers: Table<A::Id, u32>,
 }
 
 impl<A: Arena> Named<A> {
-    fn find(&self, scope: A::Id, name: &str) -> A::Id {
-        let hash = self.seed.hash_one((scope, name));
-        self.names.find(hash, |entry| entry.scope == scope && entry.name == name).unwrap().node
-    }
-
-    fn insert(
-        &mut self,
-        scope: A::Id,
-        name: String,
-        place: impl FnOnce(&mut A, NameHash) -> A::Id,
-    ) -> A::Id {
-        let hash = self.seed.hash_one((scope, name.as_str()));
-        let rehash = |entry: &Entry<A::Id>| self.seed.hash_one((entry.scope, entry.name.as_str()));
-        let entry =
-            self.names.entry(hash, |entry| entry.scope == scope && entry.name == name, rehash);
-        let node = place(&mut self.arena, hash);
-        entry.insert(Entry { scope, name, node });
-        node
-    }
-
-    fn add_named(&mut self, scope: A::Id, parent: A::Id, name: &str, x: u32) -> A::Id {
-        self.insert(scope, name.to_owned(), |arena, hash| arena.append(parent, Node::at(x), hash))
+    fn add_named(&mut self, scope: A::Id, parent: A::Id, name: &'static str, x: u32) -> A::Id {
+        let append = |hash| self.arena.append(parent, Node::at(x), NameHash::Word(hash));
+        self.words.insert(scope, name, append)
     }
 
     fn add(&mut self, parent: A::Id, x: u32) -> A::Id {
-        self.arena.append(parent, Node::at(x), 0)
+        self.arena.append(parent, Node::at(x), NameHash::None)
     }
 
     fn chain<const N: usize>(&mut self, parent: A::Id, xs: [u32; N]) -> A::Id {
@@ -73,7 +86,8 @@ impl<A: Arena> Named<A> {
     }
 
     fn spawn(&mut self, layer: A::Id, id: u32) {
-        let npc = self.add_named(layer, layer, itoa::Buffer::new().format(id), id);
+        let append = |hash| self.arena.append(layer, Node::at(id), NameHash::Number(hash));
+        let npc = self.numbers.insert(layer, id, append);
         let hips = self.add(npc, 1);
         let spine = self.add(hips, 2);
         self.chain(spine, [3, 4]);
@@ -89,10 +103,10 @@ impl<A: Arena> Named<A> {
     }
 
     fn remove(&mut self, id: A::Id) {
-        self.arena.remove(id, |node, hash| {
-            if hash != 0 {
-                self.names.find_entry(hash, |entry| entry.node == node).ok().unwrap().remove();
-            }
+        self.arena.remove(id, |node, hash| match hash {
+            NameHash::None => {}
+            NameHash::Word(hash) => _ = self.words.remove(hash, |entry| entry.2 == node),
+            NameHash::Number(hash) => _ = self.numbers.remove(hash, |entry| entry.2 == node),
         });
     }
 
@@ -103,11 +117,11 @@ impl<A: Arena> Named<A> {
     }
 
     fn layer(&self, name: &str) -> A::Id {
-        self.find(self.arena.root(), name)
+        self.words.find(self.arena.root(), name)
     }
 
     fn left_hand(&self, id: u32) -> A::Id {
-        self.find(self.find(self.layer("npc"), itoa::Buffer::new().format(id)), "left_hand")
+        self.words.find(self.numbers.find(self.layer("npc"), id), "left_hand")
     }
 }
 
@@ -115,8 +129,11 @@ impl<A: Arena> Contender for Named<A> {
     const CAN_MOVE: bool = A::CAN_MOVE;
 
     fn build(npcs: u32) -> Self {
-        let mut scene =
-            Self { arena: A::new(), names: HashTable::new(), seed: DefaultHashBuilder::default() };
+        let mut scene = Self {
+            arena: A::new(),
+            words: Table(HashTable::new()),
+            numbers: Table(HashTable::new()),
+        };
         let root = scene.arena.root();
         scene.add_named(root, root, "cellar", 1);
         let layer = scene.add_named(root, root, "npc", 2);
@@ -127,7 +144,10 @@ impl<A: Arena> Contender for Named<A> {
 
     fn look_up_text(&self, path: &str) -> &Affine3A {
         let names = path.split(['.', '[', ']']).filter(|name| !name.is_empty());
-        self.arena.world(names.fold(self.arena.root(), |scope, name| self.find(scope, name)))
+        self.arena.world(names.fold(self.arena.root(), |scope, name| match name.parse::<u32>() {
+            Ok(number) => self.numbers.find(scope, number),
+            Err(_) => self.words.find(scope, name),
+        }))
     }
 
     fn look_up(&self, id: u32) -> &Affine3A {
@@ -144,19 +164,16 @@ impl<A: Arena> Contender for Named<A> {
 
     fn respawn(&mut self, old: u32, new: u32) {
         let layer = self.layer("npc");
-        self.remove(self.find(layer, itoa::Buffer::new().format(old)));
+        self.remove(self.numbers.find(layer, old));
         self.spawn(layer, new);
     }
 
     fn move_npc(&mut self, id: u32, from: &str, to: &str) {
-        let (from, to, mut digits) = (self.layer(from), self.layer(to), itoa::Buffer::new());
-        let name = digits.format(id);
-        let entry = self.names.find_entry(self.seed.hash_one((from, name)), |entry| {
-            entry.scope == from && entry.name == name
-        });
-        let Entry { name, node, .. } = entry.ok().unwrap().remove().0;
-        self.insert(to, name, |arena, hash| {
-            arena.reparent(node, to, hash);
+        let (from, to) = (self.layer(from), self.layer(to));
+        let hash = FxBuildHasher.hash_one((from, id));
+        let node = self.numbers.remove(hash, |entry| (entry.0, entry.1) == (from, id));
+        self.numbers.insert(to, id, |hash| {
+            self.arena.reparent(node, to, NameHash::Number(hash));
             node
         });
     }

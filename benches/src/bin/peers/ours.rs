@@ -48,7 +48,7 @@ impl Contender for Ours {
     }
 
     fn look_up(&self, id: u32) -> &Affine3A {
-        &self.0[path!(npc[id].left_hand)].world
+        &self.0[self.0.find(path!(npc[id].left_hand)).unwrap()].world
     }
 
     fn swap_weapon(&mut self, id: u32, weapon: u32) {

@@ -21,7 +21,6 @@ pub enum Work {
     Move(&'static str),
     DeleteEverything,
     Frame,
-    SlowestFrame,
     Propagate { churned: bool },
     BuildAndFrame { npcs: u32 },
     Overhead,
@@ -49,14 +48,13 @@ impl Work {
     pub const ALL: &[(Self, &str)] = &[
         (Self::Build, "build the scene"),
         (Self::LookUpText, "look up `npc[id].left_hand` from text"),
-        (Self::LookUp, "look it up with `path!`"),
+        (Self::LookUp, "`find` it with `path!`, and read the value"),
         (Self::SwapWeapon, "swap a weapon"),
         (Self::Respawn, "delete an NPC and spawn another"),
         (Self::Move("cellar"), "move an NPC to an older layer"),
         (Self::Move("attic"), "move an NPC to a newer layer"),
         (Self::DeleteEverything, "delete everything"),
         (Self::Frame, "churned frame: 100 edits and `propagate`"),
-        (Self::SlowestFrame, "the slowest of 1,000 such frames"),
         (Self::Propagate { churned: false }, "`propagate` alone, fresh"),
         (Self::Propagate { churned: true }, "`propagate` alone, churned"),
         (Self::BuildAndFrame { npcs: 1000 }, "a build and a frame, 20,000 nodes"),
@@ -77,7 +75,7 @@ impl Work {
         let (built, scene) = timed(|| C::build(npcs));
         let fresh = if self.is_memory() { heap::bytes() - empty } else { 0.0 };
         let (mut game, mut found) = (Game::new(scene, npcs), 0);
-        if matches!(self, Self::Frame | Self::SlowestFrame | Self::Propagate { churned: true }) {
+        if matches!(self, Self::Frame | Self::Propagate { churned: true }) {
             game.churn();
         }
         let figure = match self {
@@ -100,7 +98,6 @@ impl Work {
             }
             Self::DeleteEverything => timed(|| game.scene.delete_everything()).0,
             Self::Frame => times(50, || game.frame()).median(),
-            Self::SlowestFrame => times(1000, || game.frame()).max(),
             Self::Propagate { .. } => times(30, || game.scene.propagate()).median(),
             Self::BuildAndFrame { .. } => built + timed(|| game.frame()).0,
             Self::Overhead => fresh / f64::from(20 * npcs) - size_of::<Node>() as f64,
