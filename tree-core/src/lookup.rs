@@ -4,9 +4,10 @@
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::hint::{self, Miss};
+use crate::id::Slot;
 use crate::message;
 use crate::name::Key;
-use crate::path::{Route, Segments, Steps};
+use crate::path::{AsPath, Route, Segments, Steps};
 use crate::storage::{Place, Store};
 
 /// Where paths start.
@@ -18,7 +19,7 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
-    pub(crate) const ROOT: Self = Self { here: Place::ROOT, root: Some(Place::ROOT) };
+    const ROOT: Self = Self { here: Place::ROOT, root: Some(Place::ROOT) };
 
     /// Inlined, so that the kind of path and its constant names are settled at compile time.
     #[inline(always)]
@@ -110,6 +111,25 @@ impl Origin {
             return Err(Error::new(ErrorKind::NotFound, format!("no node `{name}` {scope}{hint}")));
         }
         Ok(place)
+    }
+}
+
+/// Follows `route` from the root. Unlike [`Origin::follow`], it reads no links for a plain id.
+#[inline(always)]
+pub(crate) fn find<T>(store: &Store<T>, route: Route<'_>) -> Option<Slot> {
+    match route.as_id() {
+        Some(id) => store.has_live(id).then_some(id.slot),
+        None => Some(Origin::ROOT.follow(store, route)?.slot),
+    }
+}
+
+/// Like [`find`], with an error that says why there is no node.
+#[inline(always)]
+#[track_caller]
+pub(crate) fn find_or_explain<T>(store: &Store<T>, path: &impl AsPath) -> Result<Slot> {
+    match find(store, path.route()) {
+        Some(slot) => Ok(slot),
+        None => Ok(Origin::ROOT.follow_and_explain(store, path.route())?.slot),
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::{Index, IndexMut};
 use crate::builder::{Builder, SealedTarget, Target};
 use crate::error::Result;
 use crate::id::{NodeId, Slot};
-use crate::lookup::Origin;
+use crate::lookup;
 use crate::message;
 use crate::path::AsPath;
 #[cfg(feature = "glam")]
@@ -136,7 +136,7 @@ impl<T> Tree<T> {
     #[must_use]
     pub fn get_mut(&mut self, path: impl AsPath) -> Option<&mut T> {
         let store = self.store_mut();
-        let slot = Origin::ROOT.follow(store, path.route())?.slot;
+        let slot = lookup::find(store, path.route())?;
         Some(store.value_mut(slot))
     }
 
@@ -162,7 +162,7 @@ impl<T> Tree<T> {
         let store = self.store_mut();
         let mut slots = [Slot::ROOT; N];
         for (slot, path) in slots.iter_mut().zip(&paths) {
-            *slot = Origin::ROOT.resolve(store, path.route())?.slot;
+            *slot = lookup::find_or_explain(store, path)?;
         }
         message::unless_repeated(store, &slots, "two of the paths lead to it")?;
         Ok(store.values_mut(slots, [true; N]).expect("no node is listed twice"))
@@ -236,13 +236,13 @@ impl<T> Tree<T> {
 
     #[inline]
     fn follow(&self, path: &impl AsPath) -> Option<Slot> {
-        Some(Origin::ROOT.follow(self.store(), path.route())?.slot)
+        lookup::find(self.store(), path.route())
     }
 
     #[inline]
     #[track_caller]
     pub(crate) fn resolve(&self, path: &impl AsPath) -> Result<Slot> {
-        Ok(Origin::ROOT.resolve(self.store(), path.route())?.slot)
+        lookup::find_or_explain(self.store(), path)
     }
 
     #[inline]

@@ -22,7 +22,7 @@ use crate::tree::Tree;
 impl<T> Tree<T> {
     #[inline]
     fn live(&self, id: NodeId) -> Option<Slot> {
-        self.store().slot(id).ok()
+        self.store().has_live(id).then_some(id.slot)
     }
 
     /// The direct parent of `id`, named or not. `None` for the root or a stale id.

@@ -41,9 +41,10 @@ impl From<Word> for Name {
 impl Short {
     #[inline]
     fn word(&self) -> Word {
-        let from =
-            |at: usize| u64::from_le_bytes(std::array::from_fn(|byte| self.bytes[at + byte]));
-        Word { low: from(0), high: from(7) >> 8 | u64::from(self.len.get()) << 56 }
+        // The two halves overlap in one byte.
+        let [low, high] = [self.bytes.first_chunk(), self.bytes.last_chunk()]
+            .map(|half| half.map_or(0, |&half| u64::from_le_bytes(half)));
+        Word { low, high: high >> 8 | u64::from(self.len.get()) << 56 }
     }
 }
 

@@ -51,6 +51,12 @@ mod sealed {
     }
 
     impl Route<'_> {
+        /// Returns the id, if the route is nothing else.
+        #[inline(always)]
+        pub(crate) fn as_id(&self) -> Option<NodeId> {
+            self.start.filter(|_| matches!(self.steps, Steps::Borrowed { absolute: false, names: [] }))
+        }
+
         pub(crate) fn is_bare(&self, at: usize) -> bool {
             at < 32 && self.bare >> at & 1 == 1
         }

@@ -75,7 +75,7 @@ impl<T: Spatial> Tree<T> {
     /// # Ok::<(), tree_core::Error>(())
     /// ```
     pub fn moved(&self) -> impl Iterator<Item = NodeId> {
-        self.spatial_state().moved.iter().copied().filter(|&id| self.store().slot(id).is_ok())
+        self.spatial_state().moved.iter().copied().filter(|&id| self.store().has_live(id))
     }
 
     /// Recomputes the [subtree bounds](super::Transform::subtree_bounds) of every node from the

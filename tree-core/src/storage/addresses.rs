@@ -4,8 +4,9 @@
 //! up each time the slot is freed, and never down, even in a rollback. A slot whose generations
 //! have run out is retired: it stays in the slab, so it is never handed out again.
 
-use super::column::RowIndex;
 use crate::id::{NodeId, Slot};
+
+pub(super) type RowIndex = u32;
 
 /// Set in the row of a node that is deleted or detached.
 const HIDDEN: u32 = 1 << 31;
@@ -73,6 +74,11 @@ impl Addresses {
     #[inline]
     pub(super) fn is_live(&self, slot: Slot) -> bool {
         self.entries.get(slot.index()).is_some_and(|address| address.row < HIDDEN)
+    }
+
+    /// The root's comes first.
+    pub(super) fn live_slots(&self) -> impl Iterator<Item = Slot> {
+        (0..self.entries.len()).map(Slot::new).filter(|&slot| self.is_live(slot))
     }
 
     #[inline]

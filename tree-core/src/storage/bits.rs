@@ -147,14 +147,18 @@ impl<I: From<u32> + Into<u32>> BitSet<I> {
     }
 
     /// Returns the first member that is `start` or greater.
+    #[inline]
     pub(super) fn first_from(&self, start: u32) -> Option<I> {
-        self.first_near(start).or_else(|| {
+        self.first_near(start).or_else(|| self.first_after_word_of(start))
+    }
+
+    #[inline(never)]
+    fn first_after_word_of(&self, start: u32) -> Option<I> {
             let (first, bit) = split(start as usize / 64 + 1);
             let mut summary = self.summary.iter().enumerate().skip(first);
             let mask = |at| if at == first { !(bit - 1) } else { u64::MAX };
             let at = summary.find_map(|(at, word)| ones(at, word & mask(at)).next())?;
             ones(at, self.words[at]).next().map(Self::member)
-        })
     }
 
     /// Returns the first number that is `start` or greater and is no member.
@@ -174,7 +178,9 @@ impl<I: From<u32> + Into<u32>> BitSet<I> {
     pub(super) fn for_each_gap(&self, end: usize, mut f: impl FnMut(usize)) {
         for at in 0..end.div_ceil(64) {
             let below_end = u64::MAX >> (64 * (at + 1)).saturating_sub(end);
-            ones(at, !self.word(at) & below_end).for_each(&mut f);
+            for number in ones(at, !self.word(at) & below_end) {
+f(number);
+}
         }
     }
 

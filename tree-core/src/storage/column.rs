@@ -3,28 +3,33 @@
 //! A row comes after its parent's, unless [`order`](super::order) has it listed as misplaced. So a
 //! pass over the rows meets each parent before its children.
 //!
-//! A deleted node leaves a hole. New nodes fill holes only once those are common, and then in
-//! order, so nodes that are built together lie close together. Filling each hole at once would
-//! scatter them, and a pass would wait for a cache miss at each parent.
+//! A deleted node leaves a hole. A new node takes a hole only if that is just behind its parent, or
+//! starts the run of rows that a similar subtree has left. Otherwise it goes to the end, so nodes
+//! that are built together stay together. Filling every hole would scatter them, which makes a pass
+//! over a large tree more than twice as slow.
 //!
-//! If the holes still pile up, a compaction closes them. It moves a few rows for each further hole,
-//! so that no single edit pays for the whole column.
+//! A compaction closes the other holes. It moves a few rows for each further hole and each pass, so
+//! that no single frame pays for the whole column.
 
 use std::mem::needs_drop;
 use std::ops::{Index, IndexMut};
 
+use super::addresses::{Addresses, RowIndex};
 use super::bits::BitSet;
 use super::index::NameHash;
+use super::nodes::{Nodes, Saved};
 use crate::id::Slot;
 
-pub(super) type RowIndex = u32;
-
-/// A hole far from the parent is filled once more than one row in this many is a hole.
-const FILL_FROM: usize = 16;
-/// A compaction starts once more than one row in this many is a hole.
-const COMPACT_FROM: usize = 4;
+/// Edits start a compaction once more than one row in this many is a hole.
+const EDITS_TOLERATE: usize = 4;
+/// Holes spread a pass over more memory, so passes start one sooner.
+const PASSES_TOLERATE: usize = 32;
 /// How many rows a compaction moves for each new hole.
-const MOVES_PER_HOLE: usize = 4;
+const MOVES_PER_HOLE: usize = 3;
+/// A pass over the column moves one row in this many.
+const ROWS_PER_MOVE: usize = 32;
+const MAX_OFFERS: usize = 256;
+const OFFERS_SEARCHED: usize = 4;
 /// Fewer holes than this are never worth closing.
 const MIN_HOLES: usize = 64;
 
@@ -34,6 +39,8 @@ pub(super) struct Row<T> {
     pub(super) slot: Slot,
     /// `None` for the root and for detached nodes, which passes skip.
     pub(super) parent: Option<Slot>,
+    /// Where the parent's row was last seen. Passes check this, so nothing has to keep it right.
+    pub(super) parent_row: RowIndex,
     /// Finds the node's entry in the name index.
     pub(super) name: Option<NameHash>,
 }
@@ -43,9 +50,36 @@ pub(super) struct Column<T> {
     /// deleting it touches no row.
     rows: Vec<Option<Row<T>>>,
     holes: BitSet<RowIndex>,
-    /// Where the search for a hole goes on.
-    next_fit: RowIndex,
+    /// The first row of each subtree that was lately deleted from one run, oldest first. These are
+    /// hints: any of them may be out of date.
+    offers: Vec<(Successor, RowIndex)>,
     compaction: Option<Compaction>,
+}
+
+/// A new node that is likely to have a subtree of the same size as a deleted one.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Successor {
+    /// A child of this node, which has other children.
+    SiblingIn(Slot),
+    /// What is put into a node that was empty, such as the next weapon in a hand.
+    OnlyChild,
+}
+
+impl Successor {
+    /// Returns what the next child of `parent` would be. Under a new parent, that is nothing.
+    #[inline]
+    pub(super) fn of_child(nodes: &Nodes, parent: Slot) -> Option<Self> {
+        let node = &nodes[parent];
+        let successor = node.first_child.map_or(Self::OnlyChild, |_| Self::SiblingIn(parent));
+        (!node.mark.has(Saved::Created, 1)).then_some(successor)
+    }
+}
+
+/// What pays for a part of a compaction.
+#[derive(Clone, Copy)]
+pub(super) enum Cause {
+    NewHoles(usize),
+    Pass,
 }
 
 /// A compaction under way.
@@ -59,7 +93,7 @@ struct Compaction {
 
 impl<T> Default for Column<T> {
     fn default() -> Self {
-        Self { rows: Vec::new(), holes: BitSet::default(), next_fit: 0, compaction: None }
+        Self { rows: Vec::new(), holes: BitSet::default(), offers: Vec::new(), compaction: None }
     }
 }
 
@@ -69,16 +103,17 @@ impl<T: Clone> Clone for Column<T> {
             row.as_ref().filter(|_| !self.holes.contains(at)).cloned()
         };
         let rows = self.rows.iter().zip(0..).map(clone).collect();
-        Self { rows, holes: self.holes.clone(), ..*self }
+        Self { rows, holes: self.holes.clone(), offers: Vec::new(), ..*self }
     }
 }
 
 impl<T> Column<T> {
     /// Finds a row somewhere after that of the parent. The caller then [fills](Self::fill) it.
-    #[inline]
-    pub(super) fn reserve(&mut self, parent: impl FnOnce() -> RowIndex) -> RowIndex {
+    #[inline(always)]
+    pub(super) fn reserve(&mut self, parent: RowIndex, role: impl FnOnce() -> Option<Successor>) -> RowIndex {
         if self.holes.len() > 0
-            && let Some(hole) = self.hole_from(parent() + 1)
+            && let Some(hole) =
+                self.holes.first_near(parent).or_else(|| self.take_offer(role()?, parent))
         {
             self.holes.remove(hole);
             return hole;
@@ -88,22 +123,21 @@ impl<T> Column<T> {
         index
     }
 
+    /// Says that the rows from `start` on will suit `successor`, once they are holes.
     #[inline]
-    fn hole_from(&mut self, start: RowIndex) -> Option<RowIndex> {
-        self.holes.first_near(start).or_else(|| self.far_hole_from(start))
+    pub(super) fn offer(&mut self, successor: Successor, start: RowIndex) {
+        if self.offers.len() == MAX_OFFERS {
+            self.offers.drain(..MAX_OFFERS / 2);
+        }
+        self.offers.push((successor, start));
     }
 
-    #[inline(never)]
-    fn far_hole_from(&mut self, start: RowIndex) -> Option<RowIndex> {
-        if self.holes.len() <= self.rows.len() / FILL_FROM {
-            return None;
-        }
-        if start > self.next_fit {
-            return self.holes.first_from(start);
-        }
-        let hole = self.holes.first_from(self.next_fit).or_else(|| self.holes.first_from(start))?;
-        self.next_fit = hole;
-        Some(hole)
+    fn take_offer(&mut self, role: Successor, parent: RowIndex) -> Option<RowIndex> {
+        let fits = |&(successor, start): &(Successor, RowIndex)| {
+            successor == role && start > parent && self.holes.contains(start)
+        };
+        let age = self.offers.iter().rev().take(OFFERS_SEARCHED).position(fits)?;
+        Some(self.offers.remove(self.offers.len() - 1 - age).1)
     }
 
     /// Is apart from [`Self::reserve`] so that a large value is copied once, straight to its row.
@@ -187,24 +221,28 @@ impl<T> Column<T> {
     }
 
     #[inline]
-    fn needs_compaction(&self) -> bool {
-        self.holes.len() > MIN_HOLES.max(self.rows.len() / COMPACT_FROM)
+    fn is_sparser_than(&self, share: usize) -> bool {
+        self.holes.len() > MIN_HOLES.max(self.rows.len() / share)
     }
 
-    /// Does the share of compaction that `new_holes` pay for. Tells `moved` each node's new row.
+    /// Does the share of compaction that `cause` pays for.
     #[inline]
-    pub(super) fn compact_for(&mut self, new_holes: usize, moved: impl FnMut(Slot, RowIndex)) {
-        if self.compaction.is_some() || self.needs_compaction() {
+    pub(super) fn compact_for(&mut self, cause: Cause, addresses: &mut Addresses) {
+        let (tolerated, moves) = match cause {
+            Cause::NewHoles(count) => (EDITS_TOLERATE, count * MOVES_PER_HOLE),
+            Cause::Pass => (PASSES_TOLERATE, self.rows.len() / ROWS_PER_MOVE),
+        };
+        if self.compaction.is_some() || self.is_sparser_than(tolerated) {
             let compaction = self.compaction.get_or_insert_default();
-            compaction.moves += new_holes * MOVES_PER_HOLE;
+            compaction.moves += moves;
             if compaction.moves >= MIN_HOLES {
-                self.go_on_compacting(moved);
+                self.go_on_compacting(addresses);
             }
         }
     }
 
     #[cold]
-    fn go_on_compacting(&mut self, mut moved: impl FnMut(Slot, RowIndex)) {
+    fn go_on_compacting(&mut self, addresses: &mut Addresses) {
         while let Some(Compaction { at, mut moves }) = self.compaction.take() {
             let mut to = self.holes.first_from(at).unwrap_or(self.end());
             let mut from = self.holes.first_gap_from(to);
@@ -214,35 +252,36 @@ impl<T> Column<T> {
                     self.compaction = Some(Compaction { at: to, moves });
                     return;
                 }
-                let row = self.take(from);
-                moved(row.slot, to);
+                let mut row = self.take(from);
+                addresses.set_row(row.slot, to);
+                row.parent_row = row.parent.map_or(0, |parent| addresses.row(parent));
                 self.holes.remove(to);
                 self.fill(to, row);
                 (to, from, moves) = (to + 1, self.holes.first_gap_from(from), moves - 1);
             }
             self.holes.truncate(to);
             self.rows.truncate(to as usize);
-            self.compaction = self.needs_compaction().then_some(Compaction { at: 0, moves });
+            self.compaction = self.is_sparser_than(EDITS_TOLERATE).then_some(Compaction { at: 0, moves });
         }
     }
 
-    /// Closes every hole, and frees the spare memory. Tells `moved` each node's new row.
-    pub(super) fn shrink_to_fit(&mut self, moved: impl FnMut(Slot, RowIndex)) {
+    /// Closes every hole, and frees the spare memory.
+    pub(super) fn shrink_to_fit(&mut self, addresses: &mut Addresses) {
         self.compaction = Some(Compaction { at: 0, moves: usize::MAX });
-        self.go_on_compacting(moved);
+        self.go_on_compacting(addresses);
         self.rows.shrink_to_fit();
         self.holes.shrink_to_fit();
     }
 
     /// Returns a column with the same layout and other values.
     pub(super) fn map<U>(self, mut f: impl FnMut(Slot, T) -> U) -> Column<U> {
-        let Self { rows, holes, next_fit, compaction } = self;
+        let Self { rows, holes, offers, compaction } = self;
         let convert = |(row, at): (Option<Row<T>>, _)| {
-            let Row { value, slot, parent, name } = row.filter(|_| !holes.contains(at))?;
-            Some(Row { value: f(slot, value), slot, parent, name })
+            let Row { value, slot, parent, parent_row, name } = row.filter(|_| !holes.contains(at))?;
+            Some(Row { value: f(slot, value), slot, parent, parent_row, name })
         };
         let rows = rows.into_iter().zip(0..).map(convert).collect();
-        Column { rows, holes, next_fit, compaction }
+        Column { rows, holes, offers, compaction }
     }
 
     /// Checks the holes, and returns the slot of each other row.
@@ -260,9 +299,26 @@ impl<T> Column<T> {
 pub(super) struct Before<'a, T>(&'a mut [Option<Row<T>>]);
 
 impl<'a, T> Before<'a, T> {
+    /// Returns the value of `parent`, which is the parent of `child`. Looks up its row
+    /// only if that has moved, since on a large tree the answer is a cache miss.
     #[inline]
-    pub(super) fn value(self, index: RowIndex) -> &'a mut T {
-        &mut self.0[index as usize].as_mut().expect("a node has a row").value
+    pub(super) fn parent_of(
+        self,
+        child: &mut Row<T>,
+        parent: Slot,
+        addresses: &Addresses,
+    ) -> &'a mut T {
+        let seen = child.parent_row as usize;
+        if self.0.get(seen).is_some_and(|row| row.as_ref().is_some_and(|row| row.slot == parent)) {
+            return self.value(seen);
+        }
+        child.parent_row = addresses.row(parent);
+        self.value(child.parent_row as usize)
+    }
+
+    #[inline]
+    fn value(self, index: usize) -> &'a mut T {
+        &mut self.0[index].as_mut().expect("a node has a row").value
     }
 }
 

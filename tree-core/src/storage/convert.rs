@@ -45,7 +45,7 @@ impl<T> Store<T> {
     pub(crate) fn shrink_to_fit(&mut self) {
         self.put_parents_first();
         self.misplaced = Some(Vec::new());
-        self.column.shrink_to_fit(|slot, row| self.addresses.set_row(slot, row));
+        self.column.shrink_to_fit(&mut self.addresses);
         self.addresses.shrink_to_fit();
         self.nodes.shrink_to_fit();
         self.index.shrink_to_fit();

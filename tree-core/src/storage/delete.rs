@@ -3,6 +3,7 @@
 //! A deleted node that no transaction has touched keeps its name in the index until the commit, if
 //! the owner of its scope is deleted too. No path leads there, and a rollback has less to restore.
 
+use super::column::Successor;
 use super::links::Preorder;
 use super::nodes::{Mark, Saved};
 use super::recording::Step;
@@ -12,8 +13,9 @@ use crate::id::Slot;
 impl<T> Store<T> {
     #[inline]
     pub(crate) fn delete(&mut self, slot: Slot) {
+        let parent = self.parent(slot);
         self.unlink(slot);
-        self.delete_unlinked(Preorder::new(slot));
+        self.delete_unlinked(Preorder::new(slot), parent.and_then(|it| Successor::of_child(&self.nodes, it)));
     }
 
     #[inline]
@@ -22,14 +24,16 @@ impl<T> Store<T> {
         if walk.current().is_some() {
             self.touch(slot).first_child = None;
             self.dirty.note_lost_child(slot);
-            self.delete_unlinked(walk);
+            self.delete_unlinked(walk, Some(Successor::OnlyChild));
         }
     }
 
     /// Deletes the nodes that `walk` visits. Those that the innermost transaction created are freed
     /// at once, since no rollback will want them, unless the record will.
-    pub(super) fn delete_unlinked(&mut self, mut walk: Preorder) {
-        let Some(outer) = walk.current().map(|first| self.scope(first)) else { return };
+    pub(super) fn delete_unlinked(&mut self, mut walk: Preorder, successor: Option<Successor>) {
+        let Some(first) = walk.current() else { return };
+        let (outer, start) = (self.scope(first), self.addresses.row(first));
+        let (mut count, mut is_one_run) = (0, true);
         self.note_all(Step::Removed, walk);
         while let Some(slot) = walk.next(self) {
             let node = &self.nodes[slot];
@@ -38,8 +42,13 @@ impl<T> Store<T> {
             } else {
                 self.delete_with_name(slot);
             }
+            is_one_run &= self.addresses.row(slot) == start + count;
             self.addresses.set_live(slot, false);
-            self.len -= 1;
+            count += 1;
+        }
+        self.len -= count as usize;
+        if let Some(successor) = successor.filter(|_| is_one_run) {
+            self.column.offer(successor, start);
         }
         self.free_created();
     }

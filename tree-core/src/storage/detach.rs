@@ -68,7 +68,7 @@ impl<T> Store<T> {
         self.shelf.set(top, None);
         // This counts the nodes and saves their state, so that they can go as live ones do.
         self.len += self.set_detached(top.slot, false);
-        self.delete_unlinked(Preorder::new(top.slot));
+        self.delete_unlinked(Preorder::new(top.slot), None);
     }
 
     /// Returns the number of nodes.

@@ -18,6 +18,12 @@ pub(super) struct Dirty {
 }
 
 impl Dirty {
+    /// Returns whether a write needs a note.
+    #[inline]
+    pub(super) fn is_watched(&self) -> bool {
+        self.outdated.is_some() || self.written.is_some()
+    }
+
     #[inline]
     pub(super) fn note_write(&mut self, slot: Slot) {
         self.note_new_parent(slot);

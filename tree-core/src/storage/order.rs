@@ -3,6 +3,7 @@
 //! A move under a newer parent leaves a row in front of its parent's. The move only notes that, so
 //! it costs the same for any subtree. The next pass that needs the order puts it right.
 
+use super::column::Cause;
 use super::links::Preorder;
 use super::store::Store;
 use crate::id::Slot;
@@ -13,8 +14,10 @@ impl<T> Store<T> {
     pub(super) fn follow_parent(&mut self, slot: Slot) {
         let node = &self.nodes[slot];
         let (parent, row) = (node.parent.filter(|_| !node.is_detached), self.addresses.row(slot));
-        self.column[row].parent = parent;
-        if parent.is_some_and(|parent| self.addresses.row(parent) > row)
+        let parent_row = parent.map_or(0, |parent| self.addresses.row(parent));
+ let entry = &mut self.column[row];
+(entry.parent, entry.parent_row) = (parent, parent_row);
+        if parent_row > row
             && let Some(misplaced) = &mut self.misplaced
         {
             misplaced.push(self.addresses.id(slot));
@@ -28,8 +31,14 @@ impl<T> Store<T> {
     pub(super) fn put_parents_first(&mut self) {
         if self.misplaced.as_ref().is_none_or(|misplaced| !misplaced.is_empty()) {
             let shifted = self.shift_misplaced();
-            self.compact_for(shifted);
+            self.compact_for(Cause::NewHoles(shifted));
         }
+    }
+
+    /// Gets the column ready for a pass over all of it.
+    pub(super) fn prepare_pass(&mut self) {
+        self.put_parents_first();
+        self.compact_for(Cause::Pass);
     }
 
     /// Returns how many rows were moved.
@@ -64,16 +73,16 @@ impl<T> Store<T> {
         let Some(parent) = self.parent(slot) else { return false };
         let (row, parent_row) = (self.addresses.row(slot), self.addresses.row(parent));
         if row < parent_row {
-            let (moved, to) = (self.column.take(row), self.column.reserve(|| parent_row));
+            let (moved, to) = (self.column.take(row), self.column.reserve(parent_row, || None));
             self.column.fill(to, moved);
             self.addresses.set_row(slot, to);
         }
         row < parent_row
     }
 
-    /// Does the share of compaction that `new_holes` pay for.
+    /// Does the share of compaction that `cause` pays for.
     #[inline]
-    pub(super) fn compact_for(&mut self, new_holes: usize) {
-        self.column.compact_for(new_holes, |slot, row| self.addresses.set_row(slot, row));
+    pub(super) fn compact_for(&mut self, cause: Cause) {
+        self.column.compact_for(cause, &mut self.addresses);
     }
 }

@@ -67,8 +67,8 @@ impl<T> Store<T> {
     }
 
     fn add_root(mut self, value: T) -> Self {
-        let row = self.column.reserve(|| 0);
-        self.column.fill(row, Row { value, slot: Slot::ROOT, parent: None, name: None });
+        let row = self.column.reserve(0, || None);
+        self.column.fill(row, Row { value, slot: Slot::ROOT, parent: None, parent_row: 0, name: None });
         self.nodes.insert(Node::ROOT);
         self.addresses.occupy(Slot::ROOT, row);
         self.len = 1;
@@ -100,6 +100,11 @@ impl<T> Store<T> {
     pub(crate) fn is_live(&self, slot: Slot) -> bool {
         self.addresses.is_live(slot)
     }
+
+    #[inline]
+    pub(crate) fn has_live(&self, id: NodeId) -> bool {
+self.addresses.has_live(id)
+}
 
     /// Returns the slot of the live node with this id.
     #[inline]

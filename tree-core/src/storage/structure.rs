@@ -2,7 +2,7 @@
 //!
 //! Callers have ruled out the root, cycles and open nodes, and have a transaction open.
 
-use super::column::Row;
+use super::column::{Row, Successor};
 use super::index::NameHash;
 use super::links::Among;
 use super::nodes::{Mark, Node, Saved};
@@ -43,8 +43,9 @@ impl<T> Store<T> {
         name: Option<NameHash>,
         value: T,
     ) -> NodeId {
-        let row = self.column.reserve(|| self.addresses.row(at.slot));
-        self.column.fill(row, Row { value, slot, parent: Some(at.slot), name });
+        let parent_row = self.addresses.row(at.slot);
+let row = self.column.reserve(parent_row, || Successor::of_child(&self.nodes, at.slot));
+        self.column.fill(row, Row { value, slot, parent: Some(at.slot), parent_row, name });
         let (prev, next) = self.make_room(slot, at.slot, among);
         self.nodes.insert(Node {
             parent: Some(at.slot),

@@ -3,6 +3,7 @@
 //! Dropping a value runs the user's code, which may panic. So each operation first puts the
 //! structure right and lists the nodes to free, and only then frees them.
 
+use super::column::Cause;
 use super::journal::{Journal, Savepoint, retain_from};
 use super::nodes::{Mark, Node, Saved};
 use super::store::Store;
@@ -69,7 +70,7 @@ impl<T> Store<T> {
         if self.record.is_some() {
             let count = self.journal.deleted.len();
             self.commit_record();
-            self.compact_for(count);
+            self.compact_for(Cause::NewHoles(count));
         } else if !self.journal.deleted.is_empty() {
             self.free_all(|journal| &mut journal.deleted);
         }
@@ -176,6 +177,6 @@ impl<T> Store<T> {
         };
         let count = list(&mut self.journal).len();
         free(&mut Finally::new(self, free));
-        self.compact_for(count);
+        self.compact_for(Cause::NewHoles(count));
     }
 }

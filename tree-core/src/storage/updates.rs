@@ -83,13 +83,14 @@ impl<T> Store<T> {
         updated: &mut SlotSet,
         f: &mut impl FnMut(Option<&T>, &mut T),
     ) {
+        self.prepare_pass();
         let Self { addresses, column, .. } = self;
         column.forwards(|before, row| {
             if let Some(parent) = row.parent
                 && (updated.contains(parent) || outdated.contains(row.slot))
                 && updated.insert(row.slot)
             {
-                f(Some(before.value(addresses.row(parent))), &mut row.value);
+                f(Some(before.parent_of(row, parent, addresses)), &mut row.value);
             }
         });
     }
@@ -116,7 +117,7 @@ impl<T> Store<T> {
         mut start: impl FnMut(&mut T),
         mut add: impl FnMut(&mut T, &T),
     ) {
-        self.put_parents_first();
+        self.prepare_pass();
         let Self { addresses, column, .. } = self;
         column.forwards(|_, row| {
             if (row.parent.is_some() || row.slot == Slot::ROOT) && is_wanted(row.slot) {
@@ -125,7 +126,7 @@ impl<T> Store<T> {
         });
         column.backwards(|before, row| {
             if let Some(parent) = row.parent.filter(|&parent| is_wanted(parent)) {
-                add(before.value(addresses.row(parent)), &row.value);
+                add(before.parent_of(row, parent, addresses), &row.value);
             }
         });
     }

@@ -59,12 +59,14 @@ impl<T> Store<T> {
     /// Passes `f` each value with its parent's, parents first.
     #[inline]
     pub(crate) fn propagate(&mut self, mut f: impl FnMut(&T, &mut T)) {
-        self.put_parents_first();
+        self.prepare_pass();
         let Self { addresses, column, dirty, .. } = self;
+        if dirty.is_watched() {
+            addresses.live_slots().skip(1).for_each(|slot| dirty.note_write(slot));
+        }
         column.forwards(|before, row| {
             if let Some(parent) = row.parent {
-                dirty.note_write(row.slot);
-                f(before.value(addresses.row(parent)), &mut row.value);
+                f(before.parent_of(row, parent, addresses), &mut row.value);
             }
         });
     }

@@ -24,6 +24,11 @@ fn full_pass(ours: &mut Ours) {
     ours.tree.update_transforms();
 }
 
+/// Runs several frames in a row, as a game would, so that the other contender does not empty the cache.
+fn median_of(mut frame: impl FnMut()) -> f64 {
+    (0..21).map(|_| timed(&mut frame).0).collect::<Samples>().median()
+}
+
 pub fn culling() {
     let frustum = Frustum::from_view_projection(perspective(0.76, 1.0, 0.1, 1000.0));
     heading("`update_spatial` and `visible`", "a full pass, and testing every box");
@@ -46,7 +51,7 @@ pub fn culling() {
             tested = boxes.filter(|&bounds| frustum.intersects(bounds)).count();
         };
         let [fast, slow] =
-            take_turns(31, [&mut || timed(&mut partial).0, &mut || timed(&mut full).0]);
+            take_turns(9, [&mut || median_of(&mut partial), &mut || median_of(&mut full)]);
         assert_eq!(culled, tested);
         compare(&format!("100 NPCs move, {title}, {culled} nodes in view"), &fast, &slow);
     }
@@ -100,10 +105,10 @@ pub fn growth() {
                     let tree = &mut game.scene.tree;
                     if has_bounds { tree.update_spatial() } else { tree.update_transforms() }
                 };
-                timed(frame).0
+                median_of(frame)
             }
         });
-        let [small, large] = take_turns(201, [&mut small, &mut large]);
+        let [small, large] = take_turns(31, [&mut small, &mut large]);
         compare(&format!("100 NPCs move, and {title}"), &small, &large);
     }
 }

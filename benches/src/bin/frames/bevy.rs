@@ -39,7 +39,7 @@ impl Bevy {
 impl Scene for Bevy {
     type Id = Entity;
 
-    fn add(&mut self, parent: Option<Entity>, [x, y, z]: [f32; 3]) -> Entity {
+    fn add(&mut self, parent: Option<Entity>, _: Option<&str>, [x, y, z]: [f32; 3]) -> Entity {
         let (world, transform) = (self.app.world_mut(), Transform::from_xyz(x, y, z));
         match parent.or(self.layer) {
             Some(parent) => world.spawn((transform, ChildOf(parent))).id(),

@@ -54,12 +54,13 @@ impl Ours {
 impl Scene for Ours {
     type Id = NodeId;
 
-    fn add(&mut self, parent: Option<NodeId>, position: [f32; 3]) -> NodeId {
+    fn add(&mut self, parent: Option<NodeId>, name: Option<&str>, position: [f32; 3]) -> NodeId {
         let node = Node(Transform::from_translation(position.into()));
         self.spawned += u32::from(parent.is_none());
-        let added = self.tree.edit(|editor| match parent {
-            Some(parent) => editor.create(Position::LastIn(parent), node),
-            None => editor.create_named(Position::LastIn(self.layer), self.spawned, node),
+        let added = self.tree.edit(|editor| match (parent, name) {
+ (Some(parent), Some(name)) => editor.create_named(Position::LastIn(parent), name, node),
+           (Some(parent), None) => editor.create(Position::LastIn(parent), node),
+            (None, _) => editor.create_named(Position::LastIn(self.layer), self.spawned, node),
         });
         added.unwrap()
     }

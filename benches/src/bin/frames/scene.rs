@@ -3,9 +3,10 @@
 use fastrand::Rng;
 
 /// For each node of an NPC after its top, the index of its parent. The top has index 0.
-pub const PARENTS: [usize; 19] = [0, 1, 2, 3, 2, 2, 6, 7, 8, 2, 10, 11, 12, 1, 14, 15, 1, 17, 18];
+const PARENTS: [usize; 19] = [0, 1, 2, 3, 2, 2, 6, 7, 8, 2, 10, 11, 12, 1, 14, 15, 1, 17, 18];
 /// The node that holds a weapon.
-pub const HAND: usize = 8;
+const HAND: usize = 8;
+const NAMES: [(usize, &str); 2] = [(HAND, "left_hand"), (12, "right_hand")];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Written {
@@ -28,7 +29,7 @@ pub trait Scene {
     type Id: Copy;
 
     /// Adds a node at `position`. Without a parent it is the top of an NPC.
-    fn add(&mut self, parent: Option<Self::Id>, position: [f32; 3]) -> Self::Id;
+    fn add(&mut self, parent: Option<Self::Id>, name: Option<&str>, position: [f32; 3]) -> Self::Id;
     fn remove(&mut self, id: Self::Id);
     /// Moves `nodes` along x, or all nodes if that is `None`, and updates the world transforms.
     fn frame(&mut self, nodes: Option<&[Self::Id]>);
@@ -54,10 +55,11 @@ impl<S: Scene> Game<S> {
     /// Whole numbers add up exactly, so the contenders can be compared by a sum.
     fn spawn(&mut self) -> (Vec<S::Id>, S::Id) {
         let [x, z] = [(); 2].map(|()| f32::from(self.rng.i16(-500..500)));
-        let mut nodes = vec![self.scene.add(None, [x, 0.0, z])];
+        let mut nodes = vec![self.scene.add(None, None, [x, 0.0, z])];
         for parent in PARENTS {
             let step = f32::from(self.rng.i8(-1..=1));
-            nodes.push(self.scene.add(Some(nodes[parent]), [step, 0.25, 0.0]));
+            let name = NAMES.iter().find(|(at, _)| *at == nodes.len()).map(|&(_, name)| name);
+            nodes.push(self.scene.add(Some(nodes[parent]), name, [step, 0.25, 0.0]));
         }
         let held = nodes[HAND + 1];
         (nodes, held)
@@ -69,10 +71,10 @@ impl<S: Scene> Game<S> {
             let [armed, replaced] = [(); 2].map(|()| self.rng.usize(..self.npcs.len()));
             let (nodes, held) = &mut self.npcs[armed];
             self.scene.remove(*held);
-            *held = self.scene.add(Some(nodes[HAND]), [1.0, 0.0, 0.0]);
+            *held = self.scene.add(Some(nodes[HAND]), None, [1.0, 0.0, 0.0]);
             nodes[HAND + 1] = *held;
             for _ in 0..2 {
-                self.scene.add(Some(*held), [0.0, 1.0, 0.0]);
+                self.scene.add(Some(*held), None, [0.0, 1.0, 0.0]);
             }
             self.scene.remove(self.npcs[replaced].0[0]);
             self.npcs[replaced] = self.spawn();

@@ -97,8 +97,8 @@ impl Work {
                 each(game.ids.iter(), |&id| game.scene.move_npc(id, "npc", layer))
             }
             Self::DeleteEverything => timed(|| game.scene.delete_everything()).0,
-            Self::Frame => times(50, || game.frame()).median(),
-            Self::Propagate { .. } => times(30, || game.scene.propagate()).median(),
+            Self::Frame => each(0..300, |_| game.frame()),
+            Self::Propagate { .. } => times(101, || game.scene.propagate()).median(),
             Self::BuildAndFrame { .. } => built + timed(|| game.frame()).0,
             Self::Overhead => fresh / f64::from(20 * npcs) - size_of::<Node>() as f64,
             Self::Growth { respawns } => {
@@ -120,6 +120,6 @@ impl Work {
             game.churn();
         }
         let mut flat = Flat::of(&game.scene.0);
-        Some(Outcome { figure: times(30, || flat.propagate()).median(), checksum: flat.checksum() })
+        Some(Outcome { figure: times(101, || flat.propagate()).median(), checksum: flat.checksum() })
     }
 }
