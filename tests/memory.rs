@@ -113,3 +113,20 @@ fn moving_back_and_forth_between_passes_stays_the_same_size() -> Result<()> {
     assert_eq!(BYTES.get(), early);
     Ok(())
 }
+
+#[test]
+fn shrinking_frees_what_a_cleared_tree_has_kept() -> Result<()> {
+    let empty = BYTES.get();
+    let mut tree: Tree<tree_core::spatial::Transform> = scene!({
+        for id in 0..50_000 {
+            create([id], { create() });
+        }
+    })?;
+    tree.update_spatial();
+    scene!(tree, { clear(root) })?;
+    tree.update_spatial();
+    assert!(BYTES.get() - empty > 10_000_000);
+    tree.shrink_to_fit();
+    assert!(BYTES.get() - empty < 2000, "kept {} bytes", BYTES.get() - empty);
+    Ok(())
+}

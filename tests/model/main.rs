@@ -4,6 +4,7 @@
 
 mod driver;
 mod editing;
+mod frames;
 mod naive;
 mod passes;
 mod value;
@@ -19,4 +20,10 @@ fn the_tree_behaves_like_the_naive_model() {
         seed += 1;
     }
     println!("{done} operations");
+}
+
+#[test]
+fn partial_updates_equal_a_full_pass_whatever_came_before() {
+    let first = setting("MODEL_SEED", 0);
+    (first..first + setting("MODEL_OPERATIONS", 60_000) / 2000).for_each(frames::run);
 }

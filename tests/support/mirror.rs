@@ -14,13 +14,21 @@ struct Node {
 
 /// It is strict: each change must make sense for the tree as the earlier ones left it.
 #[derive(Debug)]
-pub struct Mirror(HashMap<NodeId, Node>);
+pub struct Mirror {
+    nodes: HashMap<NodeId, Node>,
+    arrivals: Vec<NodeId>,
+}
 
 impl Mirror {
     /// Starts the tree's record.
     pub fn of<T>(tree: &mut Tree<T>) -> Self {
         tree.start_recording();
-        Self([(tree.root(), Node::default())].into())
+        Self { nodes: [(tree.root(), Node::default())].into(), arrivals: Vec::new() }
+    }
+
+    /// Returns the nodes that were created or restored since the last call.
+    pub fn take_arrivals(&mut self) -> Vec<NodeId> {
+        std::mem::take(&mut self.arrivals)
     }
 
     /// Applies the tree's changes, and gives the nodes that were removed.
@@ -30,8 +38,8 @@ impl Mirror {
     /// If a change makes no sense, or the mirror then differs from the tree.
     pub fn catch_up<T>(&mut self, tree: &mut Tree<T>) -> Vec<(NodeId, T)> {
         let removed = tree.drain_changes().filter_map(|change| self.apply(change)).collect();
-        assert_eq!(self.0.len(), tree.len());
-        for (&id, node) in &self.0 {
+        assert_eq!(self.nodes.len(), tree.len());
+        for (&id, node) in &self.nodes {
             assert!(tree.contains(id) && tree.children(id).eq(node.children.iter().copied()));
             assert_eq!(tree.name(id), node.name.as_deref());
         }
@@ -42,11 +50,12 @@ impl Mirror {
         match change {
             Change::Created { id, parent, after, name, .. }
             | Change::Restored { id, parent, after, name, .. } => {
-                assert!(self.0.insert(id, Node { name, ..Node::default() }).is_none());
+                assert!(self.nodes.insert(id, Node { name, ..Node::default() }).is_none());
+                self.arrivals.push(id);
                 self.link(id, parent, after);
             }
             Change::Moved { id, parent, after, .. } => {
-                let mut lineage = std::iter::successors(Some(parent), |at| self.0[at].parent);
+                let mut lineage = std::iter::successors(Some(parent), |at| self.nodes[at].parent);
                 assert!(lineage.all(|ancestor| ancestor != id), "a cycle");
                 self.unlink(id);
                 self.link(id, parent, after);
@@ -54,7 +63,7 @@ impl Mirror {
             Change::Renamed { id, name, .. } => self.node(id).name = name,
             Change::Detached { id, .. } => self.remove(id),
             Change::Removed { id, value, .. } => {
-                if self.0.contains_key(&id) {
+                if self.nodes.contains_key(&id) {
                     self.remove(id);
                 }
                 return Some((id, value));
@@ -65,7 +74,7 @@ impl Mirror {
     }
 
     fn node(&mut self, id: NodeId) -> &mut Node {
-        self.0.get_mut(&id).expect("the node is known")
+        self.nodes.get_mut(&id).expect("the node is known")
     }
 
     fn link(&mut self, id: NodeId, parent: NodeId, after: Option<NodeId>) {
@@ -82,6 +91,6 @@ impl Mirror {
 
     fn remove(&mut self, id: NodeId) {
         self.unlink(id);
-        assert_eq!(self.0.remove(&id).unwrap().children, [], "children go first");
+        assert_eq!(self.nodes.remove(&id).unwrap().children, [], "children go first");
     }
 }

@@ -155,14 +155,15 @@ impl<T> Tree<T> {
     /// As for [`find`](Self::find), and [`Locked`](crate::ErrorKind::Locked) if two paths lead to
     /// the same node.
     #[track_caller]
+    #[expect(clippy::missing_panics_doc, reason = "the nodes are checked first")]
     pub fn get_disjoint_mut<P: AsPath, const N: usize>(
         &mut self,
         paths: [P; N],
     ) -> Result<[&mut T; N]> {
         let store = self.store_mut();
         let mut slots = [Slot::ROOT; N];
-        for (slot, path) in slots.iter_mut().zip(&paths) {
-            *slot = lookup::find_or_explain(store, path)?;
+        for (slot, path) in slots.iter_mut().zip(paths) {
+            *slot = lookup::find_or_explain(store, &path)?;
         }
         message::unless_repeated(store, &slots, "two of the paths lead to it")?;
         Ok(store.values_mut(slots, [true; N]).expect("no node is listed twice"))

@@ -54,7 +54,8 @@ mod sealed {
         /// Returns the id, if the route is nothing else.
         #[inline(always)]
         pub(crate) fn as_id(&self) -> Option<NodeId> {
-            self.start.filter(|_| matches!(self.steps, Steps::Borrowed { absolute: false, names: [] }))
+            self.start
+                .filter(|_| matches!(self.steps, Steps::Borrowed { absolute: false, names: [] }))
         }
 
         pub(crate) fn is_bare(&self, at: usize) -> bool {

@@ -154,11 +154,11 @@ impl<I: From<u32> + Into<u32>> BitSet<I> {
 
     #[inline(never)]
     fn first_after_word_of(&self, start: u32) -> Option<I> {
-            let (first, bit) = split(start as usize / 64 + 1);
-            let mut summary = self.summary.iter().enumerate().skip(first);
-            let mask = |at| if at == first { !(bit - 1) } else { u64::MAX };
-            let at = summary.find_map(|(at, word)| ones(at, word & mask(at)).next())?;
-            ones(at, self.words[at]).next().map(Self::member)
+        let (first, bit) = split(start as usize / 64 + 1);
+        let mut summary = self.summary.iter().enumerate().skip(first);
+        let mask = |at| if at == first { !(bit - 1) } else { u64::MAX };
+        let at = summary.find_map(|(at, word)| ones(at, word & mask(at)).next())?;
+        ones(at, self.words[at]).next().map(Self::member)
     }
 
     /// Returns the first number that is `start` or greater and is no member.
@@ -179,8 +179,8 @@ impl<I: From<u32> + Into<u32>> BitSet<I> {
         for at in 0..end.div_ceil(64) {
             let below_end = u64::MAX >> (64 * (at + 1)).saturating_sub(end);
             for number in ones(at, !self.word(at) & below_end) {
-f(number);
-}
+                f(number);
+            }
         }
     }
 
@@ -213,7 +213,10 @@ mod tests {
             }
             let start = step * 11;
             assert_eq!(set.first_from(start), expected.range(start..).next().copied());
-            assert_eq!(Some(set.first_gap_from(start)), (start..).find(|n| !expected.contains(n)));
+            assert_eq!(
+                Some(set.first_gap_from(start)),
+                (start..u32::MAX).find(|n| !expected.contains(n))
+            );
         }
         let mut merged = BitSet::default();
         merged.insert(*expected.first().unwrap());

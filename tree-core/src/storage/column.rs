@@ -40,7 +40,7 @@ pub(super) struct Row<T> {
     /// `None` for the root and for detached nodes, which passes skip.
     pub(super) parent: Option<Slot>,
     /// Where the parent's row was last seen. Passes check this, so nothing has to keep it right.
-    pub(super) parent_row: RowIndex,
+    pub(super) parent_at: RowIndex,
     /// Finds the node's entry in the name index.
     pub(super) name: Option<NameHash>,
 }
@@ -110,7 +110,11 @@ impl<T: Clone> Clone for Column<T> {
 impl<T> Column<T> {
     /// Finds a row somewhere after that of the parent. The caller then [fills](Self::fill) it.
     #[inline(always)]
-    pub(super) fn reserve(&mut self, parent: RowIndex, role: impl FnOnce() -> Option<Successor>) -> RowIndex {
+    pub(super) fn reserve(
+        &mut self,
+        parent: RowIndex,
+        role: impl FnOnce() -> Option<Successor>,
+    ) -> RowIndex {
         if self.holes.len() > 0
             && let Some(hole) =
                 self.holes.first_near(parent).or_else(|| self.take_offer(role()?, parent))
@@ -254,14 +258,15 @@ impl<T> Column<T> {
                 }
                 let mut row = self.take(from);
                 addresses.set_row(row.slot, to);
-                row.parent_row = row.parent.map_or(0, |parent| addresses.row(parent));
+                row.parent_at = row.parent.map_or(0, |parent| addresses.row(parent));
                 self.holes.remove(to);
                 self.fill(to, row);
                 (to, from, moves) = (to + 1, self.holes.first_gap_from(from), moves - 1);
             }
             self.holes.truncate(to);
             self.rows.truncate(to as usize);
-            self.compaction = self.is_sparser_than(EDITS_TOLERATE).then_some(Compaction { at: 0, moves });
+            self.compaction =
+                self.is_sparser_than(EDITS_TOLERATE).then_some(Compaction { at: 0, moves });
         }
     }
 
@@ -277,8 +282,9 @@ impl<T> Column<T> {
     pub(super) fn map<U>(self, mut f: impl FnMut(Slot, T) -> U) -> Column<U> {
         let Self { rows, holes, offers, compaction } = self;
         let convert = |(row, at): (Option<Row<T>>, _)| {
-            let Row { value, slot, parent, parent_row, name } = row.filter(|_| !holes.contains(at))?;
-            Some(Row { value: f(slot, value), slot, parent, parent_row, name })
+            let Row { value, slot, parent, parent_at, name } =
+                row.filter(|_| !holes.contains(at))?;
+            Some(Row { value: f(slot, value), slot, parent, parent_at, name })
         };
         let rows = rows.into_iter().zip(0..).map(convert).collect();
         Column { rows, holes, offers, compaction }
@@ -308,12 +314,12 @@ impl<'a, T> Before<'a, T> {
         parent: Slot,
         addresses: &Addresses,
     ) -> &'a mut T {
-        let seen = child.parent_row as usize;
+        let seen = child.parent_at as usize;
         if self.0.get(seen).is_some_and(|row| row.as_ref().is_some_and(|row| row.slot == parent)) {
             return self.value(seen);
         }
-        child.parent_row = addresses.row(parent);
-        self.value(child.parent_row as usize)
+        child.parent_at = addresses.row(parent);
+        self.value(child.parent_at as usize)
     }
 
     #[inline]

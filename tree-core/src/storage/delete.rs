@@ -15,7 +15,10 @@ impl<T> Store<T> {
     pub(crate) fn delete(&mut self, slot: Slot) {
         let parent = self.parent(slot);
         self.unlink(slot);
-        self.delete_unlinked(Preorder::new(slot), parent.and_then(|it| Successor::of_child(&self.nodes, it)));
+        self.delete_unlinked(
+            Preorder::new(slot),
+            parent.and_then(|it| Successor::of_child(&self.nodes, it)),
+        );
     }
 
     #[inline]

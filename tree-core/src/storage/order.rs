@@ -15,8 +15,8 @@ impl<T> Store<T> {
         let node = &self.nodes[slot];
         let (parent, row) = (node.parent.filter(|_| !node.is_detached), self.addresses.row(slot));
         let parent_row = parent.map_or(0, |parent| self.addresses.row(parent));
- let entry = &mut self.column[row];
-(entry.parent, entry.parent_row) = (parent, parent_row);
+        let entry = &mut self.column[row];
+        (entry.parent, entry.parent_at) = (parent, parent_row);
         if parent_row > row
             && let Some(misplaced) = &mut self.misplaced
         {

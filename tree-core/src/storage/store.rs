@@ -68,7 +68,8 @@ impl<T> Store<T> {
 
     fn add_root(mut self, value: T) -> Self {
         let row = self.column.reserve(0, || None);
-        self.column.fill(row, Row { value, slot: Slot::ROOT, parent: None, parent_row: 0, name: None });
+        self.column
+            .fill(row, Row { value, slot: Slot::ROOT, parent: None, parent_at: 0, name: None });
         self.nodes.insert(Node::ROOT);
         self.addresses.occupy(Slot::ROOT, row);
         self.len = 1;
@@ -103,8 +104,8 @@ impl<T> Store<T> {
 
     #[inline]
     pub(crate) fn has_live(&self, id: NodeId) -> bool {
-self.addresses.has_live(id)
-}
+        self.addresses.has_live(id)
+    }
 
     /// Returns the slot of the live node with this id.
     #[inline]

@@ -44,8 +44,9 @@ impl<T> Store<T> {
         value: T,
     ) -> NodeId {
         let parent_row = self.addresses.row(at.slot);
-let row = self.column.reserve(parent_row, || Successor::of_child(&self.nodes, at.slot));
-        self.column.fill(row, Row { value, slot, parent: Some(at.slot), parent_row, name });
+        let row = self.column.reserve(parent_row, || Successor::of_child(&self.nodes, at.slot));
+        self.column
+            .fill(row, Row { value, slot, parent: Some(at.slot), parent_at: parent_row, name });
         let (prev, next) = self.make_room(slot, at.slot, among);
         self.nodes.insert(Node {
             parent: Some(at.slot),

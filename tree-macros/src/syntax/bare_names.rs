@@ -6,7 +6,7 @@
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::Expr;
 
-use super::repair::complete_ends;
+use super::placeholders::complete_ends;
 use super::tokens::{is_keyword, is_punct};
 use crate::errors::Errors;
 

@@ -10,8 +10,8 @@ use quote::{ToTokens, quote};
 use syn::parse::Parser;
 use syn::{Expr, Pat, Type};
 
+use super::groups::visible;
 use super::tokens::{is_dot, is_group, is_joint, is_punct, is_word, regroup};
-use super::visible;
 
 /// Returns `tokens[at]` in parentheses, if it is a fragment that needs them.
 pub(super) fn enclose(tokens: &[TokenTree], at: usize) -> Option<TokenStream> {

@@ -8,8 +8,11 @@ use syn::{
     TypeParamBound, Visibility,
 };
 
-use super::repair::complete_ends;
-use super::{Body, Krate, Path, lower, operand, prepare, ungroup};
+use super::ast::{Body, Krate, Path};
+use super::groups::ungroup;
+use super::placeholders::{complete_ends, unknown};
+use super::prepare::prepare;
+use super::{lower, operand};
 use crate::errors::Errors;
 
 /// A call of `scene!`.
@@ -79,11 +82,6 @@ fn parse_subject(mut tokens: Vec<TokenTree>, errors: &mut Errors) -> Subject {
         }
     };
     Subject::Existing { tree, shape }
-}
-
-/// An expression of any type, in place of one that has been reported as wrong.
-pub(super) fn unknown() -> Expr {
-    Expr::Verbatim(TokenStream::new())
 }
 
 /// A call of `path!`.

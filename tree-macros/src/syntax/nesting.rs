@@ -6,8 +6,8 @@
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 
+use super::keywords::is_verb;
 use super::tokens::{is_macro_input, regroup};
-use super::verb::is_verb;
 use crate::errors::Errors;
 
 /// The compiler's own parser overflows a little above this. A verb's parentheses count twice, since

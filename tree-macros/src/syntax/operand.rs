@@ -6,9 +6,11 @@ use syn::spanned::Spanned;
 use syn::{BinOp, Expr, Ident, Lit, Member, UnOp};
 use tree_shared::MAX_NAME_LEN;
 
+use super::ast::{Name, NameKind, Operand, Path};
 use super::bare_names::is_reported;
-use super::repair::is_placeholder;
-use super::{Name, NameKind, Operand, Path, ungroup};
+use super::groups::ungroup;
+use super::placeholders::is_placeholder;
+use super::spelling::spell;
 use crate::errors::{Errors, excerpt};
 
 impl Name {
@@ -193,7 +195,7 @@ pub(super) fn path(expr: Expr, errors: &mut Errors) -> Path {
         }
         (Some(word), _) if word == "self" && names.is_empty() => word.span(),
         (Some(word), _) if word == "self" => {
-            let rest = super::spell(false, names.iter().rev());
+            let rest = spell(false, names.iter().rev());
             errors
                 .on(
                     word,

@@ -17,20 +17,16 @@ use syn::punctuated::Punctuated;
 use syn::{Block, FieldValue, Stmt, Token};
 
 use super::bare_names;
+use super::keywords::is_verb;
 use super::nesting::{self, POSTPONED};
+use super::placeholders::{complete_ends, is_placeholder};
 use super::tokens::{is_joint, is_keyword, is_macro_input, is_punct, regroup};
-use super::verb::is_verb;
 use crate::errors::Errors;
 
-const PLACEHOLDER: &str = "__tree_core_missing";
 pub(super) const UNREADABLE: &str = "__tree_core_unreadable";
 
 /// How many tokens into a statement a missing `;` is looked for.
 const MAX_SPLIT: usize = 48;
-
-pub(crate) fn is_placeholder(ident: &Ident) -> bool {
-    ident == PLACEHOLDER
-}
 
 /// Returns `code` with its deep blocks left for later.
 pub(super) fn shallow(code: TokenStream) -> TokenStream {
@@ -175,25 +171,6 @@ fn holds_statements(tokens: &[TokenTree]) -> bool {
     !(has_arms || is_field || (is_list && fields.parse2(tokens.iter().cloned().collect()).is_ok()))
 }
 
-/// Puts a placeholder after each `.` and `=` that nothing follows.
-pub(super) fn complete_ends(tokens: TokenStream) -> TokenStream {
-    let tokens: Vec<_> = tokens.into_iter().collect();
-    let mut completed = TokenStream::new();
-    for (at, token) in tokens.iter().enumerate() {
-        token.to_tokens(&mut completed);
-        let is_dot = is_punct(token, '.') && !(at > 0 && is_joint(&tokens[at - 1], '.'));
-        let is_dangling = match tokens.get(at + 1) {
-            Some(TokenTree::Ident(next)) => is_dot && next != "await" && is_keyword(next),
-            Some(next) if !is_punct(next, ',') && !is_punct(next, ';') => false,
-            _ => is_dot || is_punct(token, '='),
-        };
-        if is_dangling {
-            Ident::new(PLACEHOLDER, token.span()).to_tokens(&mut completed);
-        }
-    }
-    completed
-}
-
 fn unreadable(tokens: &TokenStream) -> TokenStream {
     let wrapper = Ident::new(UNREADABLE, Span::call_site());
     quote!(#wrapper! { #tokens })
@@ -208,7 +185,7 @@ fn unrepair_within(delimiter: Delimiter, expansion: TokenStream) -> TokenStream 
     let (mut plain, mut rest) = (TokenStream::new(), tokens.iter().enumerate());
     while let Some((at, token)) = rest.next() {
         match token {
-            TokenTree::Ident(word) if word == PLACEHOLDER => {
+            TokenTree::Ident(word) if is_placeholder(word) => {
                 // The compiler blames the next token, and a closing brace would stand for its whole block.
                 if delimiter == Delimiter::Brace && at + 1 == tokens.len() {
                     plain.extend(quote::quote_spanned!(word.span()=> ;));

@@ -3,7 +3,7 @@
 use proc_macro2::{Ident, Span};
 use quote::ToTokens;
 
-use super::{Name, NameKind};
+use super::ast::{Name, NameKind};
 use crate::errors::excerpt;
 
 /// A path as it is written in scene code.

@@ -3,25 +3,14 @@
 use proc_macro2::{Ident, Span};
 use syn::{Expr, ExprCall, Pat, Type};
 
-use super::input::unknown;
-use super::{Action, Declared, Path, operand, ungroup, visible};
+use super::ast::{Action, NameKind, Path};
+use super::declared::Declared;
+use super::groups::{ungroup, visible};
+use super::keywords::{VERBS, is_verb};
+use super::operand;
+use super::placeholders::unknown;
+use super::spelling::spell;
 use crate::errors::{Errors, excerpt};
-
-/// Each verb, with its full form.
-const VERBS: [(&str, &str); 8] = [
-    ("create", "create(name = value, { … })"),
-    ("with", "with(path, { … })"),
-    ("clear", "clear(path)"),
-    ("delete", "delete(path)"),
-    ("move_to", "move_to(path, parent)"),
-    ("mount", "mount(prefab)"),
-    ("anonymous", "anonymous({ … })"),
-    ("exists", "exists(path)"),
-];
-
-pub(super) fn is_verb(word: &str) -> bool {
-    VERBS.iter().any(|(verb, _)| word == *verb)
-}
 
 /// The verb that `call` calls, if it is one.
 pub(super) fn keyword(call: &ExprCall) -> Option<Ident> {
@@ -132,14 +121,14 @@ impl Arguments<'_> {
             && !self.next_is_block()
             && let Some(misplaced) = self.rest.pop()
         {
-            let name = name.as_ref().map_or("_".to_owned(), |name| super::spell(false, [name]));
+            let name = name.as_ref().map_or("_".to_owned(), |name| spell(false, [name]));
             let help =
                 format!("a value goes after `=`: `create({name} = {})`", excerpt(&misplaced));
             self.errors.on(&misplaced, "expected a block: `{ … }` or `|node| …`").help(help);
             value = Some(misplaced);
         }
         if value.is_none()
-            && name.as_ref().is_some_and(|name| matches!(name.kind, super::NameKind::Invalid))
+            && name.as_ref().is_some_and(|name| matches!(name.kind, NameKind::Invalid))
         {
             // What was taken for a name may have been the value, so no default is asked for.
             value = Some(unknown());

@@ -9,19 +9,9 @@ use proc_macro2::{Ident, TokenStream};
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Pat, Type};
 
-use super::Lower;
 use super::mention::{self, Match, Mention};
-use crate::syntax::{Binder, BinderId, Step};
-
-/// A binder that is in scope, or a variable that may shadow one.
-pub(super) struct Variable {
-    name: Mention,
-    binder: Option<BinderId>,
-    /// Whether a `#[cfg]` may remove it.
-    is_optional: bool,
-    /// Whether a local `macro_rules!` names it, so that any macro call may use it.
-    in_macro: bool,
-}
+use super::state::{Lower, Variable};
+use crate::syntax::ast::{Binder, BinderId, Step};
 
 impl Lower<'_> {
     /// Runs `walk`, and then takes the variables that it declared out of scope.

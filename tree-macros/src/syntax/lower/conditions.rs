@@ -5,8 +5,8 @@ use quote::quote;
 use syn::punctuated::Punctuated;
 use syn::{Meta, Token};
 
-use super::Lower;
-use crate::syntax::Step;
+use super::state::Lower;
+use crate::syntax::ast::Step;
 
 impl Lower<'_> {
     /// Walks something that a `#[cfg]` can remove: a statement, an arm, a field or an element. If it

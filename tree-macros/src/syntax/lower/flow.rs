@@ -6,9 +6,8 @@ use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Arm, Attribute, BinOp, Expr};
 
-use super::Lower;
-use super::jumps::Target;
-use crate::syntax::{Label, Step};
+use super::state::{Lower, Target};
+use crate::syntax::ast::{Label, Step};
 
 impl Lower<'_> {
     pub(super) fn control_flow(&mut self, expr: &mut Expr, is_used: bool) {

@@ -4,7 +4,7 @@
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 
-use super::Lower;
+use super::state::Lower;
 use crate::syntax::tokens::{is_group, is_joint, is_keyword, is_punct, is_word};
 
 impl Lower<'_> {

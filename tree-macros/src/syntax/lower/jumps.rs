@@ -6,31 +6,8 @@ use proc_macro2::Ident;
 use quote::quote;
 use syn::{Expr, Lifetime, visit_mut};
 
-use super::Lower;
-use crate::syntax::{Hole, Label, Step};
-
-/// A loop or a labelled block.
-pub(super) struct Target {
-    pub(super) label: Label,
-    pub(super) name: Option<Ident>,
-    pub(super) is_loop: bool,
-    /// Whether it stands for the arguments of a macro, which may go on after a `break`.
-    is_macro: bool,
-}
-
-impl Target {
-    pub(super) fn new(label: Label, name: Option<&syn::Label>, is_loop: bool) -> Self {
-        Self { label, name: name.map(|label| label.name.ident.clone()), is_loop, is_macro: false }
-    }
-
-    pub(super) fn of_macro(label: Label) -> Self {
-        Self { label, name: None, is_loop: true, is_macro: true }
-    }
-
-    fn break_step(&self) -> Step {
-        if self.is_macro { Step::Continue(self.label) } else { Step::Break(self.label) }
-    }
-}
+use super::state::{Lower, Target};
+use crate::syntax::ast::{Hole, Step};
 
 impl Lower<'_> {
     pub(super) fn jump(&mut self, expr: &mut Expr) {

@@ -7,12 +7,15 @@ use proc_macro2::TokenStream;
 use syn::visit_mut::VisitMut;
 use syn::{Attribute, Expr, Lit, Macro};
 
-use super::Lower;
-use super::jumps::Target;
 use super::mention::{self, Mention};
+use super::state::{Lower, Target};
+use crate::syntax::ast::{Hole, HoleId, Step};
+use crate::syntax::groups::visible;
+use crate::syntax::keywords::is_verb;
 use crate::syntax::macro_args::{Argument, MacroArgs};
+use crate::syntax::prepare::prepare;
+use crate::syntax::repair;
 use crate::syntax::tokens::words;
-use crate::syntax::{Hole, HoleId, Step, prepare, repair, verb, visible};
 
 /// Macros whose arguments are not this body's code.
 const QUOTING: [&str; 2] = ["scene", "path"];
@@ -74,9 +77,9 @@ impl Lower<'_> {
         }
         let (words, is_plain) = (words(call.tokens.clone()), PLAIN.contains(&name.as_str()));
         let is_rust = is_plain || STANDARD.contains(&name.as_str());
-        let has_scene_code = words.iter().any(|word| {
-            verb::is_verb(word) || matches!(word.as_str(), "return" | "break" | "continue")
-        });
+        let has_scene_code = words
+            .iter()
+            .any(|word| is_verb(word) || matches!(word.as_str(), "return" | "break" | "continue"));
         let is_worth_parsing = has_scene_code || (is_rust && !self.variables.is_empty());
         let args = is_worth_parsing
             .then(|| MacroArgs::parse(call, repair::shallow(prepare(call.tokens.clone()))));

@@ -7,8 +7,9 @@ use quote::quote;
 use syn::visit_mut::VisitMut;
 use syn::{Expr, ExprCall};
 
-use super::Lower;
-use crate::syntax::{Action, Block, Hole, Name, NameKind, Operand, Path, Step, Verb, verb};
+use super::state::Lower;
+use crate::syntax::ast::{Action, Block, Hole, Name, NameKind, Operand, Path, Step, Verb};
+use crate::syntax::verb;
 
 impl Lower<'_> {
     pub(super) fn verb(&mut self, keyword: Ident, mut call: ExprCall, is_used: bool) -> Expr {
