@@ -72,8 +72,7 @@ async fn run(mut show: Show, screenshot: Option<String>) {
             }
             show.advance(get_frame_time().min(0.1));
         }
-        show.tree.update_transforms();
-        show.tree.update_bounds();
+        show.tree.update_spatial();
 
         let drawn = painter.paint(&show, &camera);
         let meshes = show.tree.iter().filter(|(_, node)| !node.mesh.is_empty()).count();

@@ -32,8 +32,7 @@ impl Show {
             }
             Some(file) => Source::Model(Rig::import(&mut tree, file)?),
         };
-        tree.update_transforms();
-        tree.update_bounds();
+        tree.update_spatial();
         Ok(Self { tree, source, error: None })
     }
 

@@ -86,17 +86,19 @@ fn a_frame_reads_as_few_nodes_in_a_large_tree_as_in_a_small_one() -> Result<()> 
 fn the_box_of_a_crowd_shrinks_when_its_outermost_member_leaves() -> Result<()> {
     let mut tree = crowd(100)?;
     let (a, b) = (tree.find("npc[98]")?, tree.find("npc[97]")?);
-    for step in 0..6 {
+    for step in 0..7 {
         match step {
             0 => tree["npc[99]"].0.translation.x = 500.0,
             1 => tree["npc[99]"].0 = Transform::IDENTITY,
             2 => tree.edit(|editor| editor.delete(a))?,
             3 => tree.edit(|editor| editor.detach(b))?,
             4 => tree.edit(|editor| editor.restore(b))?,
+            5 => scene!(tree, { move_to(&b, root) })?,
             _ => scene!(tree, { clear(npc) })?,
         }
         tree.update_spatial();
-        assert_eq!(right_side(&tree), ["500.5", "98.5", "97.5", "96.5", "97.5", "0.5"][step]);
+        let side = tree["npc"].0.subtree_bounds().unwrap().max.x.to_string();
+        assert_eq!(side, ["500.5", "98.5", "97.5", "96.5", "97.5", "96.5", "0.5"][step]);
     }
     Ok(())
 }

@@ -58,8 +58,8 @@ impl Scene for Ours {
         let node = Node(Transform::from_translation(position.into()));
         self.spawned += u32::from(parent.is_none());
         let added = self.tree.edit(|editor| match (parent, name) {
- (Some(parent), Some(name)) => editor.create_named(Position::LastIn(parent), name, node),
-           (Some(parent), None) => editor.create(Position::LastIn(parent), node),
+            (Some(parent), Some(name)) => editor.create_named(Position::LastIn(parent), name, node),
+            (Some(parent), None) => editor.create(Position::LastIn(parent), node),
             (None, _) => editor.create_named(Position::LastIn(self.layer), self.spawned, node),
         });
         added.unwrap()

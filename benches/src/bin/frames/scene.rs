@@ -29,7 +29,8 @@ pub trait Scene {
     type Id: Copy;
 
     /// Adds a node at `position`. Without a parent it is the top of an NPC.
-    fn add(&mut self, parent: Option<Self::Id>, name: Option<&str>, position: [f32; 3]) -> Self::Id;
+    fn add(&mut self, parent: Option<Self::Id>, name: Option<&str>, position: [f32; 3])
+    -> Self::Id;
     fn remove(&mut self, id: Self::Id);
     /// Moves `nodes` along x, or all nodes if that is `None`, and updates the world transforms.
     fn frame(&mut self, nodes: Option<&[Self::Id]>);

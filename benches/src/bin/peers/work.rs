@@ -120,6 +120,9 @@ impl Work {
             game.churn();
         }
         let mut flat = Flat::of(&game.scene.0);
-        Some(Outcome { figure: times(101, || flat.propagate()).median(), checksum: flat.checksum() })
+        Some(Outcome {
+            figure: times(101, || flat.propagate()).median(),
+            checksum: flat.checksum(),
+        })
     }
 }
