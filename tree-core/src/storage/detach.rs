@@ -59,7 +59,7 @@ impl<T> Store<T> {
         self.shelf.set(top, None);
         self.link(top.slot, to.slot, among);
         self.len += self.set_detached(top.slot, false);
-        self.dirty.note_new_parent(top.slot);
+        self.dirty.note_outdated(top.slot);
         self.note_all(Step::Restored, Preorder::new(top.slot));
         Ok(())
     }

@@ -26,14 +26,14 @@ impl Dirty {
 
     #[inline]
     pub(super) fn note_write(&mut self, slot: Slot) {
-        self.note_new_parent(slot);
+        self.note_outdated(slot);
         if let Some(written) = &mut self.written {
             written.insert(slot);
         }
     }
 
     #[inline]
-    pub(super) fn note_new_parent(&mut self, slot: Slot) {
+    pub(super) fn note_outdated(&mut self, slot: Slot) {
         if let Some(outdated) = &mut self.outdated {
             outdated.insert(slot);
         }

@@ -61,7 +61,7 @@ impl<T> Store<T> {
         let id = self.addresses.occupy(slot, row);
         self.journal.created.push(id);
         self.len += 1;
-        self.dirty.note_new_parent(slot);
+        self.dirty.note_outdated(slot);
         self.note(Step::Created, slot);
         id
     }
@@ -77,7 +77,7 @@ impl<T> Store<T> {
         self.link(slot, to.slot, among);
         if parent != Some(to.slot) {
             self.follow_parent(slot);
-            self.dirty.note_new_parent(slot);
+            self.dirty.note_outdated(slot);
         }
         self.note(Step::Moved, slot);
         Ok(())

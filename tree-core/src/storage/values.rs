@@ -48,12 +48,16 @@ impl<T> Store<T> {
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (NodeId, &mut T)> {
         let Self { addresses, column, dirty, len, .. } = self;
         let (addresses, all_are_live) = (&*addresses, column.filled() == *len);
-        column.iter_mut().filter(move |row| all_are_live || addresses.is_live(row.slot)).map(
-            |row| {
-                dirty.note_write(row.slot);
-                (addresses.id(row.slot), &mut row.value)
-            },
-        )
+        // The root comes first, and an update of the root covers every node.
+        dirty.note_outdated(Slot::ROOT);
+        let mut written = dirty.written.as_mut();
+        let rows = column.iter_mut().filter(move |row| all_are_live || addresses.is_live(row.slot));
+        rows.map(move |row| {
+            if let Some(written) = &mut written {
+                written.insert(row.slot);
+            }
+            (addresses.id(row.slot), &mut row.value)
+        })
     }
 
     /// Passes `f` each value with its parent's, parents first.
