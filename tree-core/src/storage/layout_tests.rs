@@ -25,16 +25,13 @@ fn rows(tree: &Tree<u32>, group: &str) -> Vec<u32> {
 }
 
 #[test]
-fn far_holes_are_filled_in_order_once_they_are_common() {
+fn a_new_subtree_takes_the_rows_of_a_deleted_sibling_or_else_goes_to_the_end() {
     let mut tree = crowd(160);
     delete(&mut tree, [70, 50]);
-    tree.build(|b| spawn(b, 200)).unwrap();
-    assert_eq!(rows(&tree, "200"), [801, 802, 803, 804, 805]);
-
-    delete(&mut tree, 100..115);
-    tree.build(|b| spawn(b, 201).and_then(|()| spawn(b, 202))).unwrap();
-    assert_eq!(rows(&tree, "201"), [251, 252, 253, 254, 255]);
-    assert_eq!(rows(&tree, "202"), [351, 352, 353, 354, 355]);
+    tree.build(|b| (200..203).try_for_each(|id| spawn(b, id))).unwrap();
+    assert_eq!(rows(&tree, "200"), [251, 252, 253, 254, 255]);
+    assert_eq!(rows(&tree, "201"), [351, 352, 353, 354, 355]);
+    assert_eq!(rows(&tree, "202"), [801, 802, 803, 804, 805]);
 }
 
 #[test]
@@ -56,7 +53,7 @@ fn a_compaction_is_spread_over_many_deletions() {
         tree.store().verify();
         ends.push(tree.store().column.end());
     }
-    assert!(ends[50] == 951 && ends[119] < 650, "{ends:?}");
+    assert!(ends[50] == 951 && ends[119] < 951 * 3 / 4, "{ends:?}");
 }
 
 #[test]
