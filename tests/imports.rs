@@ -1,4 +1,4 @@
-//! The files of the storage, the builder and the macros' parser import each other in one direction.
+//! The files of the storage, the builder, `live` and the macros' parser import each other in one direction.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -36,7 +36,12 @@ fn imports(top: &Path, folder: &Path) -> BTreeMap<PathBuf, Vec<PathBuf>> {
 
 #[test]
 fn no_files_import_each_other_in_a_circle() {
-    for folder in ["tree-core/src/storage", "tree-core/src/builder", "tree-macros/src/syntax"] {
+    for folder in [
+        "tree-core/src/storage",
+        "tree-core/src/live",
+        "tree-core/src/builder",
+        "tree-macros/src/syntax",
+    ] {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder);
         let mut left = imports(&folder, &folder);
         assert!(left.values().flatten().count() > left.len(), "the imports were not found");

@@ -1,5 +1,6 @@
 //! What the benchmarks share: timing, and the spread of repeated runs.
 
+pub mod heap;
 pub mod scratch;
 
 use std::fmt;

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use stage::{Hamlet, Level, Node};
+use stage::{Hamlet, Level, Node, Watch};
 use tree_core::{Tree, path};
 
 const LEVEL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scripted/level.lua");
@@ -54,13 +54,13 @@ fn play(file: &Path) -> Result<(), Box<dyn Error>> {
 
 fn follow(file: &Path) -> Result<(), Box<dyn Error>> {
     let mut tree = Tree::new();
-    let mut level = load(&mut tree, file)?;
+    let (mut level, mut watch) = (load(&mut tree, file)?, Watch::new(file)?);
     show(&tree);
     println!("Watching {}. Press Ctrl-C to stop.", file.display());
     loop {
         std::thread::sleep(Duration::from_millis(250));
-        match level.reload_if_saved(&mut tree) {
-            Some(Ok(())) => show(&tree),
+        match watch.was_saved().then(|| level.reload(&mut tree)) {
+            Some(Ok(report)) => println!("{report}"),
             Some(Err(error)) => {
                 eprintln!("{error}\nThe old level stays, with {} nodes.", tree.len());
             }
@@ -94,10 +94,6 @@ fn villagers(tree: &Tree<Node>) -> BTreeSet<String> {
 
 #[cfg(test)]
 mod tests {
-    use std::fs::File;
-    use std::io::Write;
-    use std::time::SystemTime;
-
     use super::*;
 
     #[test]
@@ -110,28 +106,22 @@ mod tests {
     }
 
     #[test]
-    fn a_broken_edit_keeps_the_old_level_and_its_tick() -> Result<(), Box<dyn Error>> {
+    fn a_reload_keeps_what_the_game_made_and_a_broken_edit_keeps_all() -> Result<(), Box<dyn Error>>
+    {
         let folder = std::env::temp_dir().join(format!("scripted-{}", std::process::id()));
         std::fs::create_dir_all(&folder)?;
         let (path, mut tree) = (folder.join("level.lua"), Tree::new());
-        let save = |second, text: &str| {
-            let mut file = File::create(&path)?;
-            file.write_all(text.as_bytes())?;
-            file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(second))
-        };
-        save(1, "create('old') function on_tick() create('ticked') end")?;
+        std::fs::write(&path, "create('old') function on_tick() create('ticked') end")?;
         let mut level = Level::load(&mut tree, &path)?;
-        assert!(level.reload_if_saved(&mut tree).is_none());
 
-        save(2, "create('new') function on_tick() end\ndelete('nobody')")?;
-        let error = level.reload_if_saved(&mut tree).unwrap().unwrap_err();
-        assert!(error.to_string().contains("level.lua:2:"));
+        std::fs::write(&path, "create('new')\ndelete('nobody')")?;
+        assert!(level.reload(&mut tree).unwrap_err().to_string().contains("level.lua:2:"));
         level.tick(&mut tree, 1.0)?;
         assert_eq!(tree.outline().to_string(), "root\n├─ old\n└─ ticked");
 
-        save(3, "create('new')")?;
-        level.reload_if_saved(&mut tree).unwrap()?;
-        assert_eq!(tree.outline().to_string(), "root\n└─ new");
+        std::fs::write(&path, "create('new')")?;
+        assert_eq!(level.reload(&mut tree)?.to_string(), "created 1: `new`\ndeleted 1: `old`");
+        assert_eq!(tree.outline().to_string(), "root\n├─ ticked\n└─ new");
         Ok(std::fs::remove_dir_all(folder)?)
     }
 

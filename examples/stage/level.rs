@@ -1,9 +1,8 @@
-//! A level that a Lua file builds and steers, and that follows the file as it is saved.
+//! A level that a Lua file builds and steers, and that can be reloaded while it runs.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
+use tree_core::live::{Live, Report};
 use tree_core::lua::Runtime;
 use tree_core::lua::mlua::Function;
 use tree_core::{Builder, Result, Tree, shape};
@@ -22,13 +21,13 @@ pub struct Hamlet {
 pub struct Level {
     file: PathBuf,
     lua: Runtime<Node>,
-    saved: BTreeMap<PathBuf, SystemTime>,
+    live: Live<Node>,
     is_ticking: bool,
     is_hamlet: bool,
 }
 
 impl Level {
-    /// Replaces what is in `tree` with what `file` builds. It may `require` the files beside it.
+    /// Adds what `file` builds to `tree`. It may `require` the files beside it.
     ///
     /// # Errors
     ///
@@ -37,7 +36,7 @@ impl Level {
         Self::load_as(tree, file, false)
     }
 
-    /// Like [`load`](Self::load), for a level that must be a [`Hamlet`].
+    /// Like [`load`](Self::load), for a level that must be a [`Hamlet`](struct@Hamlet).
     ///
     /// # Errors
     ///
@@ -47,27 +46,27 @@ impl Level {
     }
 
     fn load_as(tree: &mut Tree<Node>, file: &Path, is_hamlet: bool) -> Result<Self> {
-        let saved = save_times(folder(file), 2);
-        // A new runtime, so that a script that fails half way leaves no globals in the old one.
         let mut lua = runtime()?;
-        lua.set_module_folder(folder(file));
-        tree.build(|b| {
-            b.clear("root")?;
-            let mut script = |b: &mut Builder<Node>| lua.run_file(b, file);
-            if is_hamlet { b.mount(Hamlet(script)) } else { script(b) }
-        })?;
-        let is_ticking = lua.lua().globals().raw_get::<Function>("on_tick").is_ok();
-        Ok(Self { file: file.to_owned(), lua, saved, is_ticking, is_hamlet })
+        lua.set_module_folder(crate::folder_of(file));
+        let mut level =
+            Self { file: file.to_owned(), lua, live: Live::new(), is_ticking: false, is_hamlet };
+        level.reload(tree).map(|_| level)
     }
 
-    /// Loads the level again if a script in its folder, or up to two folders below, has been saved. A
-    /// broken edit keeps the old level.
-    pub fn reload_if_saved(&mut self, tree: &mut Tree<Node>) -> Option<Result<()>> {
-        let saved = save_times(folder(&self.file), 2);
-        (saved != self.saved).then(|| {
-            self.saved = saved;
-            Self::load_as(tree, &self.file, self.is_hamlet).map(|level| *self = level)
-        })
+    /// Runs the file again, and changes in `tree` what the author has changed.
+    ///
+    /// # Errors
+    ///
+    /// If the script fails, which leaves the tree as it was.
+    pub fn reload(&mut self, tree: &mut Tree<Node>) -> Result<Report> {
+        let script = |b: &mut Builder<Node>| self.lua.run_file(b, &self.file);
+        let report = if self.is_hamlet {
+            self.live.apply(tree, "root", Hamlet(script))?
+        } else {
+            self.live.apply(tree, "root", script)?
+        };
+        self.is_ticking = self.lua.lua().globals().raw_get::<Function>("on_tick").is_ok();
+        Ok(report)
     }
 
     /// Calls the script's `on_tick`, if it has one.
@@ -81,22 +80,4 @@ impl Level {
         }
         self.lua.call(tree, "on_tick", seconds).inspect_err(|_| self.is_ticking = false)
     }
-}
-
-fn folder(file: &Path) -> &Path {
-    file.parent().filter(|folder| *folder != "").unwrap_or(".".as_ref())
-}
-
-/// When each script in `folder`, and down to `depth` folders below it, was last saved.
-fn save_times(folder: &Path, depth: u8) -> BTreeMap<PathBuf, SystemTime> {
-    let mut times = BTreeMap::new();
-    for path in folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
-        if crate::is_lua(&path) {
-            let time = path.metadata().and_then(|file| file.modified());
-            times.extend(time.map(|time| (path, time)));
-        } else if depth > 0 && path.is_dir() {
-            times.extend(save_times(&path, depth - 1));
-        }
-    }
-    times
 }

@@ -1,10 +1,13 @@
 //! What the examples `scripted`, `outline` and `viewer` share: a node type, some prefabs, and a level
 //! that comes from a Lua file.
 
+#![cfg(feature = "stage")]
+
 mod cast;
 mod level;
 mod node;
 mod scripting;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -12,6 +15,7 @@ pub use cast::{Axe, Character, Sword, Torch};
 pub use level::{Hamlet, Level};
 pub use node::{Node, at, part};
 pub use scripting::runtime;
+pub use watch::Watch;
 
 /// Whether the file is a script. Any other is taken for glTF.
 #[must_use]
@@ -28,4 +32,8 @@ pub fn report(result: Result<(), impl std::fmt::Display>) -> ExitCode {
         },
         |()| ExitCode::SUCCESS,
     )
+}
+
+fn folder_of(file: &std::path::Path) -> &std::path::Path {
+    file.parent().filter(|folder| *folder != "").unwrap_or(".".as_ref())
 }

@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 
 use tree_core::glam::{Quat, Vec3};
+use tree_core::live::{MapIds, Merge};
 use tree_core::lua::LuaNode;
 use tree_core::spatial::{Aabb, Spatial, Transform};
 
 /// A place, and perhaps something to draw there.
-#[derive(Clone, Debug, LuaNode)]
+#[derive(Clone, Debug, LuaNode, MapIds, Merge)]
 #[lua(methods(hurt))]
 pub struct Node {
     /// Where it is, relative to its parent.

@@ -44,7 +44,7 @@ impl Painter {
     /// Gives the number of nodes that were drawn.
     pub(crate) fn paint(&mut self, show: &Show, camera: &Orbit) -> usize {
         let drawn = match &show.source {
-            Source::Model(rig) => wires(&show.tree, rig, camera),
+            Source::Model(rig, _) => wires(&show.tree, rig, camera),
             _ => self.solids(&show.tree, camera),
         };
         mq::set_default_camera();

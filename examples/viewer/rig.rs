@@ -5,18 +5,21 @@ use std::path::Path;
 use stage::Node;
 use tree_core::glam::Vec3;
 use tree_core::gltf::{Instance, Model};
-use tree_core::{NodeId, Result, Tree, scene};
+use tree_core::live::{Live, Report};
+use tree_core::{NodeId, Result, Tree};
 
 #[expect(clippy::unreadable_literal, reason = "colours")]
 const PALETTE: [u32; 5] = [0x7fc8f8, 0x9be59b, 0xf79ac0, 0xc6a8ff, 0x7fe8dc];
 
+#[derive(Default)]
 pub(crate) struct Rig {
+    live: Live<Node>,
     /// The joints of every skin, sorted.
     pub(crate) joints: Vec<NodeId>,
 }
 
 impl Rig {
-    pub(crate) fn import(tree: &mut Tree<Node>, file: &Path) -> Result<Self> {
+    pub(crate) fn load(&mut self, tree: &mut Tree<Node>, file: &Path) -> Result<Report> {
         let (model, mut instance) = (Model::open(file)?, Instance::default());
         let prefab = model.prefab(|node| {
             let place = Node { transform: node.transform, ..Node::default() };
@@ -29,12 +32,14 @@ impl Rig {
                 ..place
             }
         });
-        scene!(tree, { mount(prefab.report(&mut instance)) })?;
+        let report = self.live.apply(tree, "root", prefab.report(&mut instance))?;
+        self.live.map_ids(&mut instance);
         let joints = model.skins().iter().flat_map(|skin| &skin.joints);
         let mut joints: Vec<_> = joints.filter_map(|&joint| instance.id(joint)).collect();
         joints.sort_unstable();
         joints.dedup();
-        Ok(Self { joints })
+        self.joints = joints;
+        Ok(report)
     }
 
     /// Each joint's place in the world, with that of its parent if that is a joint too.

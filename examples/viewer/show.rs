@@ -1,8 +1,8 @@
 //! What is on screen, and what keeps it moving.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use stage::{Level, Node};
+use stage::{Level, Node, Watch};
 use tree_core::{Result, Tree};
 
 use crate::camera::Orbit;
@@ -12,14 +12,15 @@ use crate::village::Village;
 pub(crate) struct Show {
     pub(crate) tree: Tree<Node>,
     pub(crate) source: Source,
+    watch: Option<Watch>,
     /// The last thing that went wrong. The tree is as it was before that.
     error: Option<String>,
 }
 
 pub(crate) enum Source {
     Village(Village),
-    Script { level: Box<Level>, since_check: f32 },
-    Model(Rig),
+    Script(Box<Level>),
+    Model(Box<Rig>, PathBuf),
 }
 
 impl Show {
@@ -28,12 +29,16 @@ impl Show {
         let source = match file {
             None => Source::Village(Village::build(&mut tree)?),
             Some(file) if stage::is_lua(file) => {
-                Source::Script { level: Level::load(&mut tree, file)?.into(), since_check: 0.0 }
+                Source::Script(Level::load(&mut tree, file)?.into())
             }
-            Some(file) => Source::Model(Rig::import(&mut tree, file)?),
+            Some(file) => {
+                let mut rig = Rig::default();
+                rig.load(&mut tree, file)?;
+                Source::Model(rig.into(), file.to_owned())
+            }
         };
         tree.update_spatial();
-        Ok(Self { tree, source, error: None })
+        Ok(Self { tree, source, watch: file.map(Watch::new).transpose()?, error: None })
     }
 
     pub(crate) fn camera(&self) -> Orbit {
@@ -44,22 +49,25 @@ impl Show {
     }
 
     pub(crate) fn advance(&mut self, seconds: f32) {
+        if self.watch.as_mut().is_some_and(Watch::was_saved) {
+            self.reload();
+        }
         let result = match &mut self.source {
             Source::Village(village) => village.advance(&mut self.tree, seconds),
-            Source::Script { level, since_check } => {
-                *since_check += seconds;
-                let is_due = *since_check > 0.25;
-                if is_due {
-                    *since_check = 0.0;
-                }
-                match is_due.then(|| level.reload_if_saved(&mut self.tree)).flatten() {
-                    Some(reloaded) => reloaded.map(|()| self.error = None),
-                    None => level.tick(&mut self.tree, seconds),
-                }
-            }
-            Source::Model(_) => Ok(()),
+            Source::Script(level) => level.tick(&mut self.tree, seconds),
+            Source::Model(..) => Ok(()),
         };
         self.note(result);
+    }
+
+    fn reload(&mut self) {
+        let report = match &mut self.source {
+            Source::Village(_) => return,
+            Source::Script(level) => level.reload(&mut self.tree),
+            Source::Model(rig, file) => rig.load(&mut self.tree, file),
+        };
+        self.error = None;
+        self.note(report.map(|report| println!("{report}")));
     }
 
     pub(crate) fn swap_weapon(&mut self) {
@@ -79,8 +87,7 @@ impl Show {
     pub(crate) fn status(&self) -> String {
         let hint = match self.source {
             Source::Village(_) => "   space: swap the hero's weapon",
-            Source::Script { .. } => "   save the script: reload",
-            Source::Model(_) => "",
+            _ => "   save the file: reload",
         };
         self.error.clone().unwrap_or_else(|| format!("drag: orbit   wheel: zoom{hint}"))
     }

@@ -125,6 +125,11 @@ impl Error {
         self
     }
 
+    pub(crate) fn with_advice(mut self, advice: &str) -> Self {
+        self.0.message.extend(["; ", advice]);
+        self
+    }
+
     pub(crate) fn caused_by(mut self, source: impl Into<Box<Source>>) -> Self {
         self.0.source = Some(source.into().into());
         self

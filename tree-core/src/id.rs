@@ -74,6 +74,9 @@ pub struct NodeId {
 }
 
 impl NodeId {
+    /// An id that is stale in every tree, since no tree has its slot.
+    pub(crate) const NOWHERE: Self = Self::from_bits(u64::MAX);
+
     /// The id as a number, to keep in a physics body or a save file.
     #[must_use]
     pub const fn to_bits(self) -> u64 {

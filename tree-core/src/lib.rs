@@ -36,6 +36,7 @@
 //! | reach a node | [`path!`], [`Path`] and [`NodeId`] |
 //! | walk the tree each frame | [`engine`] |
 //! | rearrange it by id, with undo | [`editor`] |
+//! | reload it while the game runs | [`live`] |
 //!
 //! # Features
 //!
@@ -62,6 +63,8 @@ mod name;
 
 mod path;
 
+mod map_ids;
+
 #[cfg_attr(
     not(all(feature = "glam", feature = "serde")),
     allow(dead_code, unused_imports, reason = "some of it serves features")
@@ -87,6 +90,8 @@ mod outline;
 mod shape;
 
 pub mod editor;
+
+pub mod live;
 
 #[cfg(feature = "serde")]
 mod save;

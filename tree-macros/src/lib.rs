@@ -13,12 +13,11 @@
 #![forbid(unsafe_code)]
 
 mod check;
+mod derive;
 mod errors;
 mod expand;
 #[cfg(test)]
 mod garbage;
-#[cfg(feature = "lua")]
-mod lua_node;
 #[cfg(feature = "gltf")]
 mod model;
 mod pipeline;
@@ -63,5 +62,17 @@ pub fn model(options: TokenStream, function: TokenStream) -> TokenStream {
 #[allow(missing_docs, reason = "documented where it is re-exported")]
 #[proc_macro_derive(LuaNode, attributes(lua))]
 pub fn derive_lua_node(input: TokenStream) -> TokenStream {
-    lua_node::expand(input.into()).into()
+    derive::lua_node::expand(input.into()).into()
+}
+
+#[allow(missing_docs, reason = "documented where it is re-exported")]
+#[proc_macro_derive(MapIds, attributes(map_ids))]
+pub fn derive_map_ids(input: TokenStream) -> TokenStream {
+    derive::map_ids::expand(input.into()).into()
+}
+
+#[allow(missing_docs, reason = "documented where it is re-exported")]
+#[proc_macro_derive(Merge, attributes(merge))]
+pub fn derive_merge(input: TokenStream) -> TokenStream {
+    derive::merge::expand(input.into()).into()
 }

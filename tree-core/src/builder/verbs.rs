@@ -9,7 +9,7 @@ use crate::id::NodeId;
 use crate::message;
 use crate::name::{AsName, Name, checked_name};
 use crate::path::AsPath;
-use crate::storage::{Among, Scope};
+use crate::storage::{Among, Place};
 
 impl<T> Builder<T> {
     /// Adds an anonymous node as the last child of the current node.
@@ -223,9 +223,9 @@ impl<T> Builder<T> {
         self.store.id(self.frame().place.slot)
     }
 
-    /// Returns the scope that the current node's children go into.
-    pub(crate) fn scope(&self) -> Scope {
-        self.frame().place.scope
+    /// Returns the current node, with the scope that its children go into.
+    pub(crate) fn place(&self) -> Place {
+        self.frame().place
     }
 
     /// The value of the current node.

@@ -2,12 +2,15 @@
 
 mod detach;
 mod order;
+mod paste;
 mod position;
 
 use std::fmt;
 use std::ops::{Deref, Index, IndexMut};
 use std::panic::RefUnwindSafe;
 
+pub(crate) use order::longest_rising;
+pub use paste::Subtree;
 pub use position::Position;
 
 use crate::builder::{Builder, Guard, Holder, SealedTarget, Target};
@@ -183,7 +186,7 @@ impl<'a, T> Editor<'a, T> {
         self.undo.push((id, undo));
     }
 
-    fn store_mut(&mut self) -> &mut Store<T> {
+    pub(crate) fn store_mut(&mut self) -> &mut Store<T> {
         self.tree.store_mut()
     }
 
@@ -217,7 +220,12 @@ impl<'a, T> Editor<'a, T> {
     }
 
     #[track_caller]
-    fn insert(&mut self, position: Position, name: Option<Name>, value: T) -> Result<NodeId> {
+    pub(crate) fn insert(
+        &mut self,
+        position: Position,
+        name: Option<Name>,
+        value: T,
+    ) -> Result<NodeId> {
         let (parent, among) = self.tree.settled().locate(position)?;
         let created = self.store_mut().create(parent, among, name, value);
         message::unless_refused(self.store(), parent.scope, created)

@@ -49,7 +49,7 @@ impl<T> Editor<'_, T> {
 }
 
 /// Returns, for each of `numbers`, whether it is part of one longest rising subsequence.
-pub(crate) fn longest_rising(numbers: &[usize]) -> Vec<bool> {
+pub(crate) fn longest_rising<N: Ord>(numbers: &[N]) -> Vec<bool> {
     // For each length, the index of the smallest number that ends a subsequence of that length.
     let mut ends = Vec::<usize>::new();
     let mut previous = Vec::with_capacity(numbers.len());

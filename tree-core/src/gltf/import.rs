@@ -10,6 +10,7 @@ use super::{Model, Node};
 use crate::builder::{Builder, Prefab};
 use crate::error::{Error, Result};
 use crate::id::NodeId;
+use crate::live::{MapIds, Merge};
 use crate::name::AsName;
 
 /// A [`Model`] as a prefab, from [`Model::prefab`].
@@ -24,6 +25,7 @@ pub struct Import<'a, F> {
 
 /// What became of a model's nodes in one mount, from [`Import::report`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Instance {
     ids: Vec<Option<NodeId>>,
     lost_names: Vec<usize>,
@@ -41,6 +43,18 @@ impl Instance {
     #[must_use]
     pub fn lost_names(&self) -> &[usize] {
         &self.lost_names
+    }
+}
+
+impl MapIds for Instance {
+    fn map_ids(&mut self, map: &mut dyn FnMut(NodeId) -> NodeId) {
+        self.ids.map_ids(map);
+    }
+}
+
+impl Merge for Instance {
+    fn is_same(&self, other: &Self) -> bool {
+        self == other
     }
 }
 

@@ -1,5 +1,6 @@
 //! `require`, which loads Lua source from one folder and from nowhere else.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -16,10 +17,19 @@ use crate::finally::Finally;
 /// Each takes some of the thread's stack.
 const MAX_NESTING: usize = 32;
 
+struct Origin {
+    file: PathBuf,
+    text: Vec<u8>,
+    /// The modules that required this one while they were loading, and so may have kept it.
+    users: BTreeSet<String>,
+}
+
 pub(super) struct Modules {
-    pub(super) folder: Mutex<Option<PathBuf>>,
+    folder: Mutex<Option<PathBuf>>,
     /// What each module returned, by its name.
-    pub(super) loaded: Table,
+    loaded: Table,
+    /// Where each loaded module came from, by its name.
+    origins: Mutex<BTreeMap<String, Origin>>,
     /// Lua's own libraries, which a file of the same name hides.
     libraries: Table,
     catcher: Arc<Catcher>,
@@ -38,6 +48,7 @@ impl Modules {
             folder: Mutex::default(),
             loaded,
             libraries,
+            origins: Mutex::default(),
             catcher,
             loading: Mutex::default(),
         });
@@ -60,6 +71,7 @@ impl Modules {
             .replace('/', ".");
         let known: Value = self.loaded.raw_get(name.as_str())?;
         if !known.is_nil() {
+            self.note_user_of(&name);
             return Ok(known);
         }
         if lock(&self.loading).contains(&name) {
@@ -76,16 +88,51 @@ impl Modules {
                 return library.map(Value::Table).ok_or(fault);
             }
         };
-        let module = source::compile(lua, &path.display().to_string(), &source::read(&path)?)?;
+        let text = source::read(&path)?;
+        let module = source::compile(lua, &path.display().to_string(), &text)?;
         lock(&self.loading).push(name.clone());
         let mut loading = &self.loading;
-        let _done = Finally::new(&mut loading, |loading| drop(lock(loading).pop()));
+        let done = Finally::new(&mut loading, |loading| drop(lock(loading).pop()));
         let value = match lua.unpack_multi(self.catcher.call(lua, &module, name.as_str())?)? {
             Value::Nil => Value::Boolean(true),
             value => value,
         };
-        self.loaded.raw_set(name, &value)?;
+        drop(done);
+        self.loaded.raw_set(name.as_str(), &value)?;
+        lock(&self.origins)
+            .insert(name.clone(), Origin { file: path, text, users: BTreeSet::new() });
+        self.note_user_of(&name);
         Ok(value)
+    }
+
+    fn note_user_of(&self, name: &str) {
+        if let Some(user) = lock(&self.loading).last()
+            && let Some(origin) = lock(&self.origins).get_mut(name)
+        {
+            origin.users.insert(user.clone());
+        }
+    }
+
+    pub(super) fn set_folder(&self, folder: &Path) {
+        *lock(&self.folder) = Some(folder.to_owned());
+        self.forget(|_| true);
+    }
+
+    /// Has each module run again at its next `require`, if its file has changed.
+    pub(super) fn forget_changed(&self) {
+        self.forget(|origin| source::read(&origin.file).is_ok_and(|text| text != origin.text));
+    }
+
+    /// Forgets the modules that are `outdated`, and those that use them.
+    fn forget(&self, is_outdated: impl Fn(&Origin) -> bool) {
+        let mut origins = lock(&self.origins);
+        let outdated = origins.iter().filter(|(_, origin)| is_outdated(origin));
+        let mut pending: Vec<_> = outdated.map(|(name, _)| name.clone()).collect();
+        while let Some(name) = pending.pop() {
+            pending.extend(origins.remove(&name).into_iter().flat_map(|origin| origin.users));
+            // It fails only if Lua has no memory left, and the run that follows reports that.
+            let _ = self.loaded.raw_set(name, Value::Nil);
+        }
     }
 
     fn find(&self, name: &str) -> Outcome<PathBuf> {

@@ -76,13 +76,13 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
 
     /// Lets `require("props.house")` load `props/house.lua` from `folder`, and from nowhere else.
     ///
-    /// It also forgets the modules that were loaded, so call it again before a reload. It does
-    /// nothing on a host's own `Lua`, whose `require` is the host's.
+    /// A module runs once. It runs again if its file, or that of a module that it requires, has
+    /// changed when [`run`](Self::run) or [`run_file`](Self::run_file) is next called. Calling this
+    /// method again forgets all modules. It does nothing on a host's own `Lua`, whose `require` is
+    /// the host's.
     pub fn set_module_folder(&mut self, folder: impl AsRef<Path>) {
         if let Some(Sandbox { modules, .. }) = &self.sandbox {
-            *super::fuse::lock(&modules.folder) = Some(folder.as_ref().to_owned());
-            // Only Luau has tables that refuse this.
-            let _ = modules.loaded.clear();
+            modules.set_folder(folder.as_ref());
         }
     }
 }
@@ -150,6 +150,10 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
         source: impl AsRef<[u8]>,
     ) -> Result<()> {
         let script = source::compile(&self.lua, name, source.as_ref())?;
+        #[cfg(feature = "lua")]
+        if let Some(sandbox) = &self.sandbox {
+            sandbox.modules.forget_changed();
+        }
         target.__builder().transact(|builder| self.execute(builder, &script, ()))
     }
 

@@ -53,6 +53,11 @@ impl Path {
         Self { absolute: true, names }
     }
 
+    /// Returns the same names, starting at the current node.
+    pub(crate) fn relative(self) -> Self {
+        Self { absolute: false, ..self }
+    }
+
     #[track_caller]
     pub(crate) fn from_names(absolute: bool, names: &[impl AsName]) -> Result<Self> {
         let mut path = Self { absolute, names: Vec::new() };

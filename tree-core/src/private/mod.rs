@@ -3,6 +3,7 @@
 pub mod completion;
 #[cfg(feature = "lua-host")]
 mod default;
+pub mod fields;
 mod operands;
 mod prefab;
 mod scene;
@@ -11,6 +12,7 @@ mod shape;
 pub use crate::builder::Target;
 #[cfg(feature = "gltf")]
 pub use crate::gltf::compiled::{CompiledModel, model_prefab};
+pub use crate::live::merge::replace_whole;
 pub use crate::{__with_shape as with_shape, __without_shape as without_shape};
 #[cfg(feature = "lua-host")]
 pub use default::{Probe, WithDefault, WithoutDefault};

@@ -20,21 +20,32 @@ const VERSION: u32 = 1;
 #[serde(rename = "Tree", deny_unknown_fields)]
 struct Saved<Nodes> {
     /// First, so that a newer file is refused before its layout is read.
-    #[serde(deserialize_with = "known_version")]
+    #[serde(deserialize_with = "known_tree_version")]
     version: u32,
     nodes: Nodes,
     vacant: Vec<NodeId>,
     retired: Vec<u32>,
 }
 
-fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+fn known_tree_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    known_version(deserializer, "tree", VERSION)
+}
+
+/// Reads the format version of a saved `what`, and refuses one that is after `latest`.
+pub(crate) fn known_version<'de, D: Deserializer<'de>>(
+    deserializer: D,
+    what: &str,
+    latest: u32,
+) -> Result<u32, D::Error> {
     match u32::deserialize(deserializer)? {
-        VERSION => Ok(VERSION),
-        0 => Err(de::Error::custom("this is not a saved tree: there is no format version 0")),
-        newer => Err(de::Error::custom(format_args!(
-            "the tree was saved in format version {newer}, and this release reads up to version \
-             {VERSION}; update `tree-core`"
+        0 => Err(de::Error::custom(format_args!(
+            "this is not a saved {what}: there is no format version 0"
         ))),
+        newer if newer > latest => Err(de::Error::custom(format_args!(
+            "the {what} was saved in format version {newer}, and this release reads up to version \
+             {latest}; update `tree-core`"
+        ))),
+        version => Ok(version),
     }
 }
 

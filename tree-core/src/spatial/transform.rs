@@ -127,7 +127,8 @@ impl Transform {
         self.local().is_finite()
     }
 
-    fn parts(&self) -> (Vec3, Quat, Vec3, Vec3) {
+    #[inline]
+    pub(super) fn parts(&self) -> (Vec3, Quat, Vec3, Vec3) {
         (self.translation, self.rotation, self.scale, self.shear)
     }
 }

@@ -39,6 +39,10 @@ pub(crate) struct Vacancies {
 }
 
 impl Addresses {
+    pub(super) fn starting_at(first_generation: u32) -> Self {
+        Self { first_generation, ..Self::default() }
+    }
+
     /// Returns `len` slots, of which those of `ids` are vacant and the others retired.
     pub(super) fn for_ids(len: usize, ids: impl Iterator<Item = NodeId>) -> Self {
         let mut entries = vec![Address { generation: u32::MAX, row: RETIRED }; len];

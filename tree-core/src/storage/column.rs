@@ -181,14 +181,16 @@ impl<T> Column<T> {
     #[inline]
     pub(super) fn iter(&self) -> impl Iterator<Item = &Row<T>> {
         let (rows, is_full) = (self.rows.iter().zip(0..), self.holes.len() == 0);
-        rows.filter(move |&(_, at)| is_full || !self.holes.contains(at)).filter_map(|(row, _)| row.as_ref())
+        rows.filter(move |&(_, at)| is_full || !self.holes.contains(at))
+            .filter_map(|(row, _)| row.as_ref())
     }
 
     #[inline]
     pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut Row<T>> {
         let (rows, holes) = (self.rows.iter_mut().zip(0..), &self.holes);
         let is_full = holes.len() == 0;
-        rows.filter(move |&(_, at)| is_full || !holes.contains(at)).filter_map(|(row, _)| row.as_mut())
+        rows.filter(move |&(_, at)| is_full || !holes.contains(at))
+            .filter_map(|(row, _)| row.as_mut())
     }
 
     /// Passes `f` each row with the rows before it, first to last.

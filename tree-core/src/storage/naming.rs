@@ -22,6 +22,11 @@ impl<T> Store<T> {
         Some(self.index.name(self.row(slot).name?, slot))
     }
 
+    #[inline]
+    pub(crate) fn is_named(&self, slot: Slot) -> bool {
+        self.nodes[slot].is_named
+    }
+
     /// The scope that `slot` is in.
     #[inline]
     pub(crate) fn scope(&self, slot: Slot) -> Scope {

@@ -57,6 +57,11 @@ impl<T> Store<T> {
         Self::empty().add_root(value)
     }
 
+    /// Like [`Self::with_root`], and each slot starts at this generation, not at 0.
+    pub(crate) fn with_generation(generation: u32, root: T) -> Self {
+        Self { addresses: Addresses::starting_at(generation), ..Self::empty() }.add_root(root)
+    }
+
     /// Returns a store whose root and next nodes get `ids`, in order. Together with the vacancies,
     /// those ids must have each slot below their number once, and the root's slot first.
     pub(crate) fn with_ids(ids: &[NodeId], vacancies: &Vacancies, root: T) -> Self {

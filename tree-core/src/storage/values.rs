@@ -15,8 +15,8 @@ impl<T> Store<T> {
         self.value_mut_unnoted(slot)
     }
 
-    /// Is for code that needs a `&mut` and writes nothing that the user has set: an update of
-    /// derived data, or a read through accessors that take a `&mut`.
+    /// Is for code that needs a `&mut` and changes nothing that the user has seen: an update of
+    /// derived data, the finishing of a new node, or a read through accessors that take a `&mut`.
     #[inline]
     pub(crate) fn value_mut_unnoted(&mut self, slot: Slot) -> &mut T {
         &mut self.row_mut(slot).value

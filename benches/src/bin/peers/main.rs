@@ -10,7 +10,6 @@ mod by_hand;
 mod chart;
 mod flat;
 mod game;
-mod heap;
 mod named;
 mod ours;
 mod scene;

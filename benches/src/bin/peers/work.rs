@@ -4,9 +4,9 @@ use tree_benches::{Samples, timed};
 
 use crate::flat::Flat;
 use crate::game::Game;
-use crate::heap;
 use crate::ours::Ours;
 use crate::scene::{Contender, Node, checksum};
+use tree_benches::heap;
 
 const NPCS: u32 = 10_000;
 const REPEATS: usize = 200_000;

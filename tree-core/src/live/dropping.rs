@@ -1,0 +1,150 @@
+//! Deletes the nodes that the source has dropped, and saves what else is below them.
+//!
+//! In the game's tree, a *region* is a dropped node with all that is below it, down to the nodes that
+//! the source still has. Those are *rescued*: they move to the parent of the region's top. The game's
+//! own nodes in a region are detached.
+
+use super::reload::Reload;
+use super::report::Skipped;
+use crate::editor::Position;
+use crate::error::Result;
+use crate::id::{NodeId, Slot};
+use crate::message;
+use crate::storage::{Absence, Preorder, SlotSet, Store};
+
+/// The live nodes of the two sources, by their slots in the game's tree.
+#[derive(Default)]
+struct Fates {
+    dropped: SlotSet,
+    kept: SlotSet,
+}
+
+struct Region {
+    top: NodeId,
+    /// The nodes to rescue.
+    kept: Vec<NodeId>,
+    /// The other nodes whose fate differs from their parent's, parents first.
+    to_remove: Vec<NodeId>,
+}
+
+impl Fates {
+    fn is_under_dropped<T>(&self, store: &Store<T>, slot: Slot) -> bool {
+        store.parent(slot).is_some_and(|parent| self.dropped.contains(parent))
+    }
+
+    /// Returns the dropped nodes that are in no region but their own.
+    fn tops<T>(&self, store: &Store<T>) -> Vec<Slot> {
+        let is_first = |slot| self.dropped.contains(slot) && !self.is_under_dropped(store, slot);
+        let (mut tops, mut inner): (Vec<_>, _) =
+            (self.dropped.iter().filter(|&it| is_first(it)).collect(), SlotSet::default());
+        for &top in &tops {
+            let mut walk = Preorder::below(store, top);
+            while let Some(slot) = walk.current() {
+                let is_inner = is_first(slot) && inner.insert(slot);
+                walk.advance(store, !is_inner && !self.kept.contains(slot));
+            }
+        }
+        tops.retain(|&top| !inner.contains(top));
+        tops
+    }
+
+    fn region<T>(&self, store: &Store<T>, top: Slot) -> Region {
+        let mut region = Region { top: store.id(top), kept: Vec::new(), to_remove: Vec::new() };
+        let mut walk = Preorder::new(top);
+        while let Some(slot) = walk.current() {
+            if self.kept.contains(slot) {
+                region.kept.push(store.id(slot));
+            } else if self.dropped.contains(slot) != self.is_under_dropped(store, slot) {
+                region.to_remove.push(store.id(slot));
+            }
+            walk.advance(store, !self.kept.contains(slot));
+        }
+        region
+    }
+}
+
+impl<T: Clone> Reload<'_, '_, T> {
+    /// Also finishes the names of new nodes, which come before those of rescued nodes.
+    #[track_caller]
+    pub(super) fn drop_nodes(&mut self) -> Result<()> {
+        let fates = self.fates();
+        let mut blocked = Vec::new();
+        for top in fates.tops(self.editor.store()) {
+            let mut region = fates.region(self.editor.store(), top);
+            region.kept.retain(|&id| !self.rescue(id, Position::Before(region.top)));
+            if region.kept.is_empty() {
+                self.remove(&region, &fates)?;
+            } else {
+                blocked.push(region);
+            }
+        }
+
+        // A node whose name is taken is detached. Other regions may be below it, so those go first.
+        blocked.sort_by_cached_key(|region| self.editor.ancestors(region.top).count());
+        let mut waiting = Vec::new();
+        for region in blocked.iter().rev() {
+            self.try_real_names();
+            let parent = self.editor.parent(region.top).expect("the top is not the root");
+            for &id in region.kept.iter().rev() {
+                waiting.push((id, parent, message::node(self.editor.store(), id.slot)));
+                self.editor.detach(id)?;
+            }
+            self.remove(region, &fates)?;
+        }
+        self.finish_names()?;
+        // The name may have been that of a dropped node.
+        for (id, parent, description) in waiting.into_iter().rev() {
+            let is_back = self.editor.restore_at(id, Position::LastIn(parent)).is_ok();
+            let list = if is_back { &mut self.report.moved } else { &mut self.report.detached };
+            list.push(id, || description);
+        }
+        Ok(())
+    }
+
+    fn fates(&mut self) -> Fates {
+        let (store, mut fates) = (self.editor.store(), Fates::default());
+        for at in (0..self.old.len()).filter(|&at| self.matching.old[at].is_none()) {
+            let id = self.old.nodes[at].id;
+            match store.slot(id) {
+                Ok(slot) => {
+                    fates.dropped.insert(slot);
+                    self.report.deleted.push(id, || self.old.describe(at));
+                }
+                Err(Absence::Detached) => {
+                    let describe = || format!("deleting {}", self.old.describe(at));
+                    self.report.skipped.push(Skipped::Delete(id), describe);
+                }
+                Err(Absence::Stale) => {}
+            }
+        }
+        if fates.dropped.len() > 0 {
+            let slots = (0..self.new.len()).filter_map(|at| store.slot(self.new.nodes[at].id).ok());
+            slots.for_each(|slot| _ = fates.kept.insert(slot));
+        }
+        fates
+    }
+
+    /// Returns `false` if a name is taken.
+    fn rescue(&mut self, id: NodeId, position: Position) -> bool {
+        let is_moved = self.editor.move_to(id, position).is_ok();
+        if is_moved {
+            self.report.moved.push(id, || message::node(self.editor.store(), id.slot));
+        }
+        is_moved
+    }
+
+    #[track_caller]
+    fn remove(&mut self, region: &Region, fates: &Fates) -> Result<()> {
+        for &id in region.to_remove.iter().filter(|id| !fates.dropped.contains(id.slot)) {
+            self.report.detached.push(id, || message::node(self.editor.store(), id.slot));
+        }
+        for &id in region.to_remove.iter().rev() {
+            if fates.dropped.contains(id.slot) {
+                self.editor.delete(id)?;
+            } else {
+                self.editor.detach(id)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,53 @@
+//! Merges the values, into copies that are swapped in only when nothing can fail any more.
+
+use super::digest::Digest;
+use super::merge::Merge;
+use super::reload::Reload;
+use super::report::Skipped;
+use crate::id::NodeId;
+use crate::map_ids::MapIds;
+use crate::storage::Absence;
+
+impl<T: Merge + MapIds> Reload<'_, '_, T> {
+    /// Puts the game's ids into the values of the new source, and of the nodes created from it.
+    pub(super) fn translate_ids(&mut self, digest: &Digest<T>) {
+        for at in digest.nodes_with_ids() {
+            self.new.translate(at);
+            let (id, store) = (self.new.nodes[at].id, self.editor.store_mut());
+            if self.matching.new[at].old.is_none() && store.id_if_used(id.slot) == Some(id) {
+                store.value_mut_unnoted(id.slot).map_ids(&mut |id| self.new.game_id(id));
+            }
+        }
+    }
+
+    /// Returns the new value of each node that gets one. A detached node may be among them.
+    pub(super) fn merge_values(&mut self, digest: &Digest<T>) -> Vec<(NodeId, T)> {
+        let (store, mut merged) = (self.editor.store(), Vec::new());
+        for at in 0..self.new.len() {
+            let found = self.matching.new[at];
+            let Some(before) = found.old else { continue };
+            if found.has_equal_subtree && digest.without_ids(at).is_none() {
+                continue;
+            }
+            let (id, old, new) =
+                (self.new.nodes[at].id, self.old.value(before), self.new.value(at));
+            if old.is_same(new) {
+                continue;
+            }
+            if let Err(Absence::Stale) = store.slot(id) {
+                let describe = || format!("updating {}", self.new.describe(at));
+                self.report.skipped.push(Skipped::Update(id), describe);
+                continue;
+            }
+            let mut value = store.value(id.slot).clone();
+            if value.merge(old, new) {
+                self.report.conflicts.push(id, || self.new.describe(at));
+            }
+            if !value.is_same(store.value(id.slot)) {
+                self.report.updated.push(id, || self.new.describe(at));
+                merged.push((id, value));
+            }
+        }
+        merged
+    }
+}
