@@ -1,46 +1,66 @@
--- Villagers who arrive, walk round the hero and leave. The script keeps their ids, never their nodes.
+-- What villagers and triggers do. The script keeps paths, never nodes.
+--
+-- Each behaviour is a coroutine. The game resumes it once a frame, with the seconds that have passed.
 
 local crowd = {}
 
-local clothes = { "red", "green", "brown" }
-local ages, next_id, until_next = {}, 1, 0
+---The game resumes each of these.
+---@type table<string, thread>
+tasks = tasks or {}
 
-local function arrive(id)
-  with("npc", function()
-    create(id, function()
-      mount("character", clothes[id % #clothes + 1])
-      with("left_hand", function()
-        mount(id % 2 == 0 and "torch" or "axe")
-      end)
-    end)
-  end)
-  ages[id] = 0
+---Starts a task, unless one of that name is running. So a reload starts none twice.
+---@param name string
+---@param behaviour fun()
+function crowd.start(name, behaviour)
+  tasks[name] = tasks[name] or coroutine.create(behaviour)
 end
 
-local function walk(id, age)
-  with(root.npc[id], function(self)
-    local angle, radius = age * 0.6, 4 + id % 3
-    self.transform.translation = { -radius * math.cos(angle), 0, radius * math.sin(angle) }
-    self.transform.rotation = { 0, 0, 0, 1 }
-    self.transform:rotate_y(angle)
-  end)
-end
-
-function crowd.update(seconds)
-  until_next = until_next - seconds
-  if until_next <= 0 then
-    arrive(next_id)
-    next_id, until_next = next_id + 1, 2
+---@param seconds number
+local function wait(seconds)
+  while seconds > 0 do
+    seconds = seconds - coroutine.yield()
   end
-  for id, age in pairs(ages) do
-    if age > 7 then
-      delete(root.npc[id])
-      ages[id] = nil
-    else
-      walk(id, age)
-      ages[id] = age + seconds
+end
+
+---Walks to the node's `target`. A block cannot yield, so each frame opens the node again.
+---@param me tree.Path
+local function walk(me)
+  repeat
+    local stride = 3 * coroutine.yield()
+    local has_arrived = with(me, function(self)
+      local way = world_position(assert(self.target)) - self:world_position()
+      local distance = way:length()
+      self.transform.translation = self.transform.translation + way:normalize() * math.min(stride, distance)
+      self.transform.rotation = { 0, 0, 0, 1 }
+      self.transform:rotate_y(math.atan(way.x, way.z))
+      return distance <= stride
+    end)
+  until has_arrived
+end
+
+---Walks to each of `stops` in turn, for ever.
+---@param me tree.Path
+---@param stops tree.Path[]
+function crowd.wander(me, stops)
+  while true do
+    for _, stop in ipairs(stops) do
+      with(me, function(self) self.target = stop end)
+      walk(me)
+      wait(1)
     end
   end
+end
+
+---Waits until a villager comes near. Then it lifts its `target`, and deletes itself.
+---@param me tree.Path
+function crowd.trigger(me)
+  repeat
+    coroutine.yield()
+    local visitor = nearest(root.npc, me)
+  until visitor and (world_position(visitor) - world_position(me)):length() < 1
+  local gate = with(me, function(self) return self.target end)
+  with(gate, function(self) self.transform.translation.y = 2.5 end)
+  delete(me)
 end
 
 return crowd

@@ -22,9 +22,10 @@ root = {}
 here = {}
 
 ---Adds a child to the current node, and opens it for `block`. Without a name it is anonymous.
----@param name? string|integer|tree.PathValue|tree.Block
+---@param name? string|integer|tree.PathValue|Node.Table|tree.Block
+---@param values? Node.Table|tree.Block the first values of its fields
 ---@param block? tree.Block
-function create(name, block) end
+function create(name, values, block) end
 
 ---Opens the node at `path` or, without one, the anonymous node that this block created last.
 ---@param path tree.Path|tree.Block
@@ -60,7 +61,66 @@ function anonymous(block) end
 ---@return boolean
 function exists(path) end
 
+---Returns the path from `root` to the node of a block, or `nil` if that node has no name.
+---@param self Node
+---@return tree.PathValue?
+function path_of(self) end
+
+---A vector or a quaternion. `+`, `-`, `*` and `/` work part by part, with a vector or a number.
+---@class tree.Vector
+---@field x number
+---@field y number
+---@field z number
+---@field w number
+---@field length fun(self: tree.Vector): number
+---@field normalize fun(self: tree.Vector): tree.Vector Returns it with a length of 1. A zero vector stays zero.
+---@field dot fun(self: tree.Vector, other: tree.Vector|table): number
+---@field cross fun(self: tree.Vector, other: tree.Vector|table): tree.Vector
+---@field copy fun(self: tree.Vector): tree.Vector
+---@field equals fun(self: tree.Vector, other: any): boolean
+---@operator add: tree.Vector
+---@operator sub: tree.Vector
+---@operator mul: tree.Vector
+---@operator div: tree.Vector
+---@operator unm: tree.Vector
+
+---@param x number
+---@param y number
+---@return tree.Vector
+function vec2(x, y) end
+
+---@param x number
+---@param y number
+---@param z number
+---@return tree.Vector
+function vec3(x, y, z) end
+
+---@param x number
+---@param y number
+---@param z number
+---@param w number
+---@return tree.Vector
+function vec4(x, y, z, w) end
+
+---A rotation. `a * b` is the rotation `b` and then `a`, and `a * vec3(…)` turns the vector.
+---@param x number
+---@param y number
+---@param z number
+---@param w number
+---@return tree.Vector
+function quat(x, y, z, w) end
+
+---Returns where a node is in the world now.
+---@param node tree.Path|Node
+---@return tree.Vector
+function world_position(node) end
+
+---@class Node
+---@field world_position fun(self: Node): tree.Vector
+
 ---@class (exact) Node
+---@field copy fun(self: Node): Node
+---@field equals fun(self: Node, other: any): boolean
 ---@field transform Transform|Transform.Table Where it is, relative to its parent.
 ---@field mesh string "box", "roof", "cone", "drum" or "ball". Any other is drawn as a box, and "" not at all.
 ---@field size Vec3|Vec3.Table The width, height and depth of the mesh, in metres.
@@ -68,11 +128,14 @@ function exists(path) end
 ---@field colour integer Red, green and blue, written as 0xRRGGBB.
 ---@field glows boolean Whether it shines, as a flame does.
 ---@field hp integer Hit points.
+---@field target tree.Path|nil The node that it walks to, or acts on.
 ---@field hurt fun(self: Node, arg1: integer): boolean
 
----@alias Node.Table { transform: Transform|Transform.Table, mesh: string, size: Vec3|Vec3.Table, offset: Vec3|Vec3.Table, colour: integer, glows: boolean, hp: integer }
+---@alias Node.Table { transform: Transform|Transform.Table, mesh: string, size: Vec3|Vec3.Table, offset: Vec3|Vec3.Table, colour: integer, glows: boolean, hp: integer, target: tree.Path|nil }
 
 ---@class (exact) Transform
+---@field copy fun(self: Transform): Transform
+---@field equals fun(self: Transform, other: any): boolean
 ---@field translation Vec3|Vec3.Table
 ---@field rotation Quat|Quat.Table A quaternion.
 ---@field scale Vec3|Vec3.Table
@@ -83,41 +146,73 @@ function exists(path) end
 
 ---@alias Transform.Table { translation: Vec3|Vec3.Table, rotation: Quat|Quat.Table, scale: Vec3|Vec3.Table, shear: Vec3|Vec3.Table }
 
----@class (exact) Vec3
+---@class (exact) Vec3: tree.Vector
+---@operator add: tree.Vector
+---@operator sub: tree.Vector
+---@operator mul: tree.Vector
+---@operator div: tree.Vector
+---@operator unm: tree.Vector
+---@field copy fun(self: Vec3): Vec3
+---@field equals fun(self: Vec3, other: any): boolean
 ---@field x number
 ---@field y number
 ---@field z number
 
----@alias Vec3.Table { x: number, y: number, z: number }|number[]
+---@alias Vec3.Table { x: number, y: number, z: number }|number[]|tree.Vector
 
----@class (exact) Quat
+---@class (exact) Quat: tree.Vector
+---@operator add: tree.Vector
+---@operator sub: tree.Vector
+---@operator mul: tree.Vector
+---@operator div: tree.Vector
+---@operator unm: tree.Vector
+---@field copy fun(self: Quat): Quat
+---@field equals fun(self: Quat, other: any): boolean
 ---@field x number
 ---@field y number
 ---@field z number
 ---@field w number
 
----@alias Quat.Table { x: number, y: number, z: number, w: number }|number[]
+---@alias Quat.Table { x: number, y: number, z: number, w: number }|number[]|tree.Vector
+
+---@type fun(arg1: tree.Path, arg2: tree.Path): tree.Path|nil
+nearest = nil
 
 ---@class (exact) tree.Hamlet.root_0: tree.ShapedPath
----@field hero tree.Hamlet.hero_1
----@field npc tree.Hamlet.npc_2
+---@field doorstep tree.Hamlet.doorstep_1
+---@field gate tree.Hamlet.gate_2
+---@field hamlet tree.Hamlet.hamlet_3
+---@field hero tree.Hamlet.hero_4
+---@field npc tree.Hamlet.npc_5
+---@field plate tree.Hamlet.plate_6
+---@field well tree.Hamlet.well_7
 
----@class (exact) tree.Hamlet.hero_1: tree.ShapedPath
----@field left_hand tree.Hamlet.left_hand_3
----@field left_leg tree.Hamlet.left_leg_4
----@field right_leg tree.Hamlet.right_leg_5
+---@class (exact) tree.Hamlet.doorstep_1: tree.ShapedPath
 
----@class (exact) tree.Hamlet.npc_2: tree.ShapedPath, { [string|integer]: tree.Hamlet.item_6 }
----@field [string] tree.Hamlet.item_6
----@field [integer] tree.Hamlet.item_6
+---@class (exact) tree.Hamlet.gate_2: tree.ShapedPath
 
----@class (exact) tree.Hamlet.left_hand_3: tree.ShapedPath
+---@class (exact) tree.Hamlet.hamlet_3: tree.ShapedPath
 
----@class (exact) tree.Hamlet.left_leg_4: tree.ShapedPath
+---@class (exact) tree.Hamlet.hero_4: tree.ShapedPath
+---@field left_hand tree.Hamlet.left_hand_8
+---@field left_leg tree.Hamlet.left_leg_9
+---@field right_leg tree.Hamlet.right_leg_10
 
----@class (exact) tree.Hamlet.right_leg_5: tree.ShapedPath
+---@class (exact) tree.Hamlet.npc_5: tree.ShapedPath, { [string|integer]: tree.Hamlet.item_11 }
+---@field [string] tree.Hamlet.item_11
+---@field [integer] tree.Hamlet.item_11
 
----@class (exact) tree.Hamlet.item_6: tree.ShapedPath
----@field left_hand tree.Hamlet.left_hand_3
----@field left_leg tree.Hamlet.left_leg_4
----@field right_leg tree.Hamlet.right_leg_5
+---@class (exact) tree.Hamlet.plate_6: tree.ShapedPath
+
+---@class (exact) tree.Hamlet.well_7: tree.ShapedPath
+
+---@class (exact) tree.Hamlet.left_hand_8: tree.ShapedPath
+
+---@class (exact) tree.Hamlet.left_leg_9: tree.ShapedPath
+
+---@class (exact) tree.Hamlet.right_leg_10: tree.ShapedPath
+
+---@class (exact) tree.Hamlet.item_11: tree.ShapedPath
+---@field left_hand tree.Hamlet.left_hand_8
+---@field left_leg tree.Hamlet.left_leg_9
+---@field right_leg tree.Hamlet.right_leg_10

@@ -30,9 +30,31 @@ create("hero", function(self)
   end)
 end)
 
-create("npc")
+create("well", { mesh = "drum", size = { 1.5, 0.8, 1.5 }, transform = { translation = { -5, 0, 2 } } })
+create("gate", { mesh = "box", size = { 3, 2, 0.2 }, colour = 0x7a5230, transform = { translation = { 6, 0, 10 } } })
+create("plate", { mesh = "drum", size = { 2, 0.1, 2 }, target = root.gate, transform = { translation = { 5, 0, 8 } } })
+create("doorstep", { transform = { translation = { 5, 0, 8 } } })
+crowd.start("plate", function()
+  if exists(root.plate) then
+    crowd.trigger(root.plate)
+  end
+end)
 
--- The game calls this each frame.
-function on_tick(seconds)
-  crowd.update(seconds)
-end
+local villagers = {
+  ann = { clothes = "red", x = -2, stops = { root.well, root.doorstep } },
+  bob = { clothes = "green", x = 2, stops = { root.hamlet, root.well } },
+  -- There is no inn, so this script fails. The others go on.
+  cat = { clothes = "brown", x = 4, stops = { root.well, "root.inn" } },
+}
+
+create("npc", function()
+  for _, name in ipairs({ "ann", "bob", "cat" }) do
+    local villager = villagers[name]
+    create(name, { transform = { translation = { villager.x, 0, -4 } } }, function(self)
+      mount("character", villager.clothes)
+      with("left_hand", function() mount(name == "bob" and "axe" or "torch") end)
+      local me = assert(path_of(self))
+      crowd.start(name, function() crowd.wander(me, villager.stops) end)
+    end)
+  end
+end)

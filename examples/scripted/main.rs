@@ -4,7 +4,6 @@
 //! on, and reloads the level each time that a script is saved. `--definitions` prints the file that
 //! editors read, `game.d.lua`.
 
-use std::collections::BTreeSet;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -46,8 +45,9 @@ fn play(file: &Path) -> Result<(), Box<dyn Error>> {
     let mut tree = Tree::new();
     let mut level = load(&mut tree, file)?;
     show(&tree);
-    for _ in 0..12 {
-        tick(&mut level, &mut tree, 1.0)?;
+    for second in 1..=12 {
+        tick(&mut level, &mut tree, 1.0);
+        println!("{second:2} s: {}", state(&tree));
     }
     Ok(())
 }
@@ -66,9 +66,7 @@ fn follow(file: &Path) -> Result<(), Box<dyn Error>> {
             }
             None => {}
         }
-        if let Err(error) = tick(&mut level, &mut tree, 0.25) {
-            eprintln!("{error}\n`on_tick` rests until the next save.");
-        }
+        tick(&mut level, &mut tree, 0.25);
     }
 }
 
@@ -77,19 +75,21 @@ fn show(tree: &Tree<Node>) {
     println!("{}", tree.outline().labels(|_, node| &node.mesh).max_depth(2).max_children(4));
 }
 
-/// Lets the script play, and says who came and went.
-fn tick(level: &mut Level, tree: &mut Tree<Node>, seconds: f32) -> tree_core::Result<()> {
-    let before = villagers(tree);
-    level.tick(tree, seconds)?;
-    let after = villagers(tree);
-    after.difference(&before).for_each(|id| println!("npc[{id}] arrives: {} nodes", tree.len()));
-    before.difference(&after).for_each(|id| println!("npc[{id}] leaves: {} nodes", tree.len()));
-    Ok(())
+fn tick(level: &mut Level, tree: &mut Tree<Node>, seconds: f32) {
+    for error in level.tick(tree, seconds) {
+        println!("A script has failed, and the others go on: {error}");
+    }
 }
 
-fn villagers(tree: &Tree<Node>) -> BTreeSet<String> {
-    let ids = tree.find(path!(Hamlet, npc)).into_iter().flat_map(|layer| tree.children(layer));
-    ids.filter_map(|id| tree.name(id)).map(str::to_owned).collect()
+/// Says where each villager is, and whether the gate is open.
+fn state(tree: &Tree<Node>) -> String {
+    let villagers = tree.find(path!(Hamlet, npc)).into_iter().flat_map(|npc| tree.children(npc));
+    let places = villagers.map(|id| {
+        let at = tree[id].transform.translation;
+        format!("{} ({:.0}, {:.0})", tree.name(id).unwrap_or("_"), at.x, at.z)
+    });
+    let is_open = tree.get(path!(Hamlet, gate)).is_some_and(|it| it.transform.translation.y > 0.0);
+    places.chain(is_open.then(|| "the gate is open".to_owned())).collect::<Vec<_>>().join(", ")
 }
 
 #[cfg(test)]
@@ -97,11 +97,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn villagers_come_and_go() -> tree_core::Result<()> {
+    fn one_villager_fails_and_another_goes_on_to_open_the_gate() -> tree_core::Result<()> {
         let mut tree = Tree::new();
         let mut level = load(&mut tree, LEVEL.as_ref())?;
-        (0..12).try_for_each(|_| level.tick(&mut tree, 1.0))?;
-        assert_eq!(Vec::from_iter(villagers(&tree)), ["3", "4", "5", "6"]);
+        let errors: Vec<_> = (0..12).flat_map(|_| level.tick(&mut tree, 1.0)).collect();
+        assert!(
+            matches!(&errors[..], [error] if error.to_string().contains("`inn`")),
+            "{errors:?}"
+        );
+        assert!(state(&tree).ends_with("cat (-5, 2), the gate is open"), "{}", state(&tree));
+        assert!(!tree.contains(path!(Hamlet, plate)));
         Ok(())
     }
 
@@ -111,12 +116,15 @@ mod tests {
         let folder = std::env::temp_dir().join(format!("scripted-{}", std::process::id()));
         std::fs::create_dir_all(&folder)?;
         let (path, mut tree) = (folder.join("level.lua"), Tree::new());
-        std::fs::write(&path, "create('old') function on_tick() create('ticked') end")?;
+        std::fs::write(
+            &path,
+            "create('old') tasks = { a = coroutine.create(function() create('ticked') end) }",
+        )?;
         let mut level = Level::load(&mut tree, &path)?;
 
         std::fs::write(&path, "create('new')\ndelete('nobody')")?;
         assert!(level.reload(&mut tree).unwrap_err().to_string().contains("level.lua:2:"));
-        level.tick(&mut tree, 1.0)?;
+        assert!(level.tick(&mut tree, 1.0).is_empty());
         assert_eq!(tree.outline().to_string(), "root\n├─ old\n└─ ticked");
 
         std::fs::write(&path, "create('new')")?;

@@ -1,11 +1,12 @@
 //! A level that a Lua file builds and steers, and that can be reloaded while it runs.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use tree_core::live::{Live, Report};
-use tree_core::lua::Runtime;
-use tree_core::lua::mlua::Function;
-use tree_core::{Builder, Result, Tree, shape};
+use tree_core::lua::mlua::{Table, Thread};
+use tree_core::lua::{Resumed, Runtime};
+use tree_core::{Builder, Error, Result, Tree, shape};
 
 use crate::{Character, Node, runtime};
 
@@ -14,6 +15,11 @@ use crate::{Character, Node, runtime};
 pub struct Hamlet {
     hero: Character,
     npc: [Character],
+    hamlet: (),
+    gate: (),
+    plate: (),
+    well: (),
+    doorstep: (),
 }
 
 /// A script that has built a tree.
@@ -22,7 +28,6 @@ pub struct Level {
     file: PathBuf,
     lua: Runtime<Node>,
     live: Live<Node>,
-    is_ticking: bool,
     is_hamlet: bool,
 }
 
@@ -48,8 +53,7 @@ impl Level {
     fn load_as(tree: &mut Tree<Node>, file: &Path, is_hamlet: bool) -> Result<Self> {
         let mut lua = runtime()?;
         lua.set_module_folder(crate::folder_of(file));
-        let mut level =
-            Self { file: file.to_owned(), lua, live: Live::new(), is_ticking: false, is_hamlet };
+        let mut level = Self { file: file.to_owned(), lua, live: Live::new(), is_hamlet };
         level.reload(tree).map(|_| level)
     }
 
@@ -65,19 +69,25 @@ impl Level {
         } else {
             self.live.apply(tree, "root", script)?
         };
-        self.is_ticking = self.lua.lua().globals().raw_get::<Function>("on_tick").is_ok();
         Ok(report)
     }
 
-    /// Calls the script's `on_tick`, if it has one.
+    /// Resumes each coroutine in the script's global table `tasks`, in the order of their names.
     ///
-    /// # Errors
-    ///
-    /// If that fails. It is then not called again until the level is reloaded.
-    pub fn tick(&mut self, tree: &mut Tree<Node>, seconds: f32) -> Result<()> {
-        if !self.is_ticking {
-            return Ok(());
+    /// A task that finishes or fails is removed. The errors are returned, and the other tasks go on.
+    pub fn tick(&mut self, tree: &mut Tree<Node>, seconds: f32) -> Vec<Error> {
+        let Ok(tasks) = self.lua.lua().globals().raw_get::<Table>("tasks") else {
+            return Vec::new();
+        };
+        let mut errors = Vec::new();
+        for (name, task) in tasks.pairs::<String, Thread>().flatten().collect::<BTreeMap<_, _>>() {
+            match self.lua.resume::<()>(tree, &task, seconds) {
+                Ok(Resumed::Yielded(())) => continue,
+                Ok(Resumed::Finished(())) => {}
+                Err(error) => errors.push(error),
+            }
+            errors.extend(tasks.raw_remove(name).map_err(Error::from_lua).err());
         }
-        self.lua.call(tree, "on_tick", seconds).inspect_err(|_| self.is_ticking = false)
+        errors
     }
 }

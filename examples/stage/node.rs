@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use tree_core::Path;
 use tree_core::glam::{Quat, Vec3};
 use tree_core::live::{MapIds, Merge};
 use tree_core::lua::LuaNode;
@@ -25,6 +26,8 @@ pub struct Node {
     pub glows: bool,
     /// Hit points.
     pub hp: i32,
+    /// The node that it walks to, or acts on.
+    pub target: Option<Path>,
 }
 
 /// A node that draws nothing.
@@ -83,6 +86,7 @@ impl Default for Node {
             colour: 0x00cc_cccc,
             glows: false,
             hp: 0,
+            target: None,
         }
     }
 }

@@ -2,18 +2,22 @@
 
 #![expect(clippy::unreadable_literal, reason = "colours")]
 
-use tree_core::Result;
-use tree_core::lua::Runtime;
+use std::time::Duration;
+
+use tree_core::lua::{Caller, Runtime};
+use tree_core::{Path, Result};
 
 use crate::{Axe, Character, Node, Sword, Torch};
 
-/// A sandbox with the prefabs that scripts may mount.
+/// A sandbox with the prefabs that scripts may mount, and the functions that they may call.
 ///
 /// # Errors
 ///
 /// If Lua cannot start.
 pub fn runtime() -> Result<Runtime<Node>> {
     let mut lua = Runtime::new()?;
+    lua.limits_mut().time = Duration::from_secs(2);
+    lua.register_function("nearest", nearest)?;
     lua.register("character", |clothes: Option<String>| {
         Character(match clothes.as_deref() {
             Some("red") => 0xc9483b,
@@ -26,6 +30,17 @@ pub fn runtime() -> Result<Runtime<Node>> {
     lua.register("sword", Sword)?;
     lua.register("torch", |height: Option<f32>| Torch(height.unwrap_or(0.6)))?;
     Ok(lua)
+}
+
+/// Returns the child of `among` that is nearest to the node `to`.
+fn nearest(caller: &Caller<Node>, among: Path, to: Path) -> Result<Option<Path>> {
+    let tree = caller.tree();
+    let position = |id| tree.world_transform(id).map(|world| world.translation);
+    let centre = position(caller.find(to)?)?;
+    let distance = |id| position(id).map_or(f32::MAX, |at| at.distance(centre));
+    let found =
+        tree.children(caller.find(among)?).min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+    Ok(found.and_then(|id| caller.path_of(id)))
 }
 
 #[test]

@@ -54,7 +54,7 @@ impl Show {
         }
         let result = match &mut self.source {
             Source::Village(village) => village.advance(&mut self.tree, seconds),
-            Source::Script(level) => level.tick(&mut self.tree, seconds),
+            Source::Script(level) => level.tick(&mut self.tree, seconds).pop().map_or(Ok(()), Err),
             Source::Model(..) => Ok(()),
         };
         self.note(result);

@@ -1,9 +1,15 @@
 //! The sandbox's library answers as that of a stock Lua 5.4 does.
 
+use std::time::Duration;
+
 use tree_core::Tree;
 use tree_core::lua::mlua::Lua;
 
 use crate::{Node, failure, runtime};
+
+const HELPERS: &str = "
+    local function list() local t = {} for i = 1, 3000 do t[i] = i end return t end
+    local function sum(t) local all = 0 for at, n in pairs(t) do all = all + at * n end return all end";
 
 /// One call on each line, right or wrong.
 const CALLS: &str = r##"
@@ -75,20 +81,77 @@ const CALLS: &str = r##"
     string.rep()
     ("x"):bad()
     table.sort({ 1, 2 }, function() error("order") end)
+    string.find()
+    ("a"):find()
+    ("a"):match({})
+    ("a"):find("a", 1.5)
+    ("a"):find("a", "x")
+    ("a"):find("a", math.mininteger)
+    ("a"):match("", math.maxinteger)
+    ("a"):gmatch("", math.maxinteger)()
+    string.find(1234, 3)
+    ("a"):gsub("a")
+    ("a"):gsub("a", true)
+    ("a"):gsub("a", 1.5, "1")
+    ("ab"):gsub(".", setmetatable({}, { __index = function(_, key) return key:upper() end }))
+    select(2, pcall(string.gsub, "a", "a", function() error({ code = 7 }) end)).code
+    ("a"):gsub("a", function() error("text") end)
+    sum(table.move(list(), 1, 2000, 700))
+    sum(table.move(list(), 700, 3000, 1))
+    sum(table.move(list(), 1, 3000, 5, {}))
+    table.move(list(), 1, 2)
+    table.move({}, 1, math.maxinteger, 2)
+    table.move({}, -1, math.maxinteger, 2)
+    (function() local t = list(); table.insert(t, 3, 0); table.insert(t, #t + 1, 9); table.insert(t, 8); return sum(t) end)()
+    (function() local t = list(); return table.remove(t, 3), table.remove(t), table.remove(t, #t + 1), sum(t) end)()
+    table.insert({}, 3, 0)
+    table.insert(nil, 1, 0)
+    table.insert({}, 1, 2, 3)
+    table.insert({}, "x", 2)
+    table.remove({}, 0)
+    table.remove({ 1 }, 5)
+    table.concat(list(), ",")
+    table.concat(list(), 0, 2, 1026)
+    table.concat(list(), ",", 1, 3001)
+    table.concat({}, {})
+    table.concat({ 1 }, "", 1.5)
+    sum({ table.unpack(list()) })
+    select("#", table.unpack({}, -900, 900))
+    table.unpack({ 1, 2, 3 }, 2)
+    table.unpack({}, 1, 1e8)
+    table.unpack({}, "x")
+    table.unpack({}, 1, "x")
+    (function() local t = { 3, 1, 2 }; table.sort(t); return sum(t) end)()
+    (function() local t = { 3, 1, 2 }; table.sort(t, math.ult); return sum(t) end)()
+    table.sort({ 1, "a" })
+    select(2, pcall(table.sort, { {}, {} })):match("attempt.*")
+    table.sort({ 1, 2 }, 3)
+    ("ab"):rep(20001, "-")
+    ("a"):rep(16385)
+    string.rep("a", 1.5)
+    load(("x = 1 "):rep(9000) .. "return x + 1")()
+    load(("x = 1\n"):rep(9000) .. "return +")
+    tonumber("ff", 16)
+    tonumber()
+    utf8.len("\xff")
+    utf8.offset("aé", 3)
 "##;
 
 #[test]
 fn each_call_gives_what_it_gives_in_a_stock_lua() {
     let mut differences = Vec::new();
-    for call in CALLS.trim().lines() {
+    // A time limit replaces more of the library.
+    let times = [Duration::MAX, Duration::from_secs(500)];
+    for (call, time) in CALLS.trim().lines().flat_map(|call| times.map(|time| (call, time))) {
         let source = format!(
-            "local results = table.pack(pcall(function() local all = table.pack({call}) return table.unpack(all, 1, all.n) end))
+            "{HELPERS} local results = table.pack(pcall(function() local all = table.pack({call}) return table.unpack(all, 1, all.n) end))
             for at = 1, results.n do
               results[at] = type(results[at]) == 'function' and 'a function' or tostring(results[at])
             end
             answer = table.concat(results, ', ')"
         );
         let (stock, mut sandbox) = (Lua::new(), runtime::<Node>());
+        sandbox.limits_mut().time = time;
         stock.load(&source).set_name("@calls.lua").exec().unwrap();
         sandbox.run(&mut Tree::new(), "calls.lua", &source).unwrap();
         let [expected, found] =

@@ -1,5 +1,6 @@
 //! The Lua binding. `tests/hosts` runs the same tests, the sandbox's aside, on other backends.
 
+mod arithmetic;
 mod bad_input;
 mod errors;
 mod fields;
@@ -7,8 +8,14 @@ mod host;
 #[cfg(feature = "sandbox")]
 mod library;
 mod parity;
+mod paths;
+#[cfg(feature = "sandbox")]
+mod patterns;
 #[cfg(feature = "sandbox")]
 mod sandbox;
+mod steering;
+#[cfg(feature = "sandbox")]
+mod time;
 mod values;
 mod vectors;
 mod verbs;

@@ -1,6 +1,8 @@
 //! Helpers that the test programs share. The manual's listings run as this crate's doctests.
 
 mod mirror;
+#[cfg(feature = "sandbox")]
+mod patterns;
 mod scratch;
 
 use std::cell::Cell;
@@ -8,6 +10,8 @@ use std::fmt::Debug;
 use std::rc::Rc;
 
 pub use mirror::Mirror;
+#[cfg(feature = "sandbox")]
+pub use patterns::PatternCheck;
 pub use scratch::{Diagnostic, Scratch};
 use tree_core::{ErrorKind, NodeId, Result, Tree};
 

@@ -101,7 +101,7 @@ impl Error {
     }
 
     /// The message without the Rust call.
-    #[cfg(feature = "serde")]
+    #[cfg(any(feature = "serde", feature = "lua-host"))]
     pub(crate) fn reason(&self) -> &str {
         &self.0.message
     }

@@ -87,6 +87,18 @@ impl<T> Tree<T> {
         self.builder().store_mut()
     }
 
+    /// Exchanges the builder for one that may have open blocks, so that its nodes can be read as a tree.
+    #[cfg(feature = "lua-host")]
+    pub(crate) fn swap_builder(&mut self, builder: &mut Builder<T>) {
+        std::mem::swap(&mut self.builder, builder);
+    }
+
+    /// Returns the builder with the blocks that it has open.
+    #[cfg(feature = "lua-host")]
+    pub(crate) fn open_builder(&self) -> &Builder<T> {
+        &self.builder
+    }
+
     #[cfg(feature = "glam")]
     pub(crate) fn spatial_state(&self) -> &SpatialState {
         &self.spatial

@@ -118,6 +118,20 @@ impl<T> Builder<T> {
         }
     }
 
+    /// Returns the path to `slot` from what `root` means here, if it has one.
+    #[cfg(feature = "lua-host")]
+    pub(crate) fn path_to(&self, slot: Slot) -> Option<crate::Path> {
+        let (root, mut names) = (self.origin().root?, Vec::new());
+        let mut next = (slot != root.slot).then_some(slot);
+        while let Some(at) = next {
+            names.push(self.store.name(at)?.as_str().to_owned());
+            let scope = self.store.scope(at);
+            next = if scope == root.scope { None } else { Some(scope.owner()?) };
+        }
+        names.reverse();
+        Some(crate::Path::from_root(names))
+    }
+
     #[inline]
     fn open_within(&self, top: Slot) -> impl Iterator<Item = Slot> {
         let open = self.frames.iter().map(|frame| frame.place.slot);

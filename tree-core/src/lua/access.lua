@@ -2,8 +2,9 @@
 --
 -- A table picks the Rust function for a key, which is quicker than comparing text in Rust. Each of
 -- those functions first returns whether the userdata is ours. If not, the host's metatable decides.
-local getters, setters, missing, length, is_ours, host = ...
-local error, type = error, type
+-- `is_ours` returns `nil` for a value that is no light userdata at all.
+local getters, setters, missing, length, is_ours, operators, vector_parts, host = ...
+local error, pcall, tostring, type = error, pcall, tostring, type
 
 local meta = {}
 for name, value in pairs(host or { __metatable = "self" }) do
@@ -61,10 +62,30 @@ for _, event in pairs({ "__ipairs", "__pairs", "__iter" }) do
   end
 end
 
-if host_tostring then
-  function meta.__tostring(self)
-    return is_ours(self) and "self" or host_tostring(self)
+for event, operator in pairs(operators) do
+  local host_operator = meta[event]
+  meta[event] = function(a, b)
+    if host_operator and (is_ours(a) == false or is_ours(b) == false or not (vector_parts(a) or vector_parts(b))) then
+      return host_operator(a, b)
+    end
+    return operator(a, b)
   end
 end
+
+local function to_string(self)
+  if is_ours(self) then
+    -- Printing must not fail, even after the block has ended.
+    local is_open, kind = pcall(vector_parts, self)
+    return is_open and kind and operators.__tostring(self) or "self"
+  elseif host_tostring then
+    return host_tostring(self)
+  end
+  -- Each backend has its own way to print an address.
+  meta.__tostring = nil
+  local text = tostring(self)
+  meta.__tostring = to_string
+  return text
+end
+meta.__tostring = to_string
 
 return meta

@@ -7,21 +7,27 @@ use mlua::{Function, LightUserData, Lua, MaybeSend, MultiValue, Table, Value};
 
 use super::fault::{Fault, OWN_CHUNK, Outcome, no_panic};
 use super::handles::{Handles, View};
-use super::node::{Field, Form, KIND, Key, Purpose, Source, Why};
+use super::node::{Field, Form, Intake, KIND, Key, Purpose, Source, Why, text_len};
+use super::paths::PathValues;
 use super::session::Shared;
+use super::{vectors, views};
 use crate::builder::Builder;
 
 pub(super) fn install<T: MaybeSend + 'static>(
     shared: &Arc<Shared<T>>,
     lua: &Lua,
+    paths: &PathValues,
 ) -> mlua::Result<()> {
+    let vectors = vectors::install(shared, lua)?;
+    let built_ins = views::install(shared, lua, paths, &vectors.methods)?;
     let (getters, setters) = (lua.create_table()?, lua.create_table()?);
     for key in 0..shared.schema.keys.len() {
         let method = shared.function(lua, move |shared, lua, (this, arguments): (Value, _)| {
             shared.call(lua, key, &this, arguments)
         })?;
+        let built_in: Option<Function> = built_ins.raw_get(shared.schema.keys[key].as_str())?;
         let get = shared.function(lua, move |shared, lua, this| {
-            let value = ours(this, || shared.get(lua, key, this, &method))?;
+            let value = ours(this, || shared.get(lua, key, this, (&method, built_in.as_ref())))?;
             Ok((value.is_some(), value))
         })?;
         let set = shared.function(lua, move |shared, lua, (this, value)| {
@@ -34,10 +40,20 @@ pub(super) fn install<T: MaybeSend + 'static>(
         Ok(ours(this, || shared.missing(this, &key, is_write))?.is_some())
     })?;
     let length = shared.function(lua, |shared, _, this| ours(this, || shared.length(this)))?;
-    let is_ours = lua.create_function(|_, this| Ok(Handles::is_handle(this)))?;
+    let is_ours =
+        lua.create_function(|_, it: Value| Ok(it.as_light_userdata().map(Handles::is_handle)))?;
     let host = lua.type_metatable::<LightUserData>();
     let chunk = lua.load(include_str!("access.lua")).set_name(OWN_CHUNK);
-    let meta: Table = chunk.call((getters, setters, missing, length, is_ours, host))?;
+    let meta: Table = chunk.call((
+        getters,
+        setters,
+        missing,
+        length,
+        is_ours,
+        vectors.operators,
+        vectors.parts,
+        host,
+    ))?;
     lua.set_type_metatable::<LightUserData>(Some(meta));
     Ok(())
 }
@@ -51,7 +67,11 @@ impl<T: 'static> Shared<T> {
     /// Returns the part of a node's value that `view` stands for, to read. It is a `&mut` only
     /// because the accessors of a [`LuaNode`](super::LuaNode) need one.
     #[inline]
-    fn value<'a>(&self, builder: &'a mut Builder<T>, view: &View) -> Outcome<&'a mut dyn Any> {
+    pub(super) fn value<'a>(
+        &self,
+        builder: &'a mut Builder<T>,
+        view: &View,
+    ) -> Outcome<&'a mut dyn Any> {
         self.part(builder.store_mut().value_mut_unnoted(view.slot), view)
     }
 
@@ -108,12 +128,21 @@ impl<T: 'static> Shared<T> {
         })
     }
 
-    fn get(&self, lua: &Lua, key: Key, this: LightUserData, method: &Function) -> Outcome<Value> {
+    fn get(
+        &self,
+        lua: &Lua,
+        key: Key,
+        this: LightUserData,
+        (method, built_in): (&Function, Option<&Function>),
+    ) -> Outcome<Value> {
         self.with(|session| {
             let (schema, view) = (&self.schema, session.handles.get(this)?);
             let owner = &schema[view.ty];
             if owner.methods.iter().any(|method| method.key == key) {
                 return Ok(Value::Function(method.clone()));
+            }
+            if let Some(built_in) = built_in.filter(|_| self.has_built_in(view, key)) {
+                return Ok(Value::Function(built_in.clone()));
             }
             let mut value = self.value(&mut session.builder, view)?;
             let field = match self.field(view, value, key) {
@@ -157,18 +186,20 @@ impl<T: 'static> Shared<T> {
             }
             let ty = field.map_or(view.ty, |field| field.ty);
             if let Form::Leaf(leaf) = &self.schema[ty].form
+                && let Some(set) = &leaf.set
                 && let Some(part) = field.and_then(|field| self.schema.project(value, field.at))
             {
                 self.or_stop(session.text_bytes.spend(text_len(&new)), lua)?;
-                return (leaf.set)(part, new, lua)
-                    .map(|()| None)
-                    .map_err(|error| refused(error.into()));
+                return set(part, new, lua).map(|()| None).map_err(|error| refused(error.into()));
             }
             Ok(Some((field, ty, new)))
         })?;
         let Some((field, ty, new)) = composite else { return Ok(()) };
         // Reading a table may run its `__index`, which may use `self` and the verbs.
-        let write = self.schema.prepare(ty, new, &mut (self, lua), lua).map_err(refused)?;
+        let write = self
+            .schema
+            .prepare(ty, new, Intake { source: self, lua, takes_here: false })
+            .map_err(refused)?;
         self.with(|session| {
             let value = self.value_mut(&mut session.builder, session.handles.get(this)?)?;
             let part = match field {
@@ -190,9 +221,9 @@ impl<T: 'static> Shared<T> {
         if method.changes && view.is_read_only {
             return Err(Fault::script(format!("cannot call `{name}` on a read-only field")));
         }
+        self.watchdog.check_time(lua)?;
         let callee = format_args!("`{name}`");
-        let arguments =
-            schema.arguments(&callee, &method.arguments, given, &mut (self, lua), lua)?;
+        let arguments = schema.arguments(&callee, &method.arguments, given, self, lua)?;
         self.with(|session| {
             let lend = if method.changes { Self::value_mut } else { Self::value };
             let value = lend(self, &mut session.builder, &view)?;
@@ -204,29 +235,16 @@ impl<T: 'static> Shared<T> {
     }
 }
 
-#[inline]
-fn text_len(value: &Value) -> usize {
-    value.as_string().map_or(0, |text| text.as_bytes().len())
-}
-
-impl<T: 'static> Source for (&Shared<T>, &Lua) {
-    fn copy_of(&mut self, handle: LightUserData, lua: &Lua) -> Result<Value, Why> {
-        let shared = self.0;
-        let copy = shared.with(|session| {
-            let view = session.handles.get(handle)?;
-            let value = shared.value(&mut session.builder, view)?;
-            Ok(shared.schema.export(view.ty, value, Purpose::Copy, lua))
-        });
-        Ok(copy.map_err(Why::Fault)??)
+impl<T: 'static> Source for Shared<T> {
+    fn copy_of(&self, handle: LightUserData, lua: &Lua) -> Result<Value, Why> {
+        self.export(lua, handle, Purpose::Copy).map_err(Why::Fault)
     }
 
-    fn charge(&mut self, value: &Value) -> Result<(), Why> {
-        let ((shared, lua), len) = (*self, text_len(value));
+    #[inline]
+    fn charge(&self, len: usize, lua: &Lua) -> Result<(), Why> {
         if len == 0 {
             return Ok(());
         }
-        shared
-            .with(|session| shared.or_stop(session.text_bytes.spend(len), lua))
-            .map_err(Why::Fault)
+        self.with(|session| self.or_stop(session.text_bytes.spend(len), lua)).map_err(Why::Fault)
     }
 }

@@ -1,24 +1,30 @@
 //! Reads the arguments of a verb: names, paths and blocks.
 
-use mlua::{BorrowedStr, Function, Table, Value};
+use mlua::{BorrowedStr, Function, Value};
 
 use super::fault::{Fault, Outcome};
-use super::node::{describe_value, large_integer};
+use super::node::describe_value;
+use super::paths::{PathValues, check_len, integer, text};
 use crate::error::{Error, ErrorKind};
-use crate::name::{AsName, Name, NameRef, checked_name};
+use crate::name::{Name, NameRef, checked_name};
 use crate::path::{Path, Route, Sealed, Segments, Steps};
-
-/// The longest path, in bytes. The copies that Rust makes of a path are outside Lua's own limit.
-const MAX_PATH_LEN: usize = 1 << 20;
-
-/// From each path value to its keys, after a first item that says whether it starts at `root`.
-#[derive(Clone)]
-pub(super) struct PathValues(pub(super) Table);
 
 pub(super) enum PathArgument {
     Text(BorrowedStr),
     Integer([NameRef<'static>; 1]),
     Value(Path),
+}
+
+impl PathArgument {
+    /// Returns whether following it takes much longer than reading the clock.
+    #[inline]
+    pub(super) fn is_long(&self) -> bool {
+        match self {
+            Self::Text(text) => text.len() > 256,
+            Self::Integer(_) => false,
+            Self::Value(path) => path.names().map(str::len).sum::<usize>() > 256,
+        }
+    }
 }
 
 impl Sealed for PathArgument {
@@ -48,42 +54,6 @@ pub(super) fn block(verb: &str, value: Value) -> Outcome<Function> {
 #[inline]
 pub(super) fn no_more(verb: &str, extra: &Value) -> Outcome<()> {
     if extra.is_nil() { Ok(()) } else { Err(wrong(verb, "no further argument", extra)) }
-}
-
-/// The name that a number stands for. A float counts only where it is exactly one integer.
-#[inline]
-#[allow(clippy::cast_possible_truncation, reason = "checked to be whole and small")]
-fn integer(value: &Value) -> Outcome<Option<NameRef<'static>>> {
-    use crate::name::Integer;
-    match *value {
-        Value::Integer(number) => Ok(Some(number.name())),
-        Value::Number(number) if number.fract() == 0.0 && number.abs() <= 2_f64.powi(53) => {
-            Ok(Some((number as i64).name()))
-        }
-        Value::Number(number) => {
-            let message = format!("{number:?} cannot be a name: it is not an exact whole number");
-            Err(Error::new(ErrorKind::InvalidName, message).into())
-        }
-        _ => Ok(large_integer(value).map(Integer::name)),
-    }
-}
-
-#[inline]
-fn text(value: &Value) -> Outcome<Option<BorrowedStr>> {
-    let Value::String(text) = value else { return Ok(None) };
-    text.to_str().map(Some).map_err(|_| {
-        let message = format!("{} is not UTF-8; save the script as UTF-8", describe_value(value));
-        Error::new(ErrorKind::InvalidName, message).into()
-    })
-}
-
-#[inline]
-fn check_len(len: usize) -> Outcome<()> {
-    if len > MAX_PATH_LEN {
-        let message = format!("a path in Lua may have at most {MAX_PATH_LEN} bytes");
-        return Err(Error::new(ErrorKind::Limit, message).into());
-    }
-    Ok(())
 }
 
 impl PathValues {
@@ -131,23 +101,5 @@ impl PathValues {
                 Err(Error::new(ErrorKind::InvalidName, message).into())
             }
         }
-    }
-
-    /// The path that `value` stands for, if it was made by indexing `root` or `here`.
-    pub(super) fn read(&self, value: &Value) -> Outcome<Option<Path>> {
-        let Some(keys) = self.0.raw_get::<Option<Table>>(value)? else { return Ok(None) };
-        let mut path = if keys.raw_get(1)? { Path::root() } else { Path::default() };
-        let mut len = 0;
-        for key in keys.sequence_values::<Value>().skip(1) {
-            let key = key?;
-            if let Some(text) = text(&key)? {
-                len += text.len() + 1;
-                check_len(len)?;
-                path = path.join(text.as_name())?;
-            } else if let Some(name) = integer(&key)? {
-                path = path.join(name)?;
-            }
-        }
-        Ok(Some(path))
     }
 }

@@ -3,14 +3,30 @@
 use std::fmt::Write;
 
 use super::node::{Form, KIND, Schema, Type, TypeIndex};
+use super::session::Shared;
+
+/// The server does not let a class inherit its operators.
+const OPERATORS: &str = "\
+---@operator add: tree.Vector
+---@operator sub: tree.Vector
+---@operator mul: tree.Vector
+---@operator div: tree.Vector
+---@operator unm: tree.Vector";
 
 /// `root` is the class of that path value.
-pub(super) fn write(schema: &Schema, node: TypeIndex, prefabs: &[String], root: &str) -> String {
+pub(super) fn write<T>(shared: &Shared<T>, prefabs: &[String], root: &str) -> String {
+    let Shared { schema, node, .. } = shared;
+    let node = *node;
     let prefabs: String = prefabs.iter().flat_map(|name| ["|".to_owned(), quoted(name)]).collect();
     let mut text = include_str!("verbs.d.lua")
         .replace("$ROOT", root)
         .replace("$NODE", &class(schema, node))
         .replace("$PREFABS", &format!("function{prefabs}"));
+    text += &include_str!("vectors.d.lua").replace("--$OPERATORS", OPERATORS);
+    #[cfg(feature = "glam")]
+    if schema.is_spatial(shared.value_type) {
+        text += &include_str!("spatial.d.lua").replace("$NODE", &class(schema, node));
+    }
     for (index, ty) in schema.types() {
         if index == node || matches!(ty.form, Form::Record | Form::Vector) && !ty.is_plain_enum() {
             // Writing to a `String` cannot fail.
@@ -18,6 +34,41 @@ pub(super) fn write(schema: &Schema, node: TypeIndex, prefabs: &[String], root: 
         }
     }
     text
+}
+
+/// Returns the declaration of a global function. The classes of its schema are not written.
+pub(super) fn function(
+    schema: &Schema,
+    name: &str,
+    parameters: &[TypeIndex],
+    result: TypeIndex,
+) -> String {
+    let arguments = parameters
+        .iter()
+        .zip(1..)
+        .map(|(&ty, at)| format!("arg{at}: {}", loose_annotation(schema, ty)));
+    let (arguments, result) =
+        (arguments.collect::<Vec<_>>().join(", "), loose_annotation(schema, result));
+    let global = Some(key(name))
+        .filter(|key| key == name)
+        .unwrap_or_else(|| format!("_G[{}]", quoted(name)));
+    format!("\n---@type fun({arguments}): {result}\n{global} = nil\n")
+}
+
+/// Like [`annotation`], without the names of classes.
+fn loose_annotation(schema: &Schema, index: TypeIndex) -> String {
+    let ty = &schema[index];
+    match &ty.form {
+        Form::Wrapper(wrapper) if wrapper.is_optional => {
+            loose_annotation(schema, wrapper.inner) + "|nil"
+        }
+        Form::Wrapper(wrapper) => loose_annotation(schema, wrapper.inner),
+        Form::Record | Form::Vector if ty.vector_kind.is_some() => {
+            "tree.Vector|number[]".to_owned()
+        }
+        Form::Record | Form::Vector if !ty.is_plain_enum() => "any".to_owned(),
+        _ => annotation(schema, index),
+    }
 }
 
 /// Two Rust types may have one name, and their classes may not.
@@ -78,7 +129,19 @@ fn write_class(
     ty: &Type,
 ) -> std::fmt::Result {
     let (class, mut table) = (class(schema, index), Vec::new());
-    writeln!(text, "\n---@class (exact) {class}")?;
+    if ty.vector_kind.is_some() {
+        writeln!(text, "\n---@class (exact) {class}: tree.Vector\n{OPERATORS}")?;
+    } else {
+        writeln!(text, "\n---@class (exact) {class}")?;
+    }
+    let own_keys = || ty.fields.iter().map(|it| it.key).chain(ty.methods.iter().map(|it| it.key));
+    for (name, signature) in
+        [("copy", format!("): {class}")), ("equals", ", other: any): boolean".to_owned())]
+    {
+        if own_keys().all(|key| schema.keys[key] != name) {
+            writeln!(text, "---@field {name} fun(self: {class}{signature}")?;
+        }
+    }
     if !ty.variants.is_empty() {
         writeln!(text, "---@field {KIND} {}", kinds(ty))?;
         table.push(format!("{KIND}: {}", kinds(ty)));
@@ -106,5 +169,6 @@ fn write_class(
         (Form::Vector, Some(item)) => format!("|{}[]", annotation(schema, item.ty)),
         _ => String::new(),
     };
-    writeln!(text, "\n---@alias {class}.Table {{ {} }}{list}", table.join(", "))
+    let value = if ty.vector_kind.is_some() { "|tree.Vector" } else { "" };
+    writeln!(text, "\n---@alias {class}.Table {{ {} }}{list}{value}", table.join(", "))
 }

@@ -1,9 +1,56 @@
-//! The functions in a Lua table, for suggesting one in place of a misspelt name.
+//! Finding a script's function by its name, and adding a global that must not replace the host's.
 
-use mlua::{Table, Value};
+use mlua::{Function, Lua, Table, Value};
 use tree_shared::Nearest;
 
-/// The end of a message about a function that `table` lacks.
+use crate::error::{Error, ErrorKind, Result};
+
+/// How many `__index` tables a search follows, so that a loop of them ends.
+const MAX_ANCESTORS: usize = 32;
+
+/// Sets the global `name`, unless the host has one. That of an earlier runtime is replaced.
+pub(super) fn offer(lua: &Lua, name: &str, function: Function) -> mlua::Result<()> {
+    let key = format!("tree-core.global.{name}");
+    let present = member(&lua.globals(), name);
+    if present.is_nil() || present == lua.named_registry_value(&key)? {
+        lua.globals().set(name, &function)?;
+        lua.set_named_registry_value(&key, function)?;
+    }
+    Ok(())
+}
+
+/// Returns `table[name]`. It follows `__index` only to tables, since a function would run outside the limits.
+fn member(table: &Table, name: &str) -> Value {
+    let parent = |table: &Table| table.metatable()?.raw_get("__index").ok();
+    let mut tables = std::iter::successors(Some(table.clone()), parent).take(MAX_ANCESTORS);
+    tables
+        .find_map(|table| table.raw_get(name).ok().filter(|it: &Value| !it.is_nil()))
+        .unwrap_or_default()
+}
+
+/// Returns the global function `name`, or else the function that its dotted parts lead to.
+#[track_caller]
+pub(super) fn function(lua: &Lua, name: &str) -> Result<Function> {
+    let (mut table, mut rest) = (lua.globals(), name);
+    let mut found = member(&table, name);
+    while found.is_nil()
+        && let Some((first, below)) = rest.split_once('.')
+        && let Value::Table(inner) = member(&table, first)
+    {
+        found = member(&inner, below);
+        (table, rest) = (inner, below);
+    }
+    if let Value::Function(function) = found {
+        return Ok(function);
+    }
+    let hint = near_function(&table, rest);
+    Err(Error::new(
+        ErrorKind::Script,
+        format!("no script defines a global function `{name}`{hint}"),
+    ))
+}
+
+/// Returns the end of a message about a function that `table` lacks.
 pub(super) fn near_function(table: &Table, wanted: &str) -> String {
     let mut names = function_names(table);
     names.truncate(4096);

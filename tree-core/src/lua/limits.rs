@@ -1,5 +1,7 @@
 //! What one run may use.
 
+use std::time::Duration;
+
 use crate::error::{Error, ErrorKind};
 
 /// What one run or call of a script may use. Going past a limit fails it with
@@ -18,13 +20,17 @@ use crate::error::{Error, ErrorKind};
 /// # Ok::<(), tree_core::Error>(())
 /// ```
 ///
-/// A call counts as one instruction, however long it takes: a string pattern that backtracks, a verb on
-/// a large subtree, or one of the host's own functions, methods and prefabs.
+/// A call counts as one instruction, however long it takes. So set [`time`](Self::time) as well, or a
+/// script can hang the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
     /// Lua instructions, counted in thousands: 500 million. Only in the sandbox.
     pub instructions: u64,
+    /// Time by the clock. It is `Duration::MAX` by default, which is no limit. Only in the sandbox.
+    ///
+    /// A run ends a little after its time is up. The manual's page on embedding Lua says how much.
+    pub time: Duration,
     /// Bytes by which Lua's heap may grow: 256 MiB. All runs together may keep four times as many.
     /// Only in the sandbox.
     pub memory: usize,
@@ -43,6 +49,7 @@ impl Limits {
     /// No limits, for scripts that you trust. They run faster, since nothing counts instructions.
     pub const NONE: Self = Self {
         instructions: u64::MAX,
+        time: Duration::MAX,
         memory: usize::MAX,
         nodes: usize::MAX,
         name_bytes: usize::MAX,
@@ -55,6 +62,7 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             instructions: 500_000_000,
+            time: Duration::MAX,
             memory: 256 << 20,
             nodes: 4_000_000,
             name_bytes: 128 << 20,

@@ -34,14 +34,14 @@ mod access;
 mod arguments;
 mod definitions;
 mod fault;
-mod fuse;
 mod globals;
 mod handles;
+mod host;
 mod limits;
-#[cfg(feature = "lua")]
-mod modules;
 mod node;
+mod paths;
 mod prefabs;
+mod running;
 mod runtime;
 #[cfg(feature = "lua")]
 mod sandbox;
@@ -49,13 +49,18 @@ mod session;
 mod shape_classes;
 mod source;
 mod thrown;
+mod vectors;
 mod verbs;
+mod views;
+mod watchdog;
 
+pub use host::{Caller, HostFn};
 pub use limits::Limits;
 /// The version of `mlua` that this crate is built with.
 pub use mlua;
 pub use node::{Description, LuaNode, Method};
 pub use prefabs::PrefabFn;
+pub use running::Resumed;
 pub use runtime::Runtime;
 
 pub use crate::builder::Target;

@@ -1,11 +1,17 @@
 -- The path values `root` and `here`. Indexing one gives a longer one, so each is an empty table,
 -- and its keys are kept aside.
-local print_path, is_large_integer = ...
+
+---@type fun(keys_of: table, value: table): string, fun(keys_of: table, a: any, b: any): boolean, fun(key: any): boolean
+local print_path, are_equal, is_large_integer = ...
 local error, setmetatable, type = error, setmetatable, type
 
+---From each path value to its keys. The first item says whether the path starts at `root`.
+---@type table<table, any[]>
 local keys_of = setmetatable({}, { __mode = "k" })
 local meta = { __metatable = "path" }
 
+---@param keys any[]
+---@return table
 local function path(keys)
   local value = setmetatable({}, meta)
   keys_of[value] = keys
@@ -34,4 +40,8 @@ function meta.__tostring(value)
   return print_path(keys_of, value)
 end
 
-return keys_of, path({ true }), path({ false })
+function meta.__eq(a, b)
+  return are_equal(keys_of, a, b)
+end
+
+return keys_of, path

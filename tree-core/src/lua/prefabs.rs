@@ -72,7 +72,7 @@ pub(super) fn wrap<T: MaybeSend + 'static, Signature, Make: PrefabFn<T, Signatur
     let what = format!("the prefab \"{name}\"");
     let (schema, parameters) = Schema::of(Make::parameters).map_err(mlua::Error::runtime)?;
     shared.function(lua, move |shared, lua, given: MultiValue| {
-        let arguments = schema.arguments(&what, &parameters, given, &mut (shared, lua), lua)?;
+        let arguments = schema.arguments(&what, &parameters, given, shared, lua)?;
         shared.with(|session| {
             let before = session.builder.store().len();
             let mounted = no_panic(|| what.clone(), || make.mount(arguments, &mut session.builder));

@@ -1,21 +1,21 @@
-//! The host's side: running scripts, calling their functions, and passing prefabs both ways.
+//! The host's side: making a runtime, and offering prefabs and functions to its scripts.
 
+use std::collections::BTreeMap;
 use std::fmt;
-use std::path::Path;
 use std::sync::Arc;
 
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, MaybeSend, Table, Value};
+use mlua::{Lua, MaybeSend, Table};
 
-use super::fault::explain;
+use super::host::{self, HostFn};
 use super::limits::Limits;
 use super::node::{LuaNode, Schema};
+use super::paths::PathValues;
 use super::prefabs::{self, PrefabFn};
 #[cfg(feature = "lua")]
 use super::sandbox::Sandbox;
 use super::session::Shared;
-use super::thrown::{Catcher, Thrown};
-use super::{access, definitions, globals, shape_classes, source, verbs};
-use crate::builder::{Builder, Prefab, Target};
+use super::thrown::Catcher;
+use super::{access, definitions, globals, shape_classes, verbs};
 use crate::error::{Error, ErrorKind, Result};
 use crate::shape::SceneShape;
 
@@ -41,12 +41,14 @@ use crate::shape::SceneShape;
 /// # Ok::<(), tree_core::Error>(())
 /// ```
 pub struct Runtime<T> {
-    lua: Lua,
-    shared: Arc<Shared<T>>,
+    pub(super) lua: Lua,
+    pub(super) shared: Arc<Shared<T>>,
     prefabs: Table,
-    limits: Limits,
+    /// The text for a definition file, by the name of each registered function.
+    functions: BTreeMap<String, String>,
+    pub(super) limits: Limits,
     #[cfg(feature = "lua")]
-    sandbox: Option<Sandbox>,
+    pub(super) sandbox: Option<Sandbox>,
 }
 
 #[track_caller]
@@ -68,9 +70,8 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     #[track_caller]
     pub fn new() -> Result<Self> {
         let mut runtime = Self::install(set_up(Sandbox::lua())?, true)?;
-        let fuse = Arc::clone(&runtime.shared.fuse);
-        runtime.sandbox =
-            Some(set_up(Sandbox::install(&runtime.lua, fuse, &runtime.shared.catcher))?);
+        let Shared { watchdog, catcher, .. } = &*runtime.shared;
+        runtime.sandbox = Some(set_up(Sandbox::install(&runtime.lua, watchdog, catcher))?);
         Ok(runtime)
     }
 
@@ -80,7 +81,7 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     /// changed when [`run`](Self::run) or [`run_file`](Self::run_file) is next called. Calling this
     /// method again forgets all modules. It does nothing on a host's own `Lua`, whose `require` is
     /// the host's.
-    pub fn set_module_folder(&mut self, folder: impl AsRef<Path>) {
+    pub fn set_module_folder(&mut self, folder: impl AsRef<std::path::Path>) {
         if let Some(Sandbox { modules, .. }) = &self.sandbox {
             modules.set_folder(folder.as_ref());
         }
@@ -90,7 +91,7 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
 impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     /// Puts the verbs into a Lua state of your own, in place of any earlier runtime's.
     ///
-    /// The sandbox, and the limits on instructions and memory, are then yours to provide. A
+    /// The sandbox, and the limits on instructions, time and memory, are then yours to provide. A
     /// metatable that the state has for light userdata keeps working for your own.
     ///
     /// # Errors
@@ -108,12 +109,14 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
             Err(why) => return Err(Error::new(ErrorKind::Other, why)),
         };
         let shared = Arc::new(Shared::new(schema, node, set_up(Catcher::new(&lua))?));
-        let prefabs = set_up(verbs::install(&shared, &lua, is_sandboxed))?;
-        set_up(access::install(&shared, &lua))?;
+        let paths = set_up(PathValues::install(&lua))?;
+        let prefabs = set_up(verbs::install(&shared, &lua, &paths, is_sandboxed))?;
+        set_up(access::install(&shared, &lua, &paths))?;
         Ok(Self {
             lua,
             shared,
             prefabs,
+            functions: BTreeMap::new(),
             limits: Limits::default(),
             #[cfg(feature = "lua")]
             sandbox: None,
@@ -135,62 +138,6 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     /// What each run or call may use, to change.
     pub fn limits_mut(&mut self) -> &mut Limits {
         &mut self.limits
-    }
-
-    /// Runs `source`, whose errors are given under `name`. A byte order mark and a shebang are skipped.
-    ///
-    /// # Errors
-    ///
-    /// If the script does not compile, or fails.
-    #[track_caller]
-    pub fn run(
-        &mut self,
-        target: &mut impl Target<T>,
-        name: &str,
-        source: impl AsRef<[u8]>,
-    ) -> Result<()> {
-        let script = source::compile(&self.lua, name, source.as_ref())?;
-        #[cfg(feature = "lua")]
-        if let Some(sandbox) = &self.sandbox {
-            sandbox.modules.forget_changed();
-        }
-        target.__builder().transact(|builder| self.execute(builder, &script, ()))
-    }
-
-    /// Runs a file of up to 64 MiB.
-    ///
-    /// # Errors
-    ///
-    /// As for [`run`](Self::run), and `Other` if the file cannot be read.
-    #[track_caller]
-    pub fn run_file(&mut self, target: &mut impl Target<T>, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        self.run(target, &path.display().to_string(), source::read(path)?)
-    }
-
-    /// Calls a global function that a script has defined. Pass several arguments as a tuple.
-    ///
-    /// # Errors
-    ///
-    /// If there is no such function, if it fails, or if what it returns is no `R`.
-    #[track_caller]
-    pub fn call<R: FromLuaMulti>(
-        &mut self,
-        target: &mut impl Target<T>,
-        function: &str,
-        arguments: impl IntoLuaMulti,
-    ) -> Result<R> {
-        let function = self.global(function)?;
-        target.__builder().transact(|builder| self.execute(builder, &function, arguments))
-    }
-
-    /// A global Lua function as a prefab, for `mount` in Rust.
-    pub fn prefab<'a, A: IntoLuaMulti>(
-        &'a self,
-        function: &'a str,
-        arguments: A,
-    ) -> impl Prefab<T> + use<'a, T, A> {
-        move |builder: &mut Builder<T>| self.execute(builder, &self.global(function)?, arguments)
     }
 
     /// Lets scripts mount a prefab from Rust as `mount("name", …)`. `make` gets the further
@@ -229,6 +176,42 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
         set_up(self.prefabs.raw_set(name, prefab))
     }
 
+    /// Sets the global `name` to a function that can read the tree.
+    ///
+    /// Its arguments are checked as values for fields are. The verbs fail with
+    /// [`Locked`](ErrorKind::Locked) while it runs, and a panic in it ends the run with an error.
+    ///
+    /// ```
+    /// # #[cfg(feature = "lua")] {
+    /// use tree_core::lua::{Caller, Runtime};
+    /// use tree_core::{Path, Result, scene};
+    ///
+    /// let mut tree = scene!({ create(npc, { create(ann = 3); create(bob = 9) }) })?;
+    /// let mut lua = Runtime::<u32>::new()?;
+    /// lua.register_function("strongest", |caller: &Caller<u32>, among: Path| -> Result<_> {
+    ///     let (tree, group) = (caller.tree(), caller.find(among)?);
+    ///     Ok(tree.children(group).max_by_key(|&id| tree[id]).and_then(|id| caller.path_of(id)))
+    /// })?;
+    /// lua.run(&mut tree, "plague.lua", "delete(strongest(root.npc))")?;
+    /// assert!(!tree.contains("npc.bob"));
+    /// # }
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`register`](Self::register).
+    #[track_caller]
+    pub fn register_function<Signature>(
+        &mut self,
+        name: &str,
+        function: impl HostFn<T, Signature>,
+    ) -> Result<()> {
+        let (function, definition) = set_up(host::wrap(&self.shared, &self.lua, name, function))?;
+        self.functions.insert(name.to_owned(), definition);
+        set_up(self.lua.globals().raw_set(name, function))
+    }
+
     /// The text of a definition file for the Lua language server, with the verbs, the fields of `T`
     /// and the registered prefabs. Save it beside the scripts, and editors complete and check them.
     #[must_use]
@@ -259,65 +242,8 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
 
     fn definitions_with_root(&self, root: &str) -> String {
         let prefabs = globals::function_names(&self.prefabs);
-        definitions::write(&self.shared.schema, self.shared.node, &prefabs, root)
-    }
-
-    #[track_caller]
-    fn global(&self, name: &str) -> Result<Function> {
-        // A raw read, because a script's `__index` on the globals would run outside the limits.
-        let globals = self.lua.globals();
-        if let Ok(Value::Function(function)) = globals.raw_get(name) {
-            return Ok(function);
-        }
-        let hint = globals::near_function(&globals, name);
-        Err(Error::new(
-            ErrorKind::Script,
-            format!("no script defines a global function `{name}`{hint}"),
-        ))
-    }
-
-    /// Calls `function` at the builder's current node, in a transaction that the caller has opened.
-    fn execute<R: FromLuaMulti>(
-        &self,
-        builder: &mut Builder<T>,
-        function: &Function,
-        arguments: impl IntoLuaMulti,
-    ) -> Result<R> {
-        self.shared.lend(builder, &self.limits, || {
-            let result = self.within_limits(|| {
-                function.call(arguments).map_err(|error| Thrown::into_text(error, &self.lua))
-            });
-            let script = || {
-                let source = function.info().source.unwrap_or_default();
-                source.strip_prefix(['@', '=']).unwrap_or("Lua").to_owned()
-            };
-            let error = match (result, self.shared.fuse.reset()) {
-                (Ok(value), None) => return Ok(value),
-                (_, Some(error)) => error.at(&script()),
-                (Err(error), None) => explain(&error, &script()),
-            };
-            #[cfg(feature = "lua")]
-            if let Some(sandbox) = &self.sandbox {
-                if error.kind() == ErrorKind::Limit {
-                    // What the run left behind would count against the next one.
-                    let _ = self.lua.gc_collect();
-                }
-                return Err(sandbox.recognise(error));
-            }
-            Err(error)
-        })
-    }
-
-    fn within_limits<R>(&self, run: impl FnOnce() -> mlua::Result<R>) -> mlua::Result<R> {
-        self.shared.fuse.reset();
-        #[cfg(feature = "lua")]
-        if let Some(mut sandbox) = self.sandbox.as_ref() {
-            let sandbox =
-                crate::finally::Finally::new(&mut sandbox, |sandbox| sandbox.end(&self.lua));
-            sandbox.begin(&self.lua, &self.limits)?;
-            return run();
-        }
-        run()
+        let functions: String = self.functions.values().map(String::as_str).collect();
+        definitions::write(&self.shared, &prefabs, root) + &functions
     }
 }
 

@@ -8,11 +8,11 @@ use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, MaybeSend};
 
 use super::fault::{Fault, Outcome};
-use super::fuse::{Fuse, lock};
 use super::handles::Handles;
 use super::limits::{Allowance, Limits};
 use super::node::{Form, Projection, Schema, TypeIndex};
 use super::thrown::Catcher;
+use super::watchdog::{Watchdog, lock};
 use crate::builder::{Builder, Holder};
 use crate::error::{Error, ErrorKind, Result};
 use crate::finally::Finally;
@@ -20,11 +20,13 @@ use crate::storage::Store;
 
 pub(super) struct Shared<T> {
     pub(super) schema: Schema,
+    /// The type `T`.
+    pub(super) value_type: TypeIndex,
     /// The type of `self`: that of `T`, or of the field that it stands for.
     pub(super) node: TypeIndex,
     /// The steps from a `T` to its `self`.
     pub(super) node_path: Vec<Projection>,
-    pub(super) fuse: Arc<Fuse>,
+    pub(super) watchdog: Arc<Watchdog>,
     pub(super) catcher: Arc<Catcher>,
     session: Mutex<Option<Session<T>>>,
 }
@@ -50,8 +52,11 @@ pub(super) fn stack_address() -> usize {
 }
 
 impl<T> Shared<T> {
-    pub(super) fn new(schema: Schema, mut node: TypeIndex, catcher: Catcher) -> Self {
-        let mut node_path = Vec::new();
+    pub(super) fn new(mut schema: Schema, value_type: TypeIndex, catcher: Catcher) -> Self {
+        for name in super::views::METHODS {
+            schema.key(name);
+        }
+        let (mut node, mut node_path) = (value_type, Vec::new());
         while let Form::Wrapper(wrapper) = &schema[node].form
             && !wrapper.is_optional
         {
@@ -60,7 +65,15 @@ impl<T> Shared<T> {
         }
         #[allow(clippy::arc_with_non_send_sync, reason = "it is `Send` with `mlua`'s `send`")]
         let catcher = Arc::new(catcher);
-        Self { schema, node, node_path, fuse: Arc::default(), catcher, session: Mutex::new(None) }
+        Self {
+            schema,
+            value_type,
+            node,
+            node_path,
+            watchdog: Arc::default(),
+            catcher,
+            session: Mutex::new(None),
+        }
     }
 
     /// Lets Lua's functions have `builder` while `run` runs.
@@ -111,11 +124,11 @@ impl<T> Shared<T> {
     /// Passes `f` the current run.
     #[inline]
     pub(super) fn with<R>(&self, f: impl FnOnce(&mut Session<T>) -> Outcome<R>) -> Outcome<R> {
-        self.fuse.check()?;
+        self.watchdog.check()?;
         let why = match self.try_lock().as_deref_mut() {
             Some(Some(session)) => return f(session),
             Some(None) => "no script is running on a tree; start one with `Runtime::run` or `call`",
-            None => "the tree is locked while a Rust method or prefab runs",
+            None => "the tree is locked while a Rust method, function or prefab runs",
         };
         Err(Error::new(ErrorKind::Locked, why).into())
     }
@@ -123,7 +136,7 @@ impl<T> Shared<T> {
     /// Makes a failure final: no `pcall` can get past it.
     #[inline]
     pub(super) fn or_stop<R>(&self, result: Result<R>, lua: &Lua) -> Outcome<R> {
-        result.map_err(|error| self.fuse.blow(error, lua))
+        result.map_err(|error| self.watchdog.stop(error, lua))
     }
 }
 

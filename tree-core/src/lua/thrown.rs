@@ -9,11 +9,11 @@ use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
-use mlua::{Function, IntoLuaMulti, Lua, MultiValue, RegistryKey, Value};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, RegistryKey, Value};
 
 use super::fault::{OUT_OF_MEMORY, OWN_CHUNK, cause, is_overflow, is_yield_in_block, split_place};
-use super::fuse::lock;
 use super::node::describe_value;
+use super::watchdog::lock;
 
 /// An error that Lua code has raised.
 #[derive(Debug)]
@@ -99,37 +99,18 @@ impl Catcher {
         self.is_needed.store(true, Ordering::Relaxed);
     }
 
-    /// Calls `function` for its effects.
+    /// Calls `function`. `R` must take any values, as `()`, `Value` and `MultiValue` do.
     #[inline]
-    pub(super) fn run(
+    pub(super) fn call<R: FromLuaMulti>(
         &self,
         lua: &Lua,
         function: &Function,
         given: impl IntoLuaMulti,
-    ) -> mlua::Result<()> {
-        match self.lua_half() {
-            None => function.call(given),
-            Some(half) => match half.protected_call.call((function, &half.handler, given))? {
-                (true, _) => Ok(()),
-                (false, problem) => Err(self.error(lua, problem)),
-            },
-        }
-    }
-
-    /// Calls `function` for its results.
-    #[inline]
-    pub(super) fn call(
-        &self,
-        lua: &Lua,
-        function: &Function,
-        given: impl IntoLuaMulti,
-    ) -> mlua::Result<MultiValue> {
-        match self.lua_half() {
-            None => function.call(given),
-            Some(half) => match half.protected_call.call((function, &half.handler, given))? {
-                (true, results) => Ok(results),
-                (false, problem) => Err(self.error(lua, lua.unpack_multi(problem)?)),
-            },
+    ) -> mlua::Result<R> {
+        let Some(half) = self.lua_half() else { return function.call(given) };
+        match half.protected_call.call((function, &half.handler, given))? {
+            (true, results) => lua.unpack_multi(results),
+            (false, problem) => Err(self.error(lua, lua.unpack_multi(problem)?)),
         }
     }
 
@@ -160,7 +141,7 @@ impl Catcher {
     }
 
     /// Returns a Lua function that calls `verb`, and raises the value of a [`Thrown`] as it was.
-    pub(super) fn raising<A: mlua::FromLuaMulti, R: IntoLuaMulti>(
+    pub(super) fn raising<A: FromLuaMulti, R: IntoLuaMulti>(
         &self,
         lua: &Lua,
         verb: impl Fn(&Lua, A) -> mlua::Result<R> + mlua::MaybeSend + 'static,

@@ -22,9 +22,10 @@ root = {}
 here = {}
 
 ---Adds a child to the current node, and opens it for `block`. Without a name it is anonymous.
----@param name? string|integer|tree.PathValue|tree.Block
+---@param name? string|integer|tree.PathValue|$NODE.Table|tree.Block
+---@param values? $NODE.Table|tree.Block the first values of its fields
 ---@param block? tree.Block
-function create(name, block) end
+function create(name, values, block) end
 
 ---Opens the node at `path` or, without one, the anonymous node that this block created last.
 ---@param path tree.Path|tree.Block
@@ -59,3 +60,8 @@ function anonymous(block) end
 ---@param path tree.Path
 ---@return boolean
 function exists(path) end
+
+---Returns the path from `root` to the node of a block, or `nil` if that node has no name.
+---@param self $NODE
+---@return tree.PathValue?
+function path_of(self) end

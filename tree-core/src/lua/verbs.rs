@@ -1,6 +1,7 @@
 //! The verbs as Lua's globals. Each reads its arguments and calls the [`Builder`].
 //!
 //! A block runs inside the Rust function of its verb. So it cannot yield, and it is always closed.
+//! A verb whose time grows with the tree or with its path reads the clock first.
 //!
 //! [`Builder`]: crate::Builder
 
@@ -8,11 +9,12 @@ use std::sync::Arc;
 
 use mlua::{LightUserData, Lua, MaybeSend, MultiValue, Table, Value};
 
-use super::arguments::{self, PathValues, no_more, wrong};
-use super::fault::{OWN_CHUNK, Outcome};
+use super::arguments::{self, PathArgument, no_more, wrong};
+use super::fault::Outcome;
 use super::handles::View;
 use super::limits::exceeded;
-use super::node::large_integer;
+use super::node::{Intake, Why};
+use super::paths::PathValues;
 use super::session::{Session, Shared, stack_address};
 use crate::builder::Guard;
 use crate::error::Result;
@@ -25,18 +27,10 @@ const MAX_STACK: usize = 1 << 20;
 pub(super) fn install<T: Default + MaybeSend + 'static>(
     shared: &Arc<Shared<T>>,
     lua: &Lua,
+    paths: &PathValues,
     is_sandboxed: bool,
 ) -> mlua::Result<Table> {
-    let print_path = shared.function(lua, |_, _, (keys, value): (Table, Value)| {
-        Ok(PathValues(keys).read(&value)?.map(|path| path.to_string()))
-    })?;
-    let chunk = lua.load(include_str!("paths.lua")).set_name(OWN_CHUNK);
-    let is_large_integer = lua.create_function(|_, key| Ok(large_integer(&key).is_some()))?;
-    let (keys, root, here): (Table, Table, Table) = chunk.call((print_path, is_large_integer))?;
-    let (globals, paths, prefabs) = (lua.globals(), PathValues(keys), lua.create_table()?);
-    globals.set("root", root)?;
-    globals.set("here", here)?;
-
+    let (globals, prefabs) = (lua.globals(), lua.create_table()?);
     macro_rules! verbs {
         ($has_block:literal: $($name:literal => $method:ident($($context:ident)?)),*) => {$(
             let verb = shared.callback({
@@ -69,7 +63,7 @@ impl<T> Session<T> {
 }
 
 #[allow(clippy::needless_pass_by_value, reason = "Lua hands its arguments over")]
-impl<T: Default> Shared<T> {
+impl<T: Default + 'static> Shared<T> {
     /// The `self` of the block that has just been opened inside `depth` others.
     #[inline]
     fn lend_self(
@@ -84,15 +78,32 @@ impl<T: Default> Shared<T> {
         self.or_stop(session.handles.open(view), lua)
     }
 
+    /// Returns the default value, with the fields of the table `values` written over it.
+    fn first_value(&self, lua: &Lua, values: Value) -> Outcome<T> {
+        let refused = |why: Why| why.blame("cannot `create` a node with these values");
+        let intake = Intake { source: self, lua, takes_here: false };
+        let write = self.schema.prepare(self.value_type, values, intake).map_err(refused)?;
+        let mut value = T::default();
+        self.schema.write(self.value_type, &mut value, write).map_err(refused)?;
+        Ok(value)
+    }
+
     fn create(&self, lua: &Lua, paths: &PathValues, mut arguments: MultiValue) -> Outcome<()> {
         // The arguments are counted, so that a name that is `nil` by mistake makes no anonymous node.
         let name = match arguments.front() {
             None | Some(Value::Function(_)) => None,
+            Some(Value::Table(table)) if !paths.is_path(table)? => None,
             Some(_) => arguments.pop_front().map(|name| paths.name(&name)).transpose()?,
+        };
+        let values = match arguments.front() {
+            Some(Value::Table(table)) if !paths.is_path(table)? => arguments.pop_front(),
+            _ => None,
         };
         let block =
             arguments.pop_front().map(|block| arguments::block("create", block)).transpose()?;
         arguments.iter().try_for_each(|extra| no_more("create", extra))?;
+        let value =
+            values.map_or_else(|| Ok(T::default()), |values| self.first_value(lua, values))?;
         let opened = self.with(|session| {
             let depth = block.is_some().then(|| session.depth_with_room()).transpose();
             let depth = self.or_stop(depth, lua)?;
@@ -100,9 +111,9 @@ impl<T: Default> Shared<T> {
             let id = match name {
                 Some(name) => {
                     self.or_stop(session.name_bytes.spend(name.as_str().len()), lua)?;
-                    session.builder.insert(Some(name), T::default())?
+                    session.builder.insert(Some(name), value)?
                 }
-                None => session.builder.create(T::default())?,
+                None => session.builder.create(value)?,
             };
             let Some(depth) = depth else { return Ok(None) };
             session.builder.open_new(id);
@@ -111,7 +122,7 @@ impl<T: Default> Shared<T> {
         match block.zip(opened) {
             Some((block, (depth, this))) => {
                 let _open = Guard::new(self, depth);
-                Ok(self.catcher.run(lua, &block, this)?)
+                Ok(self.catcher.call(lua, &block, this)?)
             }
             None => Ok(()),
         }
@@ -128,6 +139,9 @@ impl<T: Default> Shared<T> {
             path => (Some(paths.path("with", &path)?), arguments::block("with", second)?, extra),
         };
         no_more("with", &extra)?;
+        if path.as_ref().is_some_and(PathArgument::is_long) {
+            self.watchdog.check_time(lua)?;
+        }
         let (depth, this) = self.with(|session| {
             let depth = self.or_stop(session.depth_with_room(), lua)?;
             match &path {
@@ -143,6 +157,7 @@ impl<T: Default> Shared<T> {
     fn anonymous(&self, lua: &Lua, (block, extra): (Value, Value)) -> Outcome<MultiValue> {
         let block = arguments::block("anonymous", block)?;
         no_more("anonymous", &extra)?;
+        self.watchdog.check_time(lua)?;
         let depth = self.with(|session| {
             let depth = self.or_stop(session.depth_with_room(), lua)?;
             session.builder.open_anonymous();
@@ -163,44 +178,54 @@ impl<T: Default> Shared<T> {
             Value::String(name) => super::prefabs::find(prefabs, &name)?,
             other => return Err(wrong("mount", "a function or the name of a prefab", &other)),
         };
+        self.watchdog.check_time(lua)?;
         let depth = self.with(|session| {
             let depth = self.or_stop(session.depth_with_room(), lua)?;
             self.or_stop(session.builder.begin(), lua)?;
             Ok(depth)
         })?;
         let transaction = Guard::new(self, depth);
-        self.catcher.run(lua, &prefab, arguments)?;
-        self.fuse.check()?;
+        self.catcher.call::<()>(lua, &prefab, arguments)?;
+        self.watchdog.check()?;
         transaction.commit();
         Ok(())
     }
 
-    fn clear(&self, _: &Lua, paths: &PathValues, (path, extra): (Value, Value)) -> Outcome<()> {
+    fn clear(&self, lua: &Lua, paths: &PathValues, (path, extra): (Value, Value)) -> Outcome<()> {
         let path = paths.path("clear", &path)?;
         no_more("clear", &extra)?;
+        self.watchdog.check_time(lua)?;
         self.with(|session| Ok(session.builder.clear(path)?))
     }
 
-    fn delete(&self, _: &Lua, paths: &PathValues, (path, extra): (Value, Value)) -> Outcome<()> {
+    fn delete(&self, lua: &Lua, paths: &PathValues, (path, extra): (Value, Value)) -> Outcome<()> {
         let path = paths.path("delete", &path)?;
         no_more("delete", &extra)?;
+        self.watchdog.check_time(lua)?;
         self.with(|session| Ok(session.builder.delete(path)?))
     }
 
     fn move_to(
         &self,
-        _: &Lua,
+        lua: &Lua,
         paths: &PathValues,
         (path, parent, extra): (Value, Value, Value),
     ) -> Outcome<()> {
         let (path, parent) = (paths.path("move", &path)?, paths.path("move", &parent)?);
         no_more("move", &extra)?;
+        self.watchdog.check_time(lua)?;
         self.with(|session| Ok(session.builder.move_to(path, parent)?))
     }
 
-    fn exists(&self, _: &Lua, paths: &PathValues, (path, extra): (Value, Value)) -> Outcome<bool> {
+    fn exists(
+        &self,
+        lua: &Lua,
+        paths: &PathValues,
+        (path, extra): (Value, Value),
+    ) -> Outcome<bool> {
         let path = paths.path("exists", &path)?;
         no_more("exists", &extra)?;
+        self.watchdog.check_time(lua)?;
         self.with(|session| Ok(session.builder.exists(path)))
     }
 }

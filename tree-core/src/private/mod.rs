@@ -1,11 +1,11 @@
 //! What the macros' expansions need beyond the public API. None of it is stable.
 
 pub mod completion;
-#[cfg(feature = "lua-host")]
-mod default;
 pub mod fields;
 mod operands;
 mod prefab;
+#[cfg(feature = "lua-host")]
+mod probe;
 mod scene;
 mod shape;
 
@@ -14,10 +14,10 @@ pub use crate::builder::Target;
 pub use crate::gltf::compiled::{CompiledModel, model_prefab};
 pub use crate::live::merge::replace_whole;
 pub use crate::{__with_shape as with_shape, __without_shape as without_shape};
-#[cfg(feature = "lua-host")]
-pub use default::{Probe, WithDefault, WithoutDefault};
 pub use operands::{HeldName, HeldPath, computed, name, path, text, unknown};
 pub use prefab::{Failure, Unknown, closure, prefab};
+#[cfg(feature = "lua-host")]
+pub use probe::{Probe, WithDefault, WithSpatial, WithoutDefault, WithoutSpatial};
 pub use scene::{NewTree, Scene};
 pub use shape::*;
 pub use tree_macros::{path as expand_path, scene as expand_scene};

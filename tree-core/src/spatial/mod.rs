@@ -50,6 +50,8 @@ mod world;
 
 pub use bounds::{Aabb, Frustum};
 pub use transform::Transform;
+#[cfg(feature = "lua-host")]
+pub(crate) use world::world_transform;
 
 /// A node type that has a place in space.
 pub trait Spatial {

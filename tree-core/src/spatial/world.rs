@@ -2,7 +2,7 @@
 
 use glam::Affine3A;
 
-use super::Spatial;
+use super::{Spatial, Transform};
 use crate::error::Result;
 use crate::id::Slot;
 use crate::path::AsPath;
@@ -10,7 +10,7 @@ use crate::storage::Store;
 use crate::tree::Tree;
 
 impl<T: Spatial> Tree<T> {
-    /// Brings each node's [world transform](super::Transform::world) up to date. The root's is its
+    /// Brings each node's [world transform](Transform::world) up to date. The root's is its
     /// own transform.
     ///
     /// It works only on the nodes that were written, created, moved or restored since the last
@@ -54,13 +54,17 @@ impl<T: Spatial> Tree<T> {
     /// As for [`find`](Self::find).
     #[track_caller]
     pub fn world_transform(&self, path: impl AsPath) -> Result<Affine3A> {
-        Ok(world_transform(self.store(), self.resolve(&path)?))
+        Ok(world_transform(self.store(), self.resolve(&path)?, T::transform))
     }
 }
 
-pub(crate) fn world_transform<T: Spatial>(store: &Store<T>, slot: Slot) -> Affine3A {
+pub(crate) fn world_transform<T>(
+    store: &Store<T>,
+    slot: Slot,
+    transform: impl Fn(&T) -> &Transform,
+) -> Affine3A {
     // An update multiplies from the root down, and another order would round differently.
     let lineage: Vec<_> = std::iter::successors(Some(slot), |&slot| store.parent(slot)).collect();
-    let locals = lineage.into_iter().rev().map(|slot| store.value(slot).transform().local());
+    let locals = lineage.into_iter().rev().map(|slot| transform(store.value(slot)).local());
     locals.reduce(|world, local| world * local).unwrap_or_default()
 }

@@ -97,6 +97,8 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
             fn describe(#this: &mut #krate::lua::Description<'_, Self>) {
                 #members
                 #(#methods)*
+                use #krate::__private::{WithSpatial as _, WithoutSpatial as _};
+                (&#krate::__private::Probe::<Self>::NEW).tell_spatial(#this);
             }
         }
     }

@@ -9,8 +9,8 @@ use crate::error::{Error, Result};
 
 /// A function that scripts can call as a method of `S`.
 ///
-/// It takes `&S` or `&mut S`, then up to six arguments that are [`LuaNode`]s. It gives a `LuaNode`,
-/// nothing, or a `Result` of either, whose error is raised in the script. `Signature` only tells
+/// It takes `&S` or `&mut S`, then up to six arguments that are [`LuaNode`]s. It returns nothing, a
+/// `LuaNode`, a `Vec<Path>`, or a `Result` of one of those, whose error is raised in the script. `Signature` only tells
 /// these cases apart. The trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "this cannot be a method of `{S}` in Lua",
@@ -43,7 +43,7 @@ mod sealed {
         fn erase(self, key: Key, schema: &mut Schema) -> Erased;
     }
 
-    pub trait Outcome<Marker> {
+    pub trait Returned<Marker> {
         type Value: LuaNode;
 
         fn into_result(self) -> Result<Self::Value>;
@@ -52,12 +52,15 @@ mod sealed {
     pub struct Shared;
     pub struct Exclusive;
     pub struct Plain;
-    pub struct Fallible;
+    pub struct Fallible<Marker>(Marker);
+    pub struct Listed;
+    pub struct PathList(pub(super) Vec<crate::Path>);
 }
 
-use sealed::{Exclusive, Fallible, Outcome, Plain, Shared};
+pub(crate) use sealed::Returned;
+use sealed::{Exclusive, Fallible, Listed, PathList, Plain, Shared};
 
-impl<R: LuaNode> Outcome<Plain> for R {
+impl<R: LuaNode> Returned<Plain> for R {
     type Value = R;
 
     fn into_result(self) -> Result<R> {
@@ -65,11 +68,31 @@ impl<R: LuaNode> Outcome<Plain> for R {
     }
 }
 
-impl<R: LuaNode, E: Into<Box<dyn StdError + Send + Sync>>> Outcome<Fallible> for Result<R, E> {
-    type Value = R;
+impl Returned<Listed> for Vec<crate::Path> {
+    type Value = PathList;
 
-    fn into_result(self) -> Result<R> {
-        self.map_err(Error::other)
+    fn into_result(self) -> Result<PathList> {
+        Ok(PathList(self))
+    }
+}
+
+impl LuaNode for PathList {
+    fn describe(this: &mut super::Description<'_, Self>) {
+        this.converts(
+            "tree.Path[]",
+            |list, lua| lua.pack(lua.create_sequence_from(&list.0)?),
+            |value, lua| lua.unpack(value).map(Self),
+        );
+    }
+}
+
+impl<M, R: Returned<M>, E: Into<Box<dyn StdError + Send + Sync>>> Returned<Fallible<M>>
+    for Result<R, E>
+{
+    type Value = R::Value;
+
+    fn into_result(self) -> Result<R::Value> {
+        self.map_err(Error::other)?.into_result()
     }
 }
 
@@ -85,7 +108,7 @@ macro_rules! methods {
         where
             S: 'static,
             Function: Fn($receiver, $($argument),*) -> R + Send + Sync + 'static,
-            R: Outcome<M>,
+            R: Returned<M>,
         {
             fn erase(self, key: Key, schema: &mut Schema) -> Erased {
                 #[allow(unused_mut, unused_variables, reason = "there may be no argument")]

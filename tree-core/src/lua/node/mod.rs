@@ -1,30 +1,34 @@
 //! How a Rust type looks from Lua.
 //!
-//! Each type describes itself once, into a [`Schema`] that has forgotten the types. [`transfer`]
-//! moves values in and out by that schema.
+//! Each type describes itself once, into a [`Schema`] that has forgotten the types. By that
+//! schema, [`transfer`] moves values in and [`export`] moves them out.
 
 mod builtin;
+mod equality;
+mod export;
 mod integers;
 mod method;
 mod schema;
-mod transfer;
 #[cfg(feature = "glam")]
-mod vectors;
+mod spatial;
+mod transfer;
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::marker::PhantomData;
 
+pub(super) use export::{Metatables, Purpose};
 pub(super) use integers::large_integer;
 pub use method::Method;
+pub(super) use method::Returned;
 use mlua::{Lua, Value};
 pub(super) use schema::{Field, Form, KIND, Key, Projection, Schema, Type, TypeIndex, unbox};
-pub(super) use transfer::{Purpose, Source, Why, describe_value};
+pub(super) use transfer::{Intake, Source, Why, describe_value, text_len};
 
-use self::schema::{Leaf, Variant, Wrapper, cast};
+use self::schema::{Leaf, Set, Variant, Wrapper, cast};
 
 /// A type that scripts can see: a node's value, or one of its fields.
 ///
-/// It is implemented for numbers, `bool`, text, `Option`s, arrays and, with the feature `glam`, for
+/// It is implemented for numbers, `bool`, text, `Option`s, arrays, [`Path`](crate::Path)s and, with the feature `glam`, for
 /// vectors and transforms. [Derive](macro@super::LuaNode) it for your own types, or write it by hand:
 ///
 /// ```
@@ -133,8 +137,8 @@ impl<S: 'static> Description<'_, S> {
         lua_type.clone_into(&mut self.ty.name);
         self.ty.form = Form::Leaf(Leaf {
             get: Box::new(move |slot, lua| to_lua(cast(slot), lua)),
-            set: Box::new(move |slot, value, lua| {
-                from_lua(value, lua).map(|new| *cast(slot) = new)
+            set: (TypeId::of::<S>() != TypeId::of::<crate::Path>()).then(|| -> Box<Set> {
+                Box::new(move |slot, value, lua| from_lua(value, lua).map(|new| *cast(slot) = new))
             }),
             make: Box::new(move |value, lua| Ok(Box::new(from_lua(value, lua)?))),
         });

@@ -27,7 +27,7 @@ pub(crate) struct Projection(usize);
 type Project = dyn Fn(&mut dyn Any) -> Option<&mut dyn Any> + Send + Sync;
 type Make = dyn Fn() -> Box<dyn Any> + Send + Sync;
 type Get = dyn Fn(&mut dyn Any, &Lua) -> mlua::Result<Value> + Send + Sync;
-type Set = dyn Fn(&mut dyn Any, Value, &Lua) -> mlua::Result<()> + Send + Sync;
+pub(crate) type Set = dyn Fn(&mut dyn Any, Value, &Lua) -> mlua::Result<()> + Send + Sync;
 type Convert = dyn Fn(Value, &Lua) -> mlua::Result<Box<dyn Any>> + Send + Sync;
 type Wrap = dyn Fn(Box<dyn Any>) -> Box<dyn Any> + Send + Sync;
 type Test = dyn Fn(&mut dyn Any) -> bool + Send + Sync;
@@ -51,6 +51,10 @@ pub struct Type {
     pub(crate) variants: Vec<Variant>,
     /// Why a list with fewer items than it has fields is refused, if one is.
     pub(super) whole_list: Option<&'static str>,
+    /// The name of the constructor in Lua, such as `vec3`, if the fields are the numbers of a vector.
+    pub(crate) vector_kind: Option<&'static str>,
+    #[cfg(feature = "glam")]
+    pub(super) transform: Option<fn(&dyn Any) -> &crate::spatial::Transform>,
     pub(super) blank: Option<Box<Make>>,
     pub(super) assign: fn(&mut dyn Any, Box<dyn Any>),
 }
@@ -66,7 +70,8 @@ pub(crate) enum Form {
 
 pub(crate) struct Leaf {
     pub(crate) get: Box<Get>,
-    pub(crate) set: Box<Set>,
+    /// `None` if a value needs the checks of [`Schema::prepare`].
+    pub(crate) set: Option<Box<Set>>,
     pub(super) make: Box<Convert>,
 }
 
@@ -112,8 +117,12 @@ impl Schema {
         Ok((schema, top))
     }
 
+    pub(super) fn find<S: 'static>(&self) -> Option<TypeIndex> {
+        self.known.get(&TypeId::of::<S>()).copied()
+    }
+
     pub(crate) fn add<S: LuaNode>(&mut self) -> TypeIndex {
-        if let Some(&index) = self.known.get(&TypeId::of::<S>()) {
+        if let Some(index) = self.find::<S>() {
             return index;
         }
         let index = TypeIndex(self.types.len());
@@ -127,16 +136,38 @@ impl Schema {
             methods: Vec::new(),
             variants: Vec::new(),
             whole_list: None,
+            vector_kind: None,
+            #[cfg(feature = "glam")]
+            transform: None,
             blank: None,
             assign: |slot, value| *cast::<S>(slot) = unbox(value),
         };
         let mut description = Description { schema: self, ty, subject: PhantomData };
         S::describe(&mut description);
-        self.types[index.0] = Some(description.ty);
+        let ty = description.ty;
+        self.types[index.0] = Some(Type { vector_kind: self.vector_kind(&ty), ..ty });
         index
     }
 
-    pub(super) fn key(&mut self, name: &str) -> Key {
+    fn vector_kind(&self, ty: &Type) -> Option<&'static str> {
+        let is_part = |(field, name): (&Field, &str)| {
+            let part =
+                self.types[field.ty.0].as_ref().filter(|it| matches!(it.form, Form::Leaf(_)));
+            self.keys[field.key] == name
+                && part.is_some_and(|it| it.name == "number" || it.name == "integer")
+        };
+        let kind = match ty.fields.len() {
+            2 => "vec2",
+            3 => "vec3",
+            4 if ty.whole_list.is_some() => "quat",
+            4 => "vec4",
+            _ => return None,
+        };
+        (ty.variants.is_empty() && ty.fields.iter().zip(["x", "y", "z", "w"]).all(is_part))
+            .then_some(kind)
+    }
+
+    pub(crate) fn key(&mut self, name: &str) -> Key {
         self.find_key(name).unwrap_or_else(|| {
             self.keys.push(name.to_owned());
             self.keys.len() - 1

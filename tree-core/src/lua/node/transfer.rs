@@ -1,4 +1,4 @@
-//! Copies whole values between Lua and Rust.
+//! Copies a whole value from Lua to Rust.
 //!
 //! A write has two steps. The first reads and checks all of the Lua value, and the second changes
 //! the Rust one. So a table with one bad entry changes nothing, and may mention the node itself.
@@ -9,9 +9,11 @@ use std::fmt::Display;
 use mlua::{IntoLua, LightUserData, Lua, MultiValue, Table, Value};
 use tree_shared::Nearest;
 
+use super::export::Metatables;
 use super::schema::{Field, Form, KIND, Schema, Type, TypeIndex};
 use crate::error::ErrorKind;
 use crate::lua::fault::{Fault, explain};
+use crate::path::Path;
 
 /// Why a value was refused.
 pub(crate) enum Why {
@@ -39,21 +41,39 @@ impl Why {
     }
 }
 
-/// What a value is turned into Lua for.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Purpose {
-    Show,
-    /// To be written elsewhere. Read-only fields are left out, and `None` is a null and not `nil`,
-    /// which a table would lose.
-    Copy,
-}
-
 /// What the first step needs from the run that it is part of.
 pub(crate) trait Source {
     /// A plain copy of the writable fields behind a `self` or a part of one.
-    fn copy_of(&mut self, handle: LightUserData, lua: &Lua) -> Result<Value, Why>;
-    /// Counts a value that is about to be copied out of Lua's heap.
-    fn charge(&mut self, value: &Value) -> Result<(), Why>;
+    fn copy_of(&self, handle: LightUserData, lua: &Lua) -> Result<Value, Why>;
+    /// Counts bytes of text that are copied out of Lua's heap.
+    fn charge(&self, len: usize, lua: &Lua) -> Result<(), Why>;
+}
+
+/// What the first step works with.
+#[derive(Clone, Copy)]
+pub(crate) struct Intake<'a> {
+    pub(crate) source: &'a dyn Source,
+    pub(crate) lua: &'a Lua,
+    /// Whether a path may start at `here`. It may in an argument, and in a copy of a Rust value.
+    pub(crate) takes_here: bool,
+}
+
+#[inline]
+pub(crate) fn text_len(value: &Value) -> usize {
+    value.as_string().map_or(0, |text| text.as_bytes().len())
+}
+
+impl Intake<'_> {
+    fn check_path(self, path: &Path) -> Result<(), Why> {
+        if !self.takes_here && !path.is_absolute() {
+            return Err(Why::Mismatch(format!(
+                "`{path}` starts at `here`, and would mean another node later; start it at `root`, \
+                 or use `path_of(self)`"
+            )));
+        }
+        self.source
+            .charge(path.names().map(|name| name.len() + size_of::<String>()).sum(), self.lua)
+    }
 }
 
 /// A checked value on its way into Rust.
@@ -86,14 +106,15 @@ impl Schema {
         &self,
         index: TypeIndex,
         value: Value,
-        source: &mut dyn Source,
-        lua: &Lua,
+        intake: Intake<'_>,
     ) -> Result<Write, Why> {
-        let ty = &self[index];
+        let (ty, Intake { source, lua, .. }) = (&self[index], intake);
         match (&ty.form, value) {
             (Form::Leaf(leaf), value) => {
-                source.charge(&value)?;
-                Ok(Write::Whole((leaf.make)(value, lua)?))
+                source.charge(text_len(&value), lua)?;
+                let made = (leaf.make)(value, lua)?;
+                made.downcast_ref().map_or(Ok(()), |path| intake.check_path(path))?;
+                Ok(Write::Whole(made))
             }
             (Form::Wrapper(wrapper), value)
                 if wrapper.is_optional && (value.is_nil() || value.is_null()) =>
@@ -101,13 +122,16 @@ impl Schema {
                 Ok(Write::Whole(blank(ty)?))
             }
             (Form::Wrapper(wrapper), value) => {
-                Ok(Write::Wrapped(Box::new(self.prepare(wrapper.inner, value, source, lua)?)))
+                Ok(Write::Wrapped(Box::new(self.prepare(wrapper.inner, value, intake)?)))
             }
             (_, Value::LightUserData(handle)) => {
                 let copy = source.copy_of(handle, lua)?;
-                self.prepare(index, copy, source, lua)
+                self.prepare(index, copy, Intake { takes_here: true, ..intake })
             }
-            (_, Value::Table(table)) => self.prepare_parts(ty, &table, source, lua),
+            (_, Value::Table(table)) => self.prepare_parts(ty, &table, intake),
+            (_, value) if ty.vector_kind == Some("vec3") && value.type_name() == "vector" => {
+                self.prepare(index, Metatables::unless_native(value, lua)?, intake)
+            }
             (_, value) if ty.variants.is_empty() => Err(Why::Mismatch(format!(
                 "expected a table with fields of `{}`, got {}",
                 ty.name,
@@ -119,13 +143,7 @@ impl Schema {
         }
     }
 
-    fn prepare_parts(
-        &self,
-        ty: &Type,
-        table: &Table,
-        source: &mut dyn Source,
-        lua: &Lua,
-    ) -> Result<Write, Why> {
+    fn prepare_parts(&self, ty: &Type, table: &Table, intake: Intake<'_>) -> Result<Write, Why> {
         let is_enum = !ty.variants.is_empty();
         let variant = is_enum.then(|| variant(ty, &lookup(table, KIND)?)).transpose()?;
         if let Some(why) = ty.whole_list
@@ -133,48 +151,52 @@ impl Schema {
         {
             return Err(Why::Mismatch(why.to_owned()));
         }
-        let mut fields = Vec::new();
-        for entry in table.pairs::<Value, Value>() {
-            let (key, value) = entry?;
-            let name = key_name(&key);
-            if is_enum && name == KIND {
-                continue;
+        let metatable = table.metatable();
+        let is_copy = ty.vector_kind.is_none()
+            && metatable.as_ref().is_some_and(|it| Metatables::is_copy(it, intake.lua));
+        let intake = Intake { takes_here: intake.takes_here || is_copy, ..intake };
+        let mut fields = Vec::with_capacity(ty.fields.len());
+        each_entry(table, |key, value| {
+            let text = key.as_string().map(mlua::LuaString::as_bytes);
+            let is_named = |name: &str| {
+                text.as_ref().map_or_else(|| key_name(&key) == name, |text| *text == name)
+            };
+            if is_enum && is_named(KIND) {
+                return Ok(());
             }
             let listed = key.as_usize().filter(|_| matches!(ty.form, Form::Vector));
             let found = (0..ty.fields.len()).find(|&at| {
                 let field = &ty.fields[at];
-                (listed == Some(at + 1) || self.keys[field.key] == name)
+                listed.map_or_else(|| is_named(&self.keys[field.key]), |number| number == at + 1)
                     && (field.variant.is_none() || field.variant == variant)
             });
-            let at = found.ok_or_else(|| Why::Mismatch(self.no_such(ty, variant, &name)))?;
-            if ty.fields[at].is_read_only {
-                return Err(Why::Mismatch(format!("`{name}` is read-only")));
+            let at =
+                found.ok_or_else(|| Why::Mismatch(self.no_such(ty, variant, &key_name(&key))))?;
+            if !ty.fields[at].is_read_only {
+                fields.push((at, self.prepare_field(&ty.fields[at], value, intake)?));
+            } else if !is_copy {
+                return Err(Why::Mismatch(format!("`{}` is read-only", key_name(&key))));
             }
-            fields.push((at, self.prepare_field(&ty.fields[at], value, source, lua)?));
-        }
-        if table.metatable().is_some() {
+            Ok(())
+        })?;
+        if metatable.is_some() && fields.len() < ty.fields.len() {
             for (at, field) in ty.fields.iter().enumerate() {
                 let is_wanted = !field.is_read_only
                     && (field.variant.is_none() || field.variant == variant)
                     && fields.iter().all(|(given, _)| *given != at);
-                if is_wanted {
-                    fields.extend(
-                        self.inherited(ty, at, table, source, lua)?.map(|write| (at, write)),
-                    );
+                if is_wanted && is_copy {
+                    let none = self.prepare(field.ty, Value::Nil, intake);
+                    fields.extend(none.ok().map(|write| (at, write)));
+                } else if is_wanted {
+                    fields.extend(self.inherited(ty, at, table, intake)?.map(|write| (at, write)));
                 }
             }
         }
         Ok(Write::Parts { variant, fields })
     }
 
-    fn prepare_field(
-        &self,
-        field: &Field,
-        value: Value,
-        source: &mut dyn Source,
-        lua: &Lua,
-    ) -> Result<Write, Why> {
-        self.prepare(field.ty, value, source, lua).map_err(|why| match why {
+    fn prepare_field(&self, field: &Field, value: Value, intake: Intake<'_>) -> Result<Write, Why> {
+        self.prepare(field.ty, value, intake).map_err(|why| match why {
             Why::Mismatch(why) => Why::Mismatch(format!("in `{}`: {why}", self.keys[field.key])),
             fault @ Why::Fault(_) => fault,
         })
@@ -187,15 +209,14 @@ impl Schema {
         ty: &Type,
         at: usize,
         table: &Table,
-        source: &mut dyn Source,
-        lua: &Lua,
+        intake: Intake<'_>,
     ) -> Result<Option<Write>, Why> {
         let field = &ty.fields[at];
-        let mut value = lookup(table, self.lua_key(field.key, lua)?)?;
+        let mut value = lookup(table, self.lua_key(field.key, intake.lua)?)?;
         if value.is_nil() && matches!(ty.form, Form::Vector) {
             value = lookup(table, at + 1)?;
         }
-        match (!value.is_nil()).then(|| self.prepare(field.ty, value, source, lua)).transpose() {
+        match (!value.is_nil()).then(|| self.prepare(field.ty, value, intake)).transpose() {
             Err(Why::Mismatch(_)) => Ok(None),
             prepared => prepared,
         }
@@ -207,9 +228,10 @@ impl Schema {
         callee: &dyn Display,
         parameters: &[TypeIndex],
         mut given: MultiValue,
-        source: &mut dyn Source,
+        source: &dyn Source,
         lua: &Lua,
     ) -> Result<Vec<Box<dyn Any>>, Fault> {
+        let intake = Intake { source, lua, takes_here: true };
         let (takes, got) = (parameters.len(), given.len());
         if got > takes {
             return Err(Fault::script(format!(
@@ -217,7 +239,7 @@ impl Schema {
             )));
         }
         let argument = |(&ty, number): (&TypeIndex, usize)| {
-            let write = self.prepare(ty, given.pop_front().unwrap_or_default(), source, lua);
+            let write = self.prepare(ty, given.pop_front().unwrap_or_default(), intake);
             let made = write.and_then(|write| self.make(ty, write));
             made.map_err(|why| why.blame(format_args!("argument {number} of {callee}")))
         };
@@ -300,54 +322,25 @@ impl Schema {
         }
     }
 
-    /// A copy of `slot` in plain Lua values.
-    pub(crate) fn export(
-        &self,
-        index: TypeIndex,
-        slot: &mut dyn Any,
-        purpose: Purpose,
-        lua: &Lua,
-    ) -> mlua::Result<Value> {
-        let ty = &self[index];
-        match &ty.form {
-            Form::Leaf(leaf) => return (leaf.get)(slot, lua),
-            Form::Wrapper(wrapper) => {
-                let part = self.project(slot, wrapper.at);
-                let none = if purpose == Purpose::Copy { Value::NULL } else { Value::Nil };
-                return part
-                    .map_or(Ok(none), |part| self.export(wrapper.inner, part, purpose, lua));
-            }
-            Form::Record | Form::Vector => {}
-        }
-        let variant = ty.variant_of(slot);
-        let kind = lua.pack(variant.map(|at| ty.variants[at].name.as_str()))?;
-        if ty.is_plain_enum() {
-            return Ok(kind);
-        }
-        let table = lua.create_table()?;
-        table.raw_set(KIND, kind)?;
-        for field in ty.fields_of(variant).filter(|it| purpose == Purpose::Show || !it.is_read_only)
-        {
-            if let Some(part) = self.project(slot, field.at) {
-                let value = self.export(field.ty, part, purpose, lua)?;
-                table.raw_set(self.lua_key(field.key, lua)?, value)?;
-            }
-        }
-        Ok(Value::Table(table))
-    }
-
-    /// A member's name as a table's key. Those of arrays and tuples are numbers.
-    pub(crate) fn lua_key(&self, key: super::Key, lua: &Lua) -> mlua::Result<Value> {
-        match self.keys[key].parse::<u32>() {
-            Ok(number) => lua.pack(number),
-            Err(_) => lua.pack(self.keys[key].as_str()),
-        }
-    }
-
     /// Why a value of `ty` has no member under this Lua key.
     pub(crate) fn no_such_key(&self, ty: &Type, slot: &mut dyn Any, key: &Value) -> String {
         self.no_such(ty, ty.variant_of(slot), &key_name(key))
     }
+}
+
+/// Calls `visit` for each entry, up to the first failure. It takes half the time of `Table::pairs`.
+fn each_entry(
+    table: &Table,
+    mut visit: impl FnMut(Value, Value) -> Result<(), Why>,
+) -> Result<(), Why> {
+    let mut failure = None;
+    let walked = table.for_each(|key, value| {
+        visit(key, value).map_err(|why| {
+            failure = Some(why);
+            mlua::Error::StackError
+        })
+    });
+    failure.map_or_else(|| Ok(walked?), Err)
 }
 
 /// Reads `table[key]`. A strict table says that it lacks a key by raising an error, so that is `nil`.

@@ -4,7 +4,7 @@
 -- over. Otherwise a replacement behaves as the function that it replaces, also in its errors.
 ---@diagnostic disable: duplicate-set-field
 
----What `sandbox.rs` provides.
+---What `mod.rs` provides.
 ---@class tree.SandboxHost
 ---@field caught fun(problem: any): any Returns what the script should see of an error.
 ---@field will_catch fun() Says that errors may be caught from now on.
@@ -12,6 +12,10 @@
 ---@field is_over fun(): boolean
 ---@field pay_for_thread fun()
 ---@field hook_thread fun()
+---@field was_stopped fun(thread: thread): boolean Whether a limit has ended this thread.
+---@field check_time fun() Raises an error if the run's time is up.
+---@field is_native fun(f: function): boolean Whether `f` is not written in Lua.
+---@field raw_setmetatable function The original, which this file adds.
 ---@field name_of_caller fun(): string? The name by which a script called the function two levels up.
 
 ---@type tree.SandboxHost
@@ -23,6 +27,7 @@ local raw_pcall, raw_xpcall, raw_load, raw_setmetatable = pcall, xpcall, load, s
 local raw_create, raw_wrap, raw_resume, raw_close, status =
   coroutine.create, coroutine.wrap, coroutine.resume, coroutine.close, coroutine.status
 local raw_collect = collectgarbage
+host.raw_setmetatable = setmetatable
 
 dofile, loadfile, string.dump = nil, nil, nil
 
@@ -153,6 +158,8 @@ local can_close = { suspended = true, dead = true }
 function coroutine.close(...)
   if type((...)) ~= "thread" or not can_close[status((...))] then
     refuse("coroutine.close", raw_close, ...)
+  elseif status((...)) == "dead" and host.was_stopped((...)) then
+    return false, "a limit has ended this coroutine"
   end
   return checked(raw_close(...))
 end

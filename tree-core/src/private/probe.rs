@@ -1,4 +1,4 @@
-//! Lets `#[derive(LuaNode)]` use a type's `Default` where it has one, and do without elsewhere.
+//! Lets `#[derive(LuaNode)]` use a type's `Default` and `Spatial` where it has them, and do without elsewhere.
 //!
 //! Method lookup tries `Probe` before `&Probe`, and skips an impl whose bounds do not hold.
 
@@ -27,3 +27,20 @@ pub trait WithoutDefault<S> {
 }
 
 impl<S> WithoutDefault<S> for &Probe<S> {}
+
+pub trait WithSpatial<S> {
+    fn tell_spatial(&self, description: &mut Description<'_, S>);
+}
+
+#[cfg(feature = "glam")]
+impl<S: crate::spatial::Spatial + 'static> WithSpatial<S> for Probe<S> {
+    fn tell_spatial(&self, description: &mut Description<'_, S>) {
+        description.spatial();
+    }
+}
+
+pub trait WithoutSpatial<S> {
+    fn tell_spatial(&self, _: &mut Description<'_, S>) {}
+}
+
+impl<S> WithoutSpatial<S> for &Probe<S> {}

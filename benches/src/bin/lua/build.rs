@@ -15,6 +15,9 @@ const SCRIPT: &str = "
     local function block(self) self.hp = i; self.speed = 1.5 end
     function build(count)
       for n = 1, count do i = n; create(); with(block) end
+    end
+    function build_from_tables(count)
+      for n = 1, count do create({ hp = n, speed = 1.5 }) end
     end";
 
 const TABLES: &str = "
@@ -60,13 +63,13 @@ fn measure(lua: &Lua, collects: bool, build: impl FnOnce()) -> (f64, f64) {
     (timed(build).0, lua.used_memory() as f64 - before)
 }
 
-fn ours(limits: Limits, collects: bool) -> Run {
+fn ours(function: &str, limits: Limits, collects: bool) -> Run {
     let (mut tree, mut runtime) = (Tree::new(), Runtime::new().unwrap());
     *runtime.limits_mut() = limits;
     runtime.run(&mut tree, "bench.lua", SCRIPT).unwrap();
     let lua = runtime.lua().clone();
     let (seconds, growth) =
-        measure(&lua, collects, || runtime.call(&mut tree, "build", NODES).unwrap());
+        measure(&lua, collects, || runtime.call(&mut tree, function, NODES).unwrap());
     Run { seconds, growth, tree }
 }
 
@@ -100,22 +103,32 @@ fn tables(collects: bool) -> Run {
     other(&lua, collects, &RefCell::default())
 }
 
-fn main() {
-    let limited = |collects| ours(Limits::default(), collects);
-    let unlimited = |collects| ours(Limits::NONE, collects);
+/// Does the work once, for counting instructions.
+pub fn once(binding: &str) {
+    match binding {
+        "userdata" => user_data(true),
+        function => ours(function, Limits::NONE, true),
+    };
+}
+
+pub fn run() {
+    let limited = |collects| ours("build", Limits::default(), collects);
+    let unlimited = |collects| ours("build", Limits::NONE, collects);
     assert!(limited(true).tree == user_data(true).tree && limited(true).tree.len() == NODES + 1);
-    let [usual, with_limits, without, plain] = take_turns(
+    let [usual, with_limits, without, from_tables, plain] = take_turns(
         15,
         [
             &mut || user_data(true).seconds,
             &mut || limited(true).seconds,
             &mut || unlimited(true).seconds,
+            &mut || ours("build_from_tables", Limits::NONE, true).seconds,
             &mut || tables(true).seconds,
         ],
     );
     heading("a `UserData` for each block", "this");
     compare("`tree-core`, default limits", &usual, &with_limits);
     compare("`tree-core`, `Limits::NONE`", &usual, &without);
+    compare("the same, as `create({ hp = n, speed = 1.5 })`", &usual, &from_tables);
     compare("plain Lua tables, and no tree", &usual, &plain);
     let [ours, usual, plain] =
         [limited(false), user_data(false), tables(false)].map(|run| run.growth);

@@ -6,13 +6,13 @@ use std::sync::{Arc, Mutex};
 
 use mlua::{Lua, Table, Value};
 
-use super::arguments::wrong;
-use super::fault::{Fault, Outcome};
-use super::fuse::lock;
-use super::limits::exceeded;
-use super::source;
-use super::thrown::Catcher;
 use crate::finally::Finally;
+use crate::lua::arguments::wrong;
+use crate::lua::fault::{Fault, Outcome};
+use crate::lua::limits::exceeded;
+use crate::lua::source;
+use crate::lua::thrown::Catcher;
+use crate::lua::watchdog::lock;
 
 /// Each takes some of the thread's stack.
 const MAX_NESTING: usize = 32;
@@ -24,7 +24,7 @@ struct Origin {
     users: BTreeSet<String>,
 }
 
-pub(super) struct Modules {
+pub(crate) struct Modules {
     folder: Mutex<Option<PathBuf>>,
     /// What each module returned, by its name.
     loaded: Table,
@@ -93,7 +93,7 @@ impl Modules {
         lock(&self.loading).push(name.clone());
         let mut loading = &self.loading;
         let done = Finally::new(&mut loading, |loading| drop(lock(loading).pop()));
-        let value = match lua.unpack_multi(self.catcher.call(lua, &module, name.as_str())?)? {
+        let value = match self.catcher.call(lua, &module, name.as_str())? {
             Value::Nil => Value::Boolean(true),
             value => value,
         };
@@ -113,13 +113,13 @@ impl Modules {
         }
     }
 
-    pub(super) fn set_folder(&self, folder: &Path) {
+    pub(crate) fn set_folder(&self, folder: &Path) {
         *lock(&self.folder) = Some(folder.to_owned());
         self.forget(|_| true);
     }
 
     /// Has each module run again at its next `require`, if its file has changed.
-    pub(super) fn forget_changed(&self) {
+    pub(crate) fn forget_changed(&self) {
         self.forget(|origin| source::read(&origin.file).is_ok_and(|text| text != origin.text));
     }
 

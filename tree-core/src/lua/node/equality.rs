@@ -1,0 +1,59 @@
+//! Compares a Rust value with a Lua one, as the Lua value would be if it were written there.
+
+use mlua::{Lua, Value};
+
+use super::export::Metatables;
+use super::schema::{Form, KIND, Schema, TypeIndex};
+use crate::lua::fault::Outcome;
+
+impl Schema {
+    /// `own` is a value of the type `index`, exported for showing. `plain` exports a view in `other`.
+    pub(crate) fn are_equal(
+        &self,
+        index: TypeIndex,
+        own: &Value,
+        other: Value,
+        plain: &dyn Fn(Value) -> Outcome<Value>,
+        lua: &Lua,
+    ) -> Outcome<bool> {
+        let (ty, other) = (&self[index], Metatables::unless_native(plain(other)?, lua)?);
+        match (&ty.form, own, other) {
+            (_, own, other) if *own == other => Ok(true),
+            // Through the field's type, so that `0.1` equals what an `f32` has made of it.
+            (Form::Leaf(leaf), own, other) => match (leaf.make)(other, lua) {
+                Ok(mut converted) => Ok(own.equals(&(leaf.get)(&mut *converted, lua)?)?),
+                Err(_) => Ok(false),
+            },
+            (Form::Wrapper(wrapper), own, other) => {
+                Ok(!own.is_nil() && self.are_equal(wrapper.inner, own, other, plain, lua)?)
+            }
+            (_, Value::Table(own), Value::Table(other)) => {
+                let kind: Value =
+                    if ty.variants.is_empty() { Value::Nil } else { own.raw_get(KIND)? };
+                let variant = ty
+                    .variants
+                    .iter()
+                    .position(|it| kind.as_string().is_some_and(|kind| *kind == it.name));
+                if variant.is_some() && kind != other.raw_get(KIND)? {
+                    return Ok(false);
+                }
+                let mut entries = usize::from(variant.is_some());
+                for (field, number) in ty.fields_of(variant).zip(1..) {
+                    let key = self.lua_key(field.key, lua)?;
+                    let given = match other.raw_get(&key)? {
+                        Value::Nil if matches!(ty.form, Form::Vector) => {
+                            other.raw_get::<Value>(number)?
+                        }
+                        given => given,
+                    };
+                    entries += usize::from(!given.is_nil());
+                    if !self.are_equal(field.ty, &own.raw_get(key)?, given, plain, lua)? {
+                        return Ok(false);
+                    }
+                }
+                Ok(other.pairs::<Value, Value>().nth(entries).is_none())
+            }
+            _ => Ok(false),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! What a script sees of an error that it catches.
+
+use std::sync::{Arc, Mutex};
+
+use mlua::{Lua, Value};
+
+use super::library_call::LibraryError;
+use crate::error::{Error, ErrorKind};
+use crate::lua::fault::{
+    OUT_OF_MEMORY, OWN_CHUNK, Outcome, cause, current_place, explain, is_overflow, out_of_memory,
+    split_place,
+};
+use crate::lua::thrown::Thrown;
+use crate::lua::watchdog::{Watchdog, lock};
+
+pub(super) struct Catches {
+    watchdog: Arc<Watchdog>,
+    /// The last error that went on as plain text, which has no kind, with that text.
+    last: Mutex<Option<(String, Error)>>,
+}
+
+impl Catches {
+    pub(super) fn new(watchdog: Arc<Watchdog>) -> Self {
+        Self { watchdog, last: Mutex::default() }
+    }
+
+    pub(super) fn forget(&self) {
+        *lock(&self.last) = None;
+    }
+
+    /// Gives an error its kind back, if it was raised again as text.
+    pub(super) fn recognise(&self, error: Error) -> Error {
+        match lock(&self.last).take() {
+            Some((text, caught)) if error.to_string().ends_with(&text) => {
+                let added = error.to_string().len() - text.len();
+                // Lua's `error` puts one more place in front, which says nothing new.
+                let says_more = split_place(&error.to_string()[..added])
+                    .is_some_and(|(_, rest)| !rest.is_empty());
+                if says_more { error.of_kind(caught.kind()) } else { caught }
+            }
+            _ => error,
+        }
+    }
+
+    /// Returns what a script sees of an error that it catches, unless that error ends the run.
+    pub(super) fn caught(&self, lua: &Lua, problem: Value) -> Outcome<Value> {
+        self.watchdog.check()?;
+        let error = match &problem {
+            Value::String(text) if *text == OUT_OF_MEMORY => out_of_memory(),
+            Value::String(text) if text.as_bytes().starts_with(&OWN_CHUNK.as_bytes()[1..]) => {
+                let text = text.to_string_lossy();
+                // A stock Lua would have blamed the line that called the library.
+                return match (split_place(&text), current_place(lua)) {
+                    (Some((_, rest)), Some(place)) => Ok(lua.pack(format!("{place}: {rest}"))?),
+                    _ => Ok(problem),
+                };
+            }
+            Value::Error(error) => match (Thrown::inside(error), cause(error).0.downcast_ref()) {
+                (Some(thrown), _) => return self.caught(lua, thrown.value(lua)?),
+                (_, Some(LibraryError(text))) => return Ok(lua.pack(text.as_str())?),
+                _ => explain(error, "?"),
+            },
+            _ => return Ok(problem),
+        };
+        if error.kind() == ErrorKind::Limit {
+            return Err(self.watchdog.stop(error, lua));
+        }
+        let text = error.to_string();
+        let value = lua.pack(text.as_str())?;
+        *lock(&self.last) = Some((text, error));
+        Ok(value)
+    }
+
+    /// Notes whether an error that looks like an overflow is one, while the call that raised it is
+    /// still on its coroutine's stack.
+    pub(super) fn note_raised(&self, lua: &Lua, text: &mlua::LuaString) -> Outcome<()> {
+        let Ok(text) = text.to_str() else { return Ok(()) };
+        let is_passed_on =
+            |(inner, _): &(String, _)| text.len() > inner.len() && text.ends_with(inner);
+        if is_overflow(&text, "") && !lock(&self.last).as_ref().is_some_and(is_passed_on) {
+            let trace = lua.traceback(None, 2)?.to_string_lossy();
+            let error = explain(&mlua::Error::runtime(format!("{}\n{trace}", &*text)), "?");
+            *lock(&self.last) = Some((text.to_owned(), error));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,156 @@
+//! Holds a run to its limits on instructions, time and memory.
+//!
+//! Lua calls a hook after every *step* of instructions, and that counts them and reads the clock. One
+//! instruction, such as `<` on two strings, can take time in proportion to the heap. So under a time
+//! limit the step gets shorter as the heap grows. The heap can also grow a lot within one step, and
+//! `stoppable.lua` therefore reports each garbage collection.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
+
+use mlua::{HookTriggers, Lua, Table, Thread, VmState};
+
+use crate::lua::fault::Outcome;
+use crate::lua::limits::{Limits, exceeded};
+use crate::lua::watchdog::Watchdog;
+
+const FULL_STEP: u32 = 1000;
+
+/// Under a time limit, the step halves each time that the heap doubles beyond this many bytes.
+const SMALL_HEAP: usize = 4 << 20;
+
+pub(super) struct Meter {
+    pub(super) watchdog: Arc<Watchdog>,
+    /// `u64::MAX` between runs.
+    max_instructions: AtomicU64,
+    instructions: AtomicU64,
+    /// How many more bytes the library may hold outside Lua's heap.
+    pub(super) spare_bytes: AtomicUsize,
+    /// The step that was set last, and the address of the thread that it was set on.
+    step: AtomicU32,
+    thread: AtomicUsize,
+    /// Whether any thread may have another step than [`FULL_STEP`]. Each thread has its own.
+    has_other_steps: AtomicBool,
+    is_main_hooked: AtomicBool,
+    /// A weak set of the threads that the hook has raised an error in.
+    stopped_threads: Table,
+}
+
+impl Meter {
+    pub(super) fn install(lua: &Lua, watchdog: Arc<Watchdog>) -> mlua::Result<Arc<Self>> {
+        let stopped_threads = lua.create_table()?;
+        stopped_threads.set_metatable(Some(lua.create_table_from([("__mode", "k")])?))?;
+        #[allow(clippy::arc_with_non_send_sync, reason = "it is `Send` with `mlua`'s `send`")]
+        let meter = Arc::new(Self {
+            watchdog,
+            max_instructions: u64::MAX.into(),
+            instructions: 0.into(),
+            spare_bytes: usize::MAX.into(),
+            step: FULL_STEP.into(),
+            thread: 0.into(),
+            has_other_steps: false.into(),
+            is_main_hooked: false.into(),
+            stopped_threads,
+        });
+        // The hook stays `mlua`'s global one, so each thread that the host creates gets it.
+        meter.hook(lua)?;
+        lua.remove_hook();
+        Ok(meter)
+    }
+
+    pub(super) fn begin(self: &Arc<Self>, lua: &Lua, limits: &Limits) -> mlua::Result<()> {
+        self.instructions.store(0, Relaxed);
+        self.max_instructions.store(limits.instructions, Relaxed);
+        self.spare_bytes.store(limits.memory, Relaxed);
+        self.watchdog.set_time_limit(limits.time);
+        if limits.instructions != u64::MAX || self.watchdog.is_timed() {
+            self.is_main_hooked.store(true, Relaxed);
+            self.hook(lua)?;
+        }
+        if limits.memory != usize::MAX {
+            let ceiling = limits.memory.saturating_mul(4).clamp(1, isize::MAX as usize);
+            lua.set_memory_limit(lua.used_memory().saturating_add(limits.memory).min(ceiling))?;
+        }
+        Ok(())
+    }
+
+    /// Lifts the limits, so that the host can use Lua freely between runs.
+    pub(super) fn end(self: &Arc<Self>, lua: &Lua) {
+        self.max_instructions.store(u64::MAX, Relaxed);
+        self.spare_bytes.store(usize::MAX, Relaxed);
+        self.watchdog.set_time_limit(std::time::Duration::MAX);
+        // These fail only where `begin` has failed already.
+        let _ = lua.set_memory_limit(0);
+        if self.is_main_hooked.swap(false, Relaxed) {
+            if self.step.load(Relaxed) != FULL_STEP {
+                let _ = self.set_step(lua, FULL_STEP);
+            }
+            lua.remove_hook();
+        }
+    }
+
+    /// Sets the hook on the thread that is running.
+    pub(super) fn hook(self: &Arc<Self>, lua: &Lua) -> mlua::Result<()> {
+        self.set_step(lua, self.wanted_step(lua))
+    }
+
+    fn wanted_step(&self, lua: &Lua) -> u32 {
+        if self.watchdog.check().is_err() {
+            // Then nothing more runs, so no `__close` handler can add another.
+            1
+        } else if self.watchdog.is_timed() {
+            let doublings = (2 * lua.used_memory() / SMALL_HEAP).checked_ilog2().unwrap_or(0);
+            FULL_STEP >> doublings.min(FULL_STEP.ilog2())
+        } else {
+            FULL_STEP
+        }
+    }
+
+    fn set_step(self: &Arc<Self>, lua: &Lua, step: u32) -> mlua::Result<()> {
+        self.step.store(step, Relaxed);
+        if step != FULL_STEP || self.has_other_steps.load(Relaxed) {
+            self.has_other_steps.store(true, Relaxed);
+            self.thread.store(running_thread(lua), Relaxed);
+        }
+        let meter = Arc::clone(self);
+        lua.set_global_hook(HookTriggers::new().every_nth_instruction(step), move |lua, _| {
+            let Err(fault) = meter.count_step(lua) else { return Ok(VmState::Continue) };
+            lua.set_memory_limit(0)?;
+            meter.stopped_threads.raw_set(lua.current_thread(), true)?;
+            Err(fault.raise(lua))
+        })
+    }
+
+    /// Counts a step of instructions, and reads the clock.
+    pub(super) fn count_step(self: &Arc<Self>, lua: &Lua) -> Outcome<()> {
+        let (limit, step) = (self.max_instructions.load(Relaxed), self.step.load(Relaxed));
+        if self.instructions.fetch_add(step.into(), Relaxed) >= limit {
+            self.watchdog.stop(exceeded(limit, "instructions"), lua);
+        }
+        self.check_time(lua)
+    }
+
+    /// Reads the clock, and corrects the step of the thread that is running.
+    pub(super) fn check_time(self: &Arc<Self>, lua: &Lua) -> Outcome<()> {
+        let checked = self.watchdog.check_time(lua);
+        let step = self.wanted_step(lua);
+        // Setting a hook walks the thread's stack, so it is done only where it may change something.
+        if step != self.step.load(Relaxed)
+            || self.has_other_steps.load(Relaxed)
+                && self.thread.load(Relaxed) != running_thread(lua)
+        {
+            self.set_step(lua, step)?;
+        }
+        checked
+    }
+
+    /// Lua leaves the hook of such a thread off, so it must never run code again.
+    pub(super) fn has_stopped(&self, thread: &Thread) -> mlua::Result<bool> {
+        self.stopped_threads.raw_get(thread)
+    }
+}
+
+fn running_thread(lua: &Lua) -> usize {
+    lua.current_thread().to_pointer().addr()
+}

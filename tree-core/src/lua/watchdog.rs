@@ -1,0 +1,84 @@
+//! Ends a run for good, at a limit or when its time is up.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use mlua::Lua;
+
+use super::fault::{Fault, Outcome, placed};
+use crate::error::{Error, ErrorKind};
+
+/// Holds the error that ends the current run, however the script tries to go on.
+#[derive(Default)]
+pub(super) struct Watchdog {
+    is_stopped: AtomicBool,
+    error: Mutex<Option<Error>>,
+    is_timed: AtomicBool,
+    /// When the run began, and how long it may take.
+    clock: Mutex<Option<(Instant, Duration)>>,
+}
+
+impl Watchdog {
+    /// Keeps the first error, and returns it to be raised.
+    #[cold]
+    pub(super) fn stop(&self, error: Error, lua: &Lua) -> Fault {
+        let error = placed(error, lua);
+        self.is_stopped.store(true, Ordering::Relaxed);
+        lock(&self.error).get_or_insert(error).duplicate().into()
+    }
+
+    /// Fails if the run has been stopped.
+    #[inline]
+    pub(super) fn check(&self) -> Outcome<()> {
+        if self.is_stopped.load(Ordering::Relaxed) { self.fail_again() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn fail_again(&self) -> Outcome<()> {
+        lock(&self.error).as_ref().map_or(Ok(()), |error| Err(error.duplicate().into()))
+    }
+
+    /// Like [`check`](Self::check), and stops the run if its time is up.
+    #[inline]
+    pub(super) fn check_time(&self, lua: &Lua) -> Outcome<()> {
+        self.check()?;
+        let Some(limit) = self.passed_time_limit() else { return Ok(()) };
+        let message = format!("the script has passed its time limit of {limit:?}");
+        Err(self.stop(Error::new(ErrorKind::Limit, message), lua))
+    }
+
+    #[inline]
+    pub(super) fn passed_time_limit(&self) -> Option<Duration> {
+        let (start, limit) = self.is_timed().then(|| *lock(&self.clock))??;
+        (start.elapsed() >= limit).then_some(limit)
+    }
+
+    #[inline]
+    pub(super) fn is_timed(&self) -> bool {
+        self.is_timed.load(Ordering::Relaxed)
+    }
+
+    /// Starts the clock. `Duration::MAX` turns it off.
+    #[cfg(feature = "lua")]
+    pub(super) fn set_time_limit(&self, limit: Duration) {
+        self.is_timed.store(limit != Duration::MAX, Ordering::Relaxed);
+        if self.is_timed() {
+            *lock(&self.clock) = Some((Instant::now(), limit));
+        }
+    }
+
+    /// Gets ready for the next run, and returns the error that stopped the last one.
+    pub(super) fn reset(&self) -> Option<Error> {
+        if !self.is_stopped.load(Ordering::Relaxed) {
+            return None;
+        }
+        self.is_stopped.store(false, Ordering::Relaxed);
+        lock(&self.error).take()
+    }
+}
+
+/// Ignores poisoning, because a panic leaves nothing behind these locks half changed.
+pub(super) fn lock<S>(mutex: &Mutex<S>) -> MutexGuard<'_, S> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
