@@ -2,10 +2,9 @@
 
 use macroquad::prelude as mq;
 use mq::{KeyCode, MouseButton};
-use stage::Node;
 use tree_core::Tree;
 use tree_core::glam::{Mat4, Quat, Vec3};
-use tree_core::spatial::{Aabb, Frustum};
+use tree_core::spatial::{Aabb, Frustum, Spatial};
 
 pub(crate) struct Orbit {
     pub(crate) target: Vec3,
@@ -25,10 +24,10 @@ impl Orbit {
     }
 
     /// Far enough away to see every node.
-    pub(crate) fn around(tree: &Tree<Node>) -> Self {
+    pub(crate) fn around(tree: &Tree<impl Spatial>) -> Self {
         let boxes = tree.iter().map(|(_, node)| {
-            let point = node.transform.world().translation.into();
-            node.transform.subtree_bounds().unwrap_or(Aabb { min: point, max: point })
+            let point = node.transform().world().translation.into();
+            node.transform().subtree_bounds().unwrap_or(Aabb { min: point, max: point })
         });
         let all = boxes.filter(|it| it.size().is_finite()).reduce(Aabb::union).unwrap_or_default();
         let size = Some(all.size().length()).filter(|size| size.is_normal()).unwrap_or(2.0);

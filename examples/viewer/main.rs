@@ -1,11 +1,11 @@
 //! Shows a scene in 3D: the village, or a `.lua`, `.gltf` or `.glb` file.
 //!
-//! `viewer [FILE] [--screenshot PICTURE.png]`. Drag or use the arrow keys to orbit, and scroll to zoom.
+//! Drag or use the arrow keys to orbit, and scroll to zoom. `USAGE` has the options.
 
 mod camera;
+mod characters;
 mod meshes;
 mod paint;
-mod rig;
 mod show;
 mod village;
 
@@ -16,10 +16,21 @@ use std::process::ExitCode;
 
 use macroquad::prelude::*;
 
-use crate::paint::Painter;
+use crate::camera::Orbit;
+use crate::characters::{Cast, Characters};
 use crate::show::Show;
 
-const USAGE: &str = "usage: viewer [FILE] [--screenshot PICTURE.png]";
+const USAGE: &str = "usage: viewer [FILE] [--screenshot PICTURE.png]
+with a glTF file also: [--crowd 1..65535] [--attach NODE=FILE]...";
+
+/// What is on screen.
+trait Scene {
+    fn camera(&self) -> Orbit;
+    fn advance(&mut self, seconds: f32);
+    fn press_space(&mut self);
+    /// Returns the captions for the top and the bottom of the window.
+    fn draw(&mut self, camera: &Orbit) -> [String; 2];
+}
 
 fn main() -> ExitCode {
     stage::report(start())
@@ -27,19 +38,35 @@ fn main() -> ExitCode {
 
 fn start() -> Result<(), Box<dyn Error>> {
     let (mut file, mut screenshot) = (None, None);
+    let mut cast = Cast { count: 1, files: Vec::new(), bones: Vec::new() };
     let mut arguments = std::env::args_os().skip(1);
     while let Some(argument) = arguments.next() {
-        if argument == "--screenshot" {
-            let picture = arguments.next().and_then(|it| it.into_string().ok());
-            let is_png = |it: &String| PathBuf::from(it).extension().is_some_and(|it| it == "png");
-            screenshot = Some(picture.filter(is_png).ok_or(USAGE)?);
-        } else if argument.to_string_lossy().starts_with('-') || file.is_some() {
-            return Err(USAGE.into());
-        } else {
-            file = Some(PathBuf::from(argument));
+        let mut value = || arguments.next().and_then(|it| it.into_string().ok()).ok_or(USAGE);
+        match &*argument.to_string_lossy() {
+            "--screenshot" => {
+                let is_png =
+                    |it: &String| PathBuf::from(it).extension().is_some_and(|it| it == "png");
+                screenshot = Some(Some(value()?).filter(is_png).ok_or(USAGE)?);
+            }
+            "--crowd" => cast.count = value()?.parse().ok().filter(|&it| it > 0).ok_or(USAGE)?,
+            "--attach" => {
+                let value = value()?;
+                let (bone, file) = value.split_once('=').ok_or(USAGE)?;
+                cast.bones.push(bone.to_owned());
+                cast.files.push(file.into());
+            }
+            other if other.starts_with('-') || file.is_some() => return Err(USAGE.into()),
+            _ => file = Some(PathBuf::from(&argument)),
         }
     }
-    let show = Show::open(file.as_deref())?;
+    let scene: Box<dyn Scene> = match file {
+        Some(file) if !stage::is_lua(&file) => {
+            cast.files.insert(0, file);
+            Box::new(Characters::open(cast)?)
+        }
+        _ if cast.count > 1 || !cast.files.is_empty() => return Err(USAGE.into()),
+        script => Box::new(Show::open(script.as_deref())?),
+    };
 
     // macroquad would panic at either of these.
     if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none() {
@@ -55,31 +82,27 @@ fn start() -> Result<(), Box<dyn Error>> {
         sample_count: 4,
         ..Conf::default()
     };
-    macroquad::Window::from_config(window, run(show, screenshot));
+    macroquad::Window::from_config(window, run(scene, screenshot));
     Ok(())
 }
 
-async fn run(mut show: Show, screenshot: Option<String>) {
-    let (mut camera, mut painter) = (show.camera(), Painter::new());
+async fn run(mut scene: Box<dyn Scene>, screenshot: Option<String>) {
+    let mut camera = scene.camera();
     if screenshot.is_some() {
-        (0..360).for_each(|_| show.advance(1.0 / 60.0));
+        (0..360).for_each(|_| scene.advance(1.0 / 60.0));
     }
     while !is_key_pressed(KeyCode::Escape) {
         if screenshot.is_none() {
             camera.steer(get_frame_time());
             if is_key_pressed(KeyCode::Space) {
-                show.swap_weapon();
+                scene.press_space();
             }
-            show.advance(get_frame_time().min(0.1));
+            scene.advance(get_frame_time().min(0.1));
         }
-        show.tree.update_spatial();
-
-        let drawn = painter.paint(&show, &camera);
-        let meshes = show.tree.iter().filter(|(_, node)| !node.mesh.is_empty()).count();
-        let nodes = show.tree.len();
-        let counts = format!("{nodes} nodes   {drawn} drawn   {} culled", meshes - drawn);
-        caption(&counts, 12.0);
-        caption(&show.status(), screen_height() - 44.0);
+        let [top, bottom] = scene.draw(&camera);
+        set_default_camera();
+        caption(&top, 12.0);
+        caption(&bottom, screen_height() - 44.0);
 
         if let Some(picture) = &screenshot {
             let mut image = get_screen_data();

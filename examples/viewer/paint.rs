@@ -8,8 +8,6 @@ use tree_core::glam::{Vec3, vec3};
 
 use crate::camera::{Orbit, to_macroquad};
 use crate::meshes::{Meshes, Triangle, placement};
-use crate::rig::Rig;
-use crate::show::{Show, Source};
 
 /// Towards the sun, with a length of about 1.
 const SUN: Vec3 = vec3(-0.46, 0.54, 0.7);
@@ -42,16 +40,7 @@ impl Painter {
     }
 
     /// Gives the number of nodes that were drawn.
-    pub(crate) fn paint(&mut self, show: &Show, camera: &Orbit) -> usize {
-        let drawn = match &show.source {
-            Source::Model(rig, _) => wires(&show.tree, rig, camera),
-            _ => self.solids(&show.tree, camera),
-        };
-        mq::set_default_camera();
-        drawn
-    }
-
-    fn solids(&self, tree: &Tree<Node>, camera: &Orbit) -> usize {
+    pub(crate) fn paint(&self, tree: &Tree<Node>, camera: &Orbit) -> usize {
         self.cast_shadows(tree);
         backdrop(SKY, HAZE);
         let (frustum, eye) = (camera.activate(), camera.eye());
@@ -106,7 +95,7 @@ impl Painter {
 }
 
 /// Draws triangles, in batches that macroquad's buffers can take.
-fn draw(vertices: &[Vertex], texture: Option<&mq::Texture2D>) {
+pub(crate) fn draw(vertices: &[Vertex], texture: Option<&mq::Texture2D>) {
     for batch in vertices.chunks(3 * 1600) {
         let indices = (0..).take(batch.len()).collect();
         mq::draw_mesh(&mq::Mesh { vertices: batch.to_vec(), indices, texture: texture.cloned() });
@@ -121,32 +110,4 @@ fn backdrop(top: Vec3, horizon: Vec3) {
         Vertex::new(x, y, 0.0, 0.0, 0.0, colour(top.lerp(horizon, 0.55 + 0.45 * y / height)))
     });
     draw(&[a, b, c, a, c, d], None);
-}
-
-fn wires(tree: &Tree<Node>, rig: &Rig, camera: &Orbit) -> usize {
-    const BONE: Color = Color::new(1.0, 0.8, 0.35, 1.0);
-    mq::clear_background(Color::new(0.11, 0.12, 0.18, 1.0));
-    let frustum = camera.activate();
-    let line = |from, to, colour| mq::draw_line_3d(to_macroquad(from), to_macroquad(to), colour);
-    let mut drawn = 0;
-    for (_, node) in tree.visible(&frustum) {
-        let matrix = placement(node);
-        let corner = |bits: u8| {
-            let [x, y, z] = [1, 2, 4].map(|bit| f32::from(bits & bit != 0));
-            matrix.transform_point3(vec3(x - 0.5, y, z - 0.5))
-        };
-        for (from, bit) in (0..8).flat_map(|from| [1, 2, 4].map(|bit| (from, bit))) {
-            if from & bit == 0 {
-                line(corner(from), corner(from | bit), Color::from_hex(node.colour));
-            }
-        }
-        drawn += 1;
-    }
-    for (joint, parent) in rig.bones(tree) {
-        line(joint, parent.unwrap_or(joint), BONE);
-    }
-    for (joint, _) in rig.bones(tree) {
-        mq::draw_cube(to_macroquad(joint), mq::Vec3::splat(camera.distance / 220.0), None, BONE);
-    }
-    drawn
 }

@@ -1,80 +1,38 @@
-//! What is on screen, and what keeps it moving.
+//! The village, or a level that a Lua file builds.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use stage::{Level, Node, Watch};
 use tree_core::{Result, Tree};
 
+use crate::Scene;
 use crate::camera::Orbit;
-use crate::rig::Rig;
+use crate::paint::Painter;
 use crate::village::Village;
 
 pub(crate) struct Show {
-    pub(crate) tree: Tree<Node>,
-    pub(crate) source: Source,
-    watch: Option<Watch>,
+    tree: Tree<Node>,
+    source: Source,
+    /// It needs a window, so it is made in the first frame.
+    painter: Option<Painter>,
     /// The last thing that went wrong. The tree is as it was before that.
     error: Option<String>,
 }
 
-pub(crate) enum Source {
+enum Source {
     Village(Village),
-    Script(Box<Level>),
-    Model(Box<Rig>, PathBuf),
+    Script(Box<Level>, Watch),
 }
 
 impl Show {
-    pub(crate) fn open(file: Option<&Path>) -> Result<Self> {
+    pub(crate) fn open(script: Option<&Path>) -> Result<Self> {
         let mut tree = Tree::new();
-        let source = match file {
+        let source = match script {
             None => Source::Village(Village::build(&mut tree)?),
-            Some(file) if stage::is_lua(file) => {
-                Source::Script(Level::load(&mut tree, file)?.into())
-            }
-            Some(file) => {
-                let mut rig = Rig::default();
-                rig.load(&mut tree, file)?;
-                Source::Model(rig.into(), file.to_owned())
-            }
+            Some(file) => Source::Script(Level::load(&mut tree, file)?.into(), Watch::new(file)?),
         };
         tree.update_spatial();
-        Ok(Self { tree, source, watch: file.map(Watch::new).transpose()?, error: None })
-    }
-
-    pub(crate) fn camera(&self) -> Orbit {
-        match self.source {
-            Source::Village(_) => Orbit::over_village(),
-            _ => Orbit::around(&self.tree),
-        }
-    }
-
-    pub(crate) fn advance(&mut self, seconds: f32) {
-        if self.watch.as_mut().is_some_and(Watch::was_saved) {
-            self.reload();
-        }
-        let result = match &mut self.source {
-            Source::Village(village) => village.advance(&mut self.tree, seconds),
-            Source::Script(level) => level.tick(&mut self.tree, seconds).pop().map_or(Ok(()), Err),
-            Source::Model(..) => Ok(()),
-        };
-        self.note(result);
-    }
-
-    fn reload(&mut self) {
-        let report = match &mut self.source {
-            Source::Village(_) => return,
-            Source::Script(level) => level.reload(&mut self.tree),
-            Source::Model(rig, file) => rig.load(&mut self.tree, file),
-        };
-        self.error = None;
-        self.note(report.map(|report| println!("{report}")));
-    }
-
-    pub(crate) fn swap_weapon(&mut self) {
-        if let Source::Village(village) = &mut self.source {
-            let result = village.swap_weapon(&mut self.tree);
-            self.note(result);
-        }
+        Ok(Self { tree, source, painter: None, error: None })
     }
 
     fn note(&mut self, result: Result<()>) {
@@ -83,12 +41,51 @@ impl Show {
             self.error = Some(error.to_string());
         }
     }
+}
 
-    pub(crate) fn status(&self) -> String {
-        let hint = match self.source {
-            Source::Village(_) => "   space: swap the hero's weapon",
-            _ => "   save the file: reload",
+impl Scene for Show {
+    fn camera(&self) -> Orbit {
+        match self.source {
+            Source::Village(_) => Orbit::over_village(),
+            Source::Script(..) => Orbit::around(&self.tree),
+        }
+    }
+
+    fn advance(&mut self, seconds: f32) {
+        let results = match &mut self.source {
+            Source::Village(village) => vec![village.advance(&mut self.tree, seconds)],
+            Source::Script(level, watch) => {
+                let reloaded = watch.was_saved().then(|| {
+                    self.error = None;
+                    level.reload(&mut self.tree).map(|report| println!("{report}"))
+                });
+                reloaded
+                    .into_iter()
+                    .chain(level.tick(&mut self.tree, seconds).into_iter().map(Err))
+                    .collect()
+            }
         };
-        self.error.clone().unwrap_or_else(|| format!("drag: orbit   wheel: zoom{hint}"))
+        results.into_iter().for_each(|result| self.note(result));
+    }
+
+    fn press_space(&mut self) {
+        if let Source::Village(village) = &mut self.source {
+            let result = village.swap_weapon(&mut self.tree);
+            self.note(result);
+        }
+    }
+
+    fn draw(&mut self, camera: &Orbit) -> [String; 2] {
+        self.tree.update_spatial();
+        let drawn = self.painter.get_or_insert_with(Painter::new).paint(&self.tree, camera);
+        let meshes = self.tree.iter().filter(|(_, node)| !node.mesh.is_empty()).count();
+        let hint = match self.source {
+            Source::Village(_) => "space: swap the hero's weapon",
+            Source::Script(..) => "save the file: reload",
+        };
+        [
+            format!("{} nodes   {drawn} drawn   {} culled", self.tree.len(), meshes - drawn),
+            self.error.clone().unwrap_or_else(|| format!("drag: orbit   wheel: zoom   {hint}")),
+        ]
     }
 }

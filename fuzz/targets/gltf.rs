@@ -1,4 +1,5 @@
-//! Whatever is read can be mounted, with each node once and its children in order.
+//! Whatever is read can be mounted, with each node once and its children in order. A skin's box
+//! has no NaN, whatever its buffers hold.
 
 #![no_main]
 
@@ -21,6 +22,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
                 tree.children(id).map(Some).eq(node.children.iter().map(|&at| instance.id(at)))
             );
             assert!(tree[id].local().is_finite());
+            if let Some(skinned) = instance.skinned(&model, node.index) {
+                assert_eq!(skinned.joint_matrices(&tree).count(), skinned.joints().len());
+                for bounds in [skinned.bounds(&tree), skinned.local_bounds(&tree)] {
+                    assert!(bounds.min.cmple(bounds.max).all());
+                }
+            }
+            assert!(node.cull_bounds.is_none_or(|it| it.min.cmple(it.max).all()));
             count += 1;
         }
         assert_eq!(tree.len(), count);

@@ -1,8 +1,12 @@
 //! Importing glTF hierarchies.
 
 mod bad_input;
+mod buffers;
+mod cull_bounds;
+mod details;
 mod import;
 mod real_files;
+mod skinning;
 
 use serde_json::{Value, json};
 use tree_core::Result;

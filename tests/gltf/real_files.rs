@@ -28,7 +28,7 @@ struct ExpectedNode {
     world: [f32; 16],
 }
 
-fn sample(name: &str) -> PathBuf {
+pub(crate) fn sample(name: &str) -> PathBuf {
     Path::new(&std::env::var_os("GLTF_SAMPLES").expect("`GLTF_SAMPLES` is set")).join(name)
 }
 

@@ -52,3 +52,24 @@ fn a_wrong_vector_is_an_error() {
         assert!(error.starts_with("level.lua:1:") && error.contains(expected), "{error}");
     }
 }
+
+/// The tests are built with `glam-assert`, under which `glam` panics at such numbers.
+#[test]
+fn no_rotation_of_a_script_makes_glam_panic() {
+    for (rotation, angle) in [("0, 0, 0, 0", "1"), ("3, 0, 0, 4", "0/0"), ("1e30, 0, 0, 1", "1")] {
+        let source = format!(
+            "for _, name in ipairs({{ 'a', 'b' }}) do create(name, function(self)
+               self.rotation = {{ {rotation} }}
+               self:world_position()
+               if name == 'b' then pcall(self.rotate_y, self, {angle}) end
+             end) end"
+        );
+        let mut tree = build::<Transform>(&source);
+        tree.update_spatial();
+        for (node, parent) in [("a", "b"), ("b", "a")] {
+            let mut tree = tree.clone();
+            let is_moved = tree.move_keeping_world(node, parent).is_ok();
+            assert_eq!(tree.contains(node), !is_moved);
+        }
+    }
+}

@@ -1,27 +1,67 @@
 //! Turns what the shared reader gives into the public types, which use `glam`.
 
+use std::sync::Arc;
+
 use glam::{Affine3A, Quat};
 use tree_shared::gltf::{self as raw, Linked, Local};
 
+use super::skinned::JointBoxes;
 use super::{Model, Node, Scene, Skin};
 use crate::spatial::{Aabb, Transform};
 
-pub(super) fn model(raw::Model { nodes, scenes, default_scene, skins }: raw::Model) -> Model {
+pub(super) fn model(model: raw::Model) -> Model {
+    let raw::Model {
+        nodes, scenes, default_scene, skins, meshes, cameras, lights, extensions, ..
+    } = model;
+    let weights: Vec<_> =
+        meshes.iter().map(|mesh| mesh.weights.as_deref().map(Arc::from)).collect();
+    let inverse_binds = |skin: &raw::Skin| {
+        Some(skin.inverse_binds.as_ref()?.iter().map(Affine3A::from_cols_array).collect())
+    };
     Model {
-        nodes: nodes.into_iter().map(node).collect(),
+        nodes: nodes.into_iter().map(|it| node(it, &weights)).collect(),
         scenes: scenes
             .into_iter()
             .map(|raw::Scene { name, nodes }| Scene { name, nodes })
             .collect(),
         default_scene,
-        skins: skins.into_iter().map(|raw::Skin { joints }| Skin { joints }).collect(),
+        inverse_binds: skins.iter().map(inverse_binds).collect(),
+        skins: skins.into_iter().map(|skin| Skin { joints: skin.joints }).collect(),
+        joint_boxes: meshes.iter().map(|mesh| mesh.joint_boxes.as_ref().map(joint_boxes)).collect(),
+        mesh_names: meshes.into_iter().map(|mesh| mesh.name).collect(),
+        cameras,
+        lights,
+        extensions,
     }
 }
 
-fn node(node: raw::Node) -> Node {
-    let raw::Node { index, name, parent, children, transform, mesh, skin, camera, bounds, extras } =
-        node;
-    let transform = match transform {
+fn aabb(bounds: raw::Bounds) -> Aabb {
+    Aabb { min: bounds.min.into(), max: bounds.max.into() }
+}
+
+fn joint_boxes(raw::JointBoxes { boxes, weight_error }: &raw::JointBoxes) -> JointBoxes {
+    JointBoxes {
+        boxes: boxes.iter().map(|&(joint, it)| (joint, aabb(it))).collect(),
+        weight_error: *weight_error,
+    }
+}
+
+fn node(node: raw::Node, mesh_weights: &[Option<Arc<[f32]>>]) -> Node {
+    let raw::Node {
+        index,
+        name,
+        parent,
+        children,
+        mesh,
+        skin,
+        camera,
+        light,
+        is_visible,
+        extras,
+        extensions,
+        ..
+    } = node;
+    let transform = match node.transform {
         Local::Matrix(columns) => Transform::from_affine(Affine3A::from_cols_array(&columns)),
         Local::Parts { translation, rotation, scale } => {
             Transform::from_translation(translation.into())
@@ -29,8 +69,25 @@ fn node(node: raw::Node) -> Node {
                 .with_scale(scale.into())
         }
     };
-    let bounds = bounds.map(|it| Aabb { min: it.min.into(), max: it.max.into() });
-    Node { index, name, parent, children, transform, mesh, skin, camera, bounds, extras }
+    let weights = node.weights.map(Arc::from).or_else(|| mesh_weights[mesh?].clone());
+    Node {
+        index,
+        name,
+        parent,
+        children,
+        transform,
+        mesh,
+        skin,
+        camera,
+        light,
+        is_visible,
+        morph_weights: weights.unwrap_or_default(),
+        bounds: node.bounds.map(aabb),
+        cull_bounds: mesh.map(|_| node.cull_bounds.map_or(Aabb::UNBOUNDED, aabb)),
+        extras,
+        extensions,
+        morph: node.morph.map(aabb),
+    }
 }
 
 impl Linked for Node {

@@ -1,7 +1,7 @@
 //! The node hierarchy of a `.gltf` or `.glb` file as a prefab. Needs the feature `gltf`.
 //!
-//! Only the JSON is read. Buffers and images are for your renderer to load, by the indices that each
-//! [`Node`] gives.
+//! Geometry, images and animations are for your renderer to load, by the indices that each [`Node`]
+//! gives. Buffers are read only for what [`Skinned`] needs.
 //!
 //! ```
 //! use tree_core::gltf::Model;
@@ -24,22 +24,36 @@
 pub(crate) mod compiled;
 mod convert;
 mod import;
+mod skinned;
 
 use std::path::Path;
+use std::sync::Arc;
 
 pub use compiled::ModelPrefab;
+use glam::Affine3A;
 pub use import::{Import, Instance};
+pub use skinned::Skinned;
+pub use tree_shared::gltf::{Camera, Light, LightKind, Projection};
 
+use self::skinned::JointBoxes;
 use crate::error::{Error, Result};
 use crate::spatial::{Aabb, Transform};
 
-/// The nodes, scenes and skins of a glTF 2.0 file, checked and ready to be mounted many times.
+/// A glTF 2.0 file, checked and ready to be mounted many times.
 #[derive(Clone, Debug)]
 pub struct Model {
     nodes: Vec<Node>,
     scenes: Vec<Scene>,
     default_scene: Option<usize>,
     skins: Vec<Skin>,
+    /// For each skin.
+    inverse_binds: Vec<Option<Arc<[Affine3A]>>>,
+    mesh_names: Vec<Option<String>>,
+    /// For each mesh.
+    joint_boxes: Vec<Option<JointBoxes>>,
+    cameras: Vec<Camera>,
+    lights: Vec<Light>,
+    extensions: Option<String>,
 }
 
 /// One node of a [`Model`].
@@ -60,13 +74,31 @@ pub struct Node {
     pub mesh: Option<usize>,
     /// An index into [`Model::skins`].
     pub skin: Option<usize>,
-    /// An index into the file's `cameras`.
+    /// An index into [`Model::cameras`].
     pub camera: Option<usize>,
+    /// An index into [`Model::lights`].
+    pub light: Option<usize>,
+    /// `false` if its `KHR_node_visibility` hides it, which also hides all nodes below it.
+    pub is_visible: bool,
+    /// The weights of its mesh's morph targets: the node's own, or else the mesh's, or else none.
+    pub morph_weights: Arc<[f32]>,
     /// A box around its mesh in the node's own space, before skinning and morphing. `None` without a
-    /// mesh, or if the file does not give the extent of every primitive.
+    /// mesh, or if the file does not give the extent of every primitive. For culling, use
+    /// [`cull_bounds`](Self::cull_bounds).
     pub bounds: Option<Aabb>,
+    /// A box that is safe to return from [`Spatial::bounds`](crate::spatial::Spatial::bounds). It is
+    /// `None` only without a mesh.
+    ///
+    /// It covers all instances of `EXT_mesh_gpu_instancing`, and the morph targets at weights from 0 to
+    /// 1 or at the file's own. It is [unbounded](Aabb::UNBOUNDED) if the file does not say enough, or
+    /// the mesh is skinned. [`Skinned`] gives a tight box for that.
+    pub cull_bounds: Option<Aabb>,
     /// Its `extras`, as JSON text.
     pub extras: Option<String>,
+    /// Its `extensions`, as JSON text.
+    pub extensions: Option<String>,
+    /// What morphing can add to a vertex. `None` if that is unknown, or the mesh is instanced.
+    morph: Option<Aabb>,
 }
 
 /// One scene of a [`Model`].
@@ -90,6 +122,9 @@ pub struct Skin {
 impl Model {
     /// Reads a `.gltf` or `.glb` file of up to 1 GiB. The kind is told from the content.
     ///
+    /// For a skin it also reads buffer files, but only those below the model's folder. A model whose
+    /// buffers are missing or broken still loads.
+    ///
     /// # Errors
     ///
     /// As for [`from_slice`](Self::from_slice), and `Other` if the file cannot be read.
@@ -100,7 +135,7 @@ impl Model {
         model.map_err(|why| Error::of_file(why).at(&path.display().to_string()))
     }
 
-    /// Reads the bytes of a `.gltf` or `.glb` file.
+    /// Reads the bytes of a `.gltf` or `.glb` file. Buffers in other files count as missing.
     ///
     /// # Errors
     ///
@@ -130,5 +165,50 @@ impl Model {
     #[must_use]
     pub fn skins(&self) -> &[Skin] {
         &self.skins
+    }
+
+    /// Returns the index of the scene that the file says to show.
+    #[must_use]
+    pub fn default_scene(&self) -> Option<usize> {
+        self.default_scene
+    }
+
+    /// Returns the name of each mesh of the file, by index.
+    #[must_use]
+    pub fn mesh_names(&self) -> &[Option<String>] {
+        &self.mesh_names
+    }
+
+    /// Returns every camera of the file, by index.
+    #[must_use]
+    pub fn cameras(&self) -> &[Camera] {
+        &self.cameras
+    }
+
+    /// Returns every light of the file's `KHR_lights_punctual`, by index.
+    #[must_use]
+    pub fn lights(&self) -> &[Light] {
+        &self.lights
+    }
+
+    /// Returns the `extensions` at the top of the file, as JSON text.
+    #[must_use]
+    pub fn extensions(&self) -> Option<&str> {
+        self.extensions.as_deref()
+    }
+
+    /// Returns a matrix for each joint of the skin with this index. They are identities if the file
+    /// gives none. Returns `None` if there is no such skin, or its buffer could not be read.
+    ///
+    /// ```
+    /// use tree_core::{glam::Affine3A, gltf::Model};
+    ///
+    /// let file = br#"{"asset": {"version": "2.0"}, "nodes": [{}], "skins": [{"joints": [0]}]}"#;
+    /// assert_eq!(Model::from_slice(file)?.inverse_bind_matrices(0), Some(&[Affine3A::IDENTITY][..]));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    #[must_use]
+    pub fn inverse_bind_matrices(&self, skin: usize) -> Option<&[Affine3A]> {
+        self.inverse_binds.get(skin)?.as_deref()
     }
 }

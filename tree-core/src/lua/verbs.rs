@@ -7,7 +7,7 @@
 
 use std::sync::Arc;
 
-use mlua::{LightUserData, Lua, MaybeSend, MultiValue, Table, Value};
+use mlua::{Function, LightUserData, Lua, MaybeSend, MultiValue, Table, Value};
 
 use super::arguments::{self, PathArgument, no_more, wrong};
 use super::fault::Outcome;
@@ -88,7 +88,22 @@ impl<T: Default + 'static> Shared<T> {
         Ok(value)
     }
 
-    fn create(&self, lua: &Lua, paths: &PathValues, mut arguments: MultiValue) -> Outcome<()> {
+    fn create(&self, lua: &Lua, paths: &PathValues, arguments: MultiValue) -> Outcome<()> {
+        let Some((block, (depth, this))) = self.add_node(lua, paths, arguments)? else {
+            return Ok(());
+        };
+        let _open = Guard::new(self, depth);
+        Ok(self.catcher.call(lua, &block, this)?)
+    }
+
+    /// Does all of `create` but run its block, so that this frame is off the stack by then.
+    #[inline]
+    fn add_node(
+        &self,
+        lua: &Lua,
+        paths: &PathValues,
+        mut arguments: MultiValue,
+    ) -> Outcome<Option<(Function, (usize, LightUserData))>> {
         // The arguments are counted, so that a name that is `nil` by mistake makes no anonymous node.
         let name = match arguments.front() {
             None | Some(Value::Function(_)) => None,
@@ -119,13 +134,7 @@ impl<T: Default + 'static> Shared<T> {
             session.builder.open_new(id);
             Ok(Some((depth, self.lend_self(session, depth, lua)?)))
         })?;
-        match block.zip(opened) {
-            Some((block, (depth, this))) => {
-                let _open = Guard::new(self, depth);
-                Ok(self.catcher.call(lua, &block, this)?)
-            }
-            None => Ok(()),
-        }
+        Ok(block.zip(opened))
     }
 
     fn open(

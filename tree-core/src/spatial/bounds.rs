@@ -15,6 +15,9 @@ pub struct Aabb {
 }
 
 impl Aabb {
+    /// All of space. A node with these bounds is never culled.
+    pub const UNBOUNDED: Self = Self { min: Vec3::NEG_INFINITY, max: Vec3::INFINITY };
+
     /// Contains nothing, and adds nothing to a union.
     pub(super) const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
 

@@ -99,7 +99,8 @@ fn between<T: Spatial>(store: &Store<T>, from: Slot, to: Slot) -> Option<DAffine
     let [from, to] = [from, to].map(|nodes| {
         nodes.iter().fold(DAffine3::IDENTITY, |below, (_, own)| precise::compose(own) * below)
     });
-    to.matrix3.determinant().is_normal().then(|| to.inverse() * from)
+    let matrix3 = to.matrix3.try_inverse().filter(|_| to.matrix3.determinant().is_normal())?;
+    Some(DAffine3 { matrix3, translation: -(matrix3 * to.translation) } * from)
 }
 
 /// Returns the transform that would keep `slot` where it is in the world if it were a child of

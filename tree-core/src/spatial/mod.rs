@@ -40,6 +40,7 @@
 mod bounds;
 mod cull;
 mod keep_world;
+mod matrix;
 mod merging;
 #[cfg(feature = "serde")]
 mod numbers;

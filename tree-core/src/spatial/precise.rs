@@ -9,14 +9,8 @@ const NOISE: f64 = 1e-6;
 
 pub(super) fn compose(transform: &Transform) -> DAffine3 {
     let Transform { translation, rotation, scale, shear, .. } = transform;
-    let mut matrix = DAffine3::from_scale_rotation_translation(
-        scale.as_dvec3(),
-        rotation.as_dquat(),
-        translation.as_dvec3(),
-    );
-    let (DMat3 { x_axis: x, y_axis: y, z_axis: z }, lean) = (matrix.matrix3, shear.as_dvec3());
-    matrix.matrix3 = DMat3::from_cols(x, y + x * lean.x, z + x * lean.y + y * lean.z);
-    matrix
+    let matrix3 = super::matrix::double(rotation.as_dquat(), scale.as_dvec3(), shear.as_dvec3());
+    DAffine3 { matrix3, translation: translation.as_dvec3() }
 }
 
 /// Splits `matrix` into a rotation and an upper triangle, which holds the scale and the shear.

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use glam::{Affine3A, Mat3A, Quat, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 
-use super::{Aabb, precise};
+use super::{Aabb, matrix, precise};
 
 /// Where a node is, relative to its parent.
 ///
@@ -100,10 +100,8 @@ impl Transform {
     #[inline]
     #[must_use]
     pub fn local(&self) -> Affine3A {
-        let Affine3A { matrix3: Mat3A { x_axis: x, y_axis: y, z_axis: z }, translation } =
-            Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.translation);
-        let lean = self.shear;
-        Affine3A::from_cols(x, y + x * lean.x, z + x * lean.y + y * lean.z, translation)
+        let matrix3 = matrix::single(self.rotation, self.scale, self.shear);
+        Affine3A { matrix3, translation: self.translation.into() }
     }
 
     /// The matrix from the node's space to the world's, as of the last

@@ -56,13 +56,10 @@ pub(crate) fn expand(options: TokenStream, item: &TokenStream) -> TokenStream {
             .to_tokens();
     let bytes =
         Literal::byte_string(&compiled.as_ref().map(Compiled::to_bytes).unwrap_or_default());
-    // This makes Cargo watch the file. Nothing uses the constant, so it is in no binary.
-    let path = path.filter(|_| compiled.is_some()).map(|path| path.to_string_lossy().into_owned());
-    let watch = path.map(|path| {
-        quote!(
-            const _: &[::core::primitive::u8] = ::core::include_bytes!(#path);
-        )
-    });
+    // This makes Cargo watch the files. Nothing uses the constants, so they are in no binary.
+    let files = compiled.iter().flat_map(|compiled| path.iter().chain(&compiled.model.files));
+    let files = files.map(|file| file.to_string_lossy());
+    let watch = quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#files);)*);
     let (name, module, private) =
         (own(&sig.ident), module_of(&sig.ident), quote!(#krate::__private));
     let given = syn::Ident::new("node", Span::mixed_site());

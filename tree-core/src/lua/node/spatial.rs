@@ -56,7 +56,9 @@ impl LuaNode for Transform {
         this.field("shear", |it| &mut it.shear);
         for (name, axis) in [("rotate_x", Vec3::X), ("rotate_y", Vec3::Y), ("rotate_z", Vec3::Z)] {
             this.method(name, move |it: &mut Self, radians: f32| {
-                it.rotation = (Quat::from_axis_angle(axis, radians) * it.rotation).normalize();
+                // `normalize` would panic under `glam-assert`, at a script's zero or NaN.
+                let turned = Vec4::from(Quat::from_axis_angle(axis, radians) * it.rotation);
+                it.rotation = Quat::from_vec4(turned / turned.length());
             });
         }
     }

@@ -1,4 +1,4 @@
-//! Finds the JSON in a `.gltf` or `.glb` file.
+//! Finds the JSON and the binary chunk in a `.gltf` or `.glb` file.
 
 use crate::file;
 use crate::{Problem, ProblemKind};
@@ -31,6 +31,12 @@ pub(super) fn json(bytes: &[u8]) -> Result<&str, Problem> {
                 .into())
         }
     }
+}
+
+pub(super) fn binary_chunk(bytes: &[u8]) -> Option<&[u8]> {
+    let json = first_chunk(bytes).ok().filter(|_| bytes.starts_with(b"glTF"))?;
+    let (len, rest) = bytes[HEADER + json.len()..].split_first_chunk()?;
+    rest.strip_prefix(b"BIN\0")?.get(..u32::from_le_bytes(*len) as usize)
 }
 
 fn first_chunk(bytes: &[u8]) -> Result<&[u8], Problem> {

@@ -3,73 +3,67 @@
 //! So a mistake can name its entry, and one in a part that is never read, such as an animation,
 //! does not keep the hierarchy from loading.
 
-use std::collections::BTreeMap;
-use std::fmt;
+use super::json::{Array, Json, MAX_ITEMS, Object};
+use crate::{Problem, ProblemKind, name_suffix};
 
-use serde::de::{IgnoredAny, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
-use serde_json::Value;
-use serde_json::value::RawValue;
-
-use crate::name_suffix;
-use crate::{Problem, ProblemKind};
-
-const MAX_ENTRIES: usize = 2_000_000;
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
 pub(super) struct Document<'a> {
-    pub(super) scene: Value,
-    #[serde(borrow)]
+    pub(super) top: Object<'a>,
     pub(super) scenes: List<'a>,
-    #[serde(borrow)]
     pub(super) nodes: List<'a>,
-    #[serde(borrow)]
     pub(super) meshes: List<'a>,
-    #[serde(borrow)]
     pub(super) accessors: List<'a>,
-    #[serde(borrow)]
     pub(super) skins: List<'a>,
-    #[serde(borrow)]
     pub(super) cameras: List<'a>,
 }
 
-/// What says which version of glTF the rest is in.
-#[derive(Deserialize)]
-pub(super) struct Preamble {
-    pub(super) asset: Option<Asset>,
-}
-
-#[derive(Deserialize)]
-pub(super) struct Asset {
-    pub(super) version: Option<Value>,
-}
-
-#[derive(Deserialize)]
-struct Named {
-    name: Option<String>,
-}
-
-#[derive(Default)]
 pub(super) struct List<'a> {
-    entries: Vec<&'a RawValue>,
-    is_too_long: bool,
+    pub(super) entries: Array<'a>,
+    /// What one entry is called.
+    noun: &'static str,
 }
 
-impl Document<'_> {
-    pub(super) fn check_lengths(&self) -> Result<(), Problem> {
-        let lists = [
-            ("scenes", &self.scenes),
-            ("nodes", &self.nodes),
-            ("meshes", &self.meshes),
-            ("accessors", &self.accessors),
-            ("skins", &self.skins),
-            ("cameras", &self.cameras),
-        ];
-        lists.iter().find(|(_, list)| list.is_too_long).map_or(Ok(()), |(name, _)| {
-            let why = format!("it has more {name} than the limit of {MAX_ENTRIES}");
-            Err(Problem { kind: ProblemKind::Limit, why })
+impl<'a> Document<'a> {
+    pub(super) fn parse(json: &'a str) -> Result<Self, Problem> {
+        let top: Object<'a> = serde_json::from_str(json).map_err(|error| {
+            // A cut inside a number does not count as the end of input.
+            let is_cut =
+                error.is_eof() || (error.is_syntax() && json.ends_with(['.', '-', '+', 'e', 'E']));
+            let what = if is_cut { "the file is truncated" } else { "the JSON is malformed" };
+            format!("{what}: {error}")
+        })?;
+        check_version(top.at("asset").object().at("version"))?;
+        let list = |name, noun| {
+            let entries = top.at(name).parse::<Array<'a>>();
+            let entries =
+                entries.map_err(|why| format!("the file's `{name}` is malformed: {why}"))?;
+            if entries.as_ref().is_some_and(|entries| entries.is_too_long) {
+                let why = format!("it has more {name} than the limit of {MAX_ITEMS}");
+                return Err(Problem { kind: ProblemKind::Limit, why });
+            }
+            Ok(List { entries: entries.unwrap_or_default(), noun })
+        };
+        Ok(Self {
+            scenes: list("scenes", "scene")?,
+            nodes: list("nodes", "node")?,
+            meshes: list("meshes", "mesh")?,
+            accessors: list("accessors", "accessor")?,
+            skins: list("skins", "skin")?,
+            cameras: list("cameras", "camera")?,
+            top,
         })
+    }
+}
+
+fn check_version(version: Json<'_>) -> Result<(), Problem> {
+    let Some(text) = version.text().filter(|&text| text != "null") else {
+        return Err("this is not a glTF 2.0 file: it has no `asset.version`".into());
+    };
+    let number = || version.get::<f64>().map(|number| number.to_string());
+    let version = version.get().or_else(number).unwrap_or_else(|| text.to_owned());
+    if version.split('.').next() == Some("2") {
+        Ok(())
+    } else {
+        Err(super::other_version(&version))
     }
 }
 
@@ -78,23 +72,22 @@ impl<'a> List<'a> {
         self.entries.len()
     }
 
-    /// "node 3 `Shared`", for an entry that exists.
-    pub(super) fn label(&self, noun: &str, index: usize) -> String {
-        let name = serde_json::from_str(self.entries[index].get()).ok();
-        format!("{noun} {index}{}", name_suffix(name.and_then(|Named { name }| name).as_deref()))
+    /// Returns text such as "node 3 `Shared`".
+    pub(super) fn label(&self, index: usize) -> String {
+        let name: Option<String> = self.entries.at(index).object().at("name").get();
+        format!("{} {index}{}", self.noun, name_suffix(name.as_deref()))
     }
 
-    /// Parses an entry that exists.
-    pub(super) fn parse<E: Deserialize<'a>>(&self, noun: &str, index: usize) -> Result<E, Problem> {
-        let text = self.entries[index].get();
-        let why = match text.starts_with('{').then(|| parse_object(text)) {
-            Some(Ok(entry)) => return Ok(entry),
-            Some(Err(error)) => error.to_string(),
-            None => "it is not an object".to_owned(),
-        };
-        // The line and column would count from the start of the entry.
-        let why = why.rsplit_once(" at line ").map_or(&*why, |(why, _)| why);
-        Err(format!("{} is malformed: {why}", self.label(noun, index)).into())
+    /// Passes the entry `index` to `read`, and names the entry in any error.
+    pub(super) fn read<E>(
+        &self,
+        index: usize,
+        read: impl FnOnce(Object<'a>) -> Result<E, String>,
+    ) -> Result<E, Problem> {
+        let entry = self.entries.at(index).get().ok_or_else(|| "it is not an object".to_owned());
+        entry
+            .and_then(read)
+            .map_err(|why| format!("{} is malformed: {why}", self.label(index)).into())
     }
 
     /// Fails unless there is an entry `index`, which `owner` has as its `role`.
@@ -110,36 +103,5 @@ impl<'a> List<'a> {
             len => format!("the last is {}", len - 1),
         };
         Err(format!("{} lists {role} {index}, which is out of range: {range}", owner()).into())
-    }
-}
-
-/// Of two properties with one name, the last one counts.
-fn parse_object<'a, E: Deserialize<'a>>(text: &'a str) -> serde_json::Result<E> {
-    let properties: BTreeMap<String, &RawValue> = serde_json::from_str(text)?;
-    E::deserialize(serde::de::value::MapDeserializer::new(properties.into_iter()))
-}
-
-impl<'de: 'a, 'a> Deserialize<'de> for List<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(Self::default())
-    }
-}
-
-impl<'de: 'a, 'a> Visitor<'de> for List<'a> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an array")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut entries: A) -> Result<Self, A::Error> {
-        while self.len() < MAX_ENTRIES {
-            let Some(entry) = entries.next_element()? else { return Ok(self) };
-            self.entries.push(entry);
-        }
-        while entries.next_element::<IgnoredAny>()?.is_some() {
-            self.is_too_long = true;
-        }
-        Ok(self)
     }
 }

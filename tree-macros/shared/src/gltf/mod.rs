@@ -4,21 +4,31 @@
 
 #![allow(missing_docs)]
 
+mod accessor;
+mod bounds;
+mod buffers;
 mod container;
 mod document;
-mod entries;
+mod extents;
 mod hierarchy;
+mod json;
+mod optics;
 mod plan;
 mod read;
+mod skinning;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+pub use bounds::Bounds;
+pub use optics::{Camera, Light, LightKind, Projection};
 pub use plan::{Linked, Planned, assign_names, check_slot, depth_first};
 use serde::{Deserialize, Serialize};
 
+use self::buffers::Buffers;
+use self::document::Document;
 use crate::{Problem, file, name_suffix};
 
-/// The largest file, in bytes.
+/// The most bytes that a model may have, and the most that its other files may have together.
 const MAX_FILE: u64 = 1 << 30;
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -27,6 +37,13 @@ pub struct Model {
     pub scenes: Vec<Scene>,
     pub default_scene: Option<usize>,
     pub skins: Vec<Skin>,
+    pub meshes: Vec<Mesh>,
+    pub cameras: Vec<Camera>,
+    pub lights: Vec<Light>,
+    pub extensions: Option<String>,
+    /// The files of the buffers that were read.
+    #[serde(skip)]
+    pub files: Vec<PathBuf>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -39,8 +56,16 @@ pub struct Node {
     pub mesh: Option<usize>,
     pub skin: Option<usize>,
     pub camera: Option<usize>,
+    pub light: Option<usize>,
+    pub is_visible: bool,
+    pub weights: Option<Vec<f32>>,
     pub bounds: Option<Bounds>,
+    /// `None` if it is unbounded, or there is no mesh.
+    pub cull_bounds: Option<Bounds>,
+    /// What morphing can add to a vertex. `None` if that is unknown, or the mesh is instanced.
+    pub morph: Option<Bounds>,
     pub extras: Option<String>,
+    pub extensions: Option<String>,
 }
 
 /// A node's transform, as the file gives it.
@@ -55,10 +80,20 @@ pub enum Local {
     },
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Bounds {
-    pub min: [f32; 3],
-    pub max: [f32; 3],
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Mesh {
+    pub name: Option<String>,
+    pub weights: Option<Vec<f32>>,
+    /// `None` unless a node skins the mesh, and its vertices could be read.
+    pub joint_boxes: Option<JointBoxes>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct JointBoxes {
+    /// For each joint that moves a vertex, in order, the box around the vertices that it moves.
+    pub boxes: Vec<(u16, Bounds)>,
+    /// By how much the weights of one vertex differ from a sum of 1, at most.
+    pub weight_error: f32,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -70,6 +105,8 @@ pub struct Scene {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Skin {
     pub joints: Vec<usize>,
+    /// In the form of [`Local::Matrix`]. `None` if they could not be read.
+    pub inverse_binds: Option<Vec<[f32; 12]>>,
 }
 
 impl Model {
@@ -79,7 +116,8 @@ impl Model {
     ///
     /// If it cannot be read, is malformed or is too large.
     pub fn open(path: &Path) -> Result<Self, Problem> {
-        Self::from_slice(&file::read(path, MAX_FILE)?)
+        let folder = path.parent().map(|folder| Path::new(".").join(folder));
+        Self::read(&file::read(path, MAX_FILE)?, folder.as_deref())
     }
 
     /// Reads the bytes of a file.
@@ -88,7 +126,14 @@ impl Model {
     ///
     /// If they are malformed or too large.
     pub fn from_slice(bytes: &[u8]) -> Result<Self, Problem> {
-        container::json(bytes).and_then(read::model)
+        Self::read(bytes, None)
+    }
+
+    fn read(bytes: &[u8], folder: Option<&Path>) -> Result<Self, Problem> {
+        let document = Document::parse(container::json(bytes)?)?;
+        let buffers =
+            Buffers::new(document.top.at("buffers"), container::binary_chunk(bytes), folder);
+        read::model(&document, buffers)
     }
 }
 
@@ -121,14 +166,5 @@ impl Node {
     /// "node 3 `Shared`"
     fn label(&self) -> String {
         format!("node {}{}", self.index, name_suffix(self.name.as_deref()))
-    }
-}
-
-impl Bounds {
-    fn union(self, other: Self) -> Self {
-        Self {
-            min: std::array::from_fn(|axis| self.min[axis].min(other.min[axis])),
-            max: std::array::from_fn(|axis| self.max[axis].max(other.max[axis])),
-        }
     }
 }

@@ -1,0 +1,63 @@
+//! Skins and draws the meshes that are in view. A real engine would skin them in a shader.
+
+use macroquad::prelude::{Color, Vertex};
+use tree_core::Tree;
+use tree_core::glam::{Affine3A, Vec3, vec3};
+use tree_core::spatial::Frustum;
+
+use super::asset::{Asset, Primitive};
+use super::crowd::Node;
+use crate::camera::to_macroquad;
+
+const SUN: Vec3 = vec3(0.3, 0.7, 0.65);
+
+pub(super) fn draw(tree: &Tree<Node>, assets: &[Asset], camera: &Frustum) {
+    for (_, node) in tree.visible_where(camera, |_, node| !node.is_hidden) {
+        let Some((asset, mesh)) = node.mesh else { continue };
+        let joints: Option<Vec<_>> =
+            node.skinned.as_ref().map(|it| it.joint_matrices(tree).collect());
+        for primitive in assets[asset].meshes.get(mesh).into_iter().flatten() {
+            // A skinned mesh ignores the transform of its own node.
+            let positions: Vec<_> = match &joints {
+                Some(joints) if primitive.joints.len() == primitive.positions.len() => {
+                    skin(primitive, joints).collect()
+                }
+                _ => primitive
+                    .positions
+                    .iter()
+                    .map(|&it| node.transform.world().transform_point3(it))
+                    .collect(),
+            };
+            let texture = primitive.image.and_then(|image| assets[asset].texture(image));
+            crate::paint::draw(&shade(primitive, &positions), texture);
+        }
+    }
+}
+
+fn skin(primitive: &Primitive, matrices: &[Affine3A]) -> impl Iterator<Item = Vec3> {
+    primitive.positions.iter().zip(&primitive.joints).map(|(&position, (joints, weights))| {
+        let parts = joints.iter().zip(weights).filter_map(|(&joint, &weight)| {
+            Some(matrices.get(usize::from(joint))?.transform_point3(position) * weight)
+        });
+        parts.sum()
+    })
+}
+
+/// Returns three vertices for each triangle, lit by its own direction.
+fn shade(primitive: &Primitive, positions: &[Vec3]) -> Vec<Vertex> {
+    let triangle = |corners: &[u32; 3]| {
+        let corners = corners.map(|index| index as usize);
+        let [a, b, c] = corners.map(|index| positions[index]);
+        let light = 0.72 + 0.3 * (b - a).cross(c - a).normalize_or_zero().dot(SUN);
+        let paint = (primitive.colour.truncate() * light).min(Vec3::ONE);
+        corners.map(|index| {
+            let uv = primitive.uvs.get(index).copied().unwrap_or_default();
+            Vertex::new2(
+                to_macroquad(positions[index]),
+                uv.into(),
+                Color::new(paint.x, paint.y, paint.z, 1.0),
+            )
+        })
+    };
+    primitive.indices.as_chunks().0.iter().flat_map(triangle).collect()
+}
