@@ -8,7 +8,8 @@ use crate::storage::{Preorder, Store};
 use crate::tree::Tree;
 
 impl<T: Clone> Tree<T> {
-    /// A new tree whose root is a clone of the node at `top`, with clones of all that is below it.
+    /// Returns a new tree whose root is a clone of the node at `top`, with clones of all nodes
+    /// below it.
     ///
     /// The copy has ids of its own. To paste it, create a node and mount the copy there.
     ///
@@ -41,12 +42,12 @@ impl<T: Clone> Prefab<T> for &Tree<T> {
     }
 }
 
-/// Clones all that is below `top` in `source` to the builder's current node.
+/// Clones all nodes below `top` in `source` into the builder's current node.
 #[track_caller]
 fn copy_children<T: Clone>(source: &Store<T>, top: Slot, builder: &mut Builder<T>) -> Result<()> {
     let base = builder.depth();
     let mut builder = builder.guard();
-    // The originals of the copies that are open.
+    // For each open block, the node in `source` that it is a copy of.
     let mut open = Vec::new();
     let mut walk = Preorder::below(source, top);
     while let Some(slot) = walk.next(source) {

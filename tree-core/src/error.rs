@@ -56,7 +56,8 @@ pub struct Error(Box<Details>);
 #[derive(Clone)]
 struct Details {
     kind: ErrorKind,
-    /// The call that failed. `None` if the message starts with a place of its own.
+    /// The Rust call that failed. `None` if the message starts with another location, such as a
+    /// script's line.
     caller: Option<&'static Location<'static>>,
     message: String,
     source: Option<Arc<Source>>,
@@ -76,8 +77,8 @@ impl Error {
 
     /// Wraps an error or a message of your own, so that it can fail a build.
     ///
-    /// The result has the kind [`Other`](ErrorKind::Other) and `error` as its source. An `Error`
-    /// of this crate comes back unchanged.
+    /// The result has the kind [`Other`](ErrorKind::Other), and `error` as its source. If `error`
+    /// is already an `Error` of this crate, it is returned unchanged.
     ///
     /// ```
     /// use tree_core::{Error, Tree};
@@ -94,19 +95,19 @@ impl Error {
         }
     }
 
-    /// What went wrong.
+    /// Returns the kind of failure.
     #[must_use]
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }
 
-    /// The message without the Rust call.
+    /// Returns the message without the location of the Rust call.
     #[cfg(any(feature = "serde", feature = "lua-host"))]
     pub(crate) fn reason(&self) -> &str {
         &self.0.message
     }
 
-    /// Tells a name that clashed inside a prefab which `mount` ran that prefab.
+    /// Adds the location of the `mount` to an error about a name that clashed inside its prefab.
     #[cold]
     #[track_caller]
     pub(crate) fn in_mount(mut self) -> Self {
@@ -150,7 +151,8 @@ impl Error {
         }
     }
 
-    /// Blames a place in a user's file, and not the Rust call, unless a place is blamed already.
+    /// Starts the message with a location in a user's file instead of the Rust call, unless it has
+    /// such a location already.
     #[cfg(any(feature = "lua-host", feature = "gltf"))]
     pub(crate) fn at(mut self, place: &str) -> Self {
         if self.0.caller.take().is_some() {
@@ -159,7 +161,7 @@ impl Error {
         self
     }
 
-    /// Keeps the place that is blamed as part of the message, so that another can go in front.
+    /// Moves the current location into the message, so that another location can go in front.
     #[cfg(feature = "lua-host")]
     pub(crate) fn inside(mut self, what: &str) -> Self {
         self.0.message = format!("in {what}: {self}");

@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-/// Stands for a `&mut S`, and runs a function on it when it is dropped.
+/// Wraps a `&mut S`, and calls a function on it when it is dropped.
 pub(crate) struct Finally<'a, S, F: FnMut(&mut S)> {
     subject: &'a mut S,
     at_end: F,

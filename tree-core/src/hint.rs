@@ -9,7 +9,7 @@ use crate::name::Key;
 use crate::path::Path;
 use crate::storage::{Scope, Store};
 
-/// How far a search goes.
+/// How many nodes one search looks at.
 const MAX_NODES_SEARCHED: usize = 1024;
 const MAX_NAMES_COMPARED: usize = 128;
 const MAX_DOTS: usize = 4;
@@ -23,7 +23,7 @@ pub(crate) struct Miss<'a, T> {
 }
 
 impl<'a, T> Miss<'a, T> {
-    /// Returns the end of a message, with the surest suggestion that there is.
+    /// Returns the end of a message, with the most likely suggestion.
     pub(crate) fn hint(&self) -> Option<String> {
         let at = self.scopes.len() - 1;
         let (scope, wanted) = (self.scopes[at], self.names[at]);

@@ -1,9 +1,9 @@
-//! Node ids, and the slots that they point into.
+//! Node ids, and the slab keys that they contain.
 
 use std::fmt;
 use std::num::NonZeroU32;
 
-/// A node's place in the slab. Unlike a [`NodeId`], it is reused once the node is gone.
+/// The key of a node's entry in the slab. Unlike a [`NodeId`], it is reused once the node is gone.
 ///
 /// It holds the index plus one, so that an absent link costs no space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -12,8 +12,8 @@ pub(crate) struct Slot(NonZeroU32);
 impl Slot {
     pub(crate) const ROOT: Self = Self(NonZeroU32::MIN);
 
-    /// How many slots a tree may have. Scopes use the numbers above. Unit tests get a limit that they
-    /// can reach.
+    /// How many entries a tree may have. The numbers above this stand for special scopes. Unit
+    /// tests get a lower limit, so that they can reach it.
     pub(crate) const LIMIT: usize = if cfg!(test) { 1000 } else { (1 << 30) - 1 };
 
     #[inline]
@@ -50,9 +50,9 @@ impl From<Slot> for u32 {
 
 /// A checked handle to one node, named or anonymous.
 ///
-/// In its own tree an id never refers to another node: once its node is deleted, it is stale for
-/// good. It stays valid in a clone or a saved copy of the tree. It means nothing in any other tree, nor
-/// in a copy that was made before its node.
+/// In its own tree an id never refers to another node. Once its node is deleted, the id is *stale*
+/// for good. An id stays valid in a clone or a saved copy of the tree. It means nothing in any
+/// other tree, or in a copy that was made before its node was created.
 ///
 /// ```
 /// use tree_core::Tree;
@@ -69,24 +69,24 @@ impl From<Slot> for u32 {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId {
     pub(crate) slot: Slot,
-    /// How many nodes had the slot before this one.
+    /// How many nodes had this key before this one.
     pub(crate) generation: u32,
 }
 
 impl NodeId {
-    /// An id that is stale in every tree, since no tree has its slot.
+    /// An id that is stale in every tree, because no tree has its key.
     pub(crate) const NOWHERE: Self = Self::from_bits(u64::MAX);
 
-    /// The id as a number, to keep in a physics body or a save file.
+    /// Returns the id as a number, to keep in a physics body or a save file.
     #[must_use]
     pub const fn to_bits(self) -> u64 {
         (self.generation as u64) << 32 | self.slot.number() as u64
     }
 
-    /// The id that [`to_bits`](Self::to_bits) turned into `bits`.
+    /// Returns the id that [`to_bits`](Self::to_bits) turned into `bits`.
     ///
-    /// Any number is safe to pass, since a tree checks each id that it is given. One that no id gave
-    /// may not come back from `to_bits` unchanged.
+    /// Any number is safe to pass, because a tree checks each id. A number that did not come from
+    /// `to_bits` may be changed by a round trip.
     #[must_use]
     #[expect(clippy::cast_possible_truncation, reason = "splits the two halves")]
     pub const fn from_bits(bits: u64) -> Self {
@@ -97,7 +97,7 @@ impl NodeId {
     }
 }
 
-/// The slot and the generation, as in `#3v1`.
+/// Prints the index and the generation, as in `#3v1`.
 impl fmt::Display for NodeId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "#{}v{}", self.slot.number(), self.generation)

@@ -1,6 +1,6 @@
 //! Follows a path value to a node, and explains why it leads nowhere.
 //!
-//! The two are apart so that a miss costs nothing where no message is wanted, as in `exists`.
+//! Following and explaining are separate steps, so that a miss in `exists` builds no message.
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::hint::{self, Miss};
@@ -21,7 +21,8 @@ pub(crate) struct Origin {
 impl Origin {
     const ROOT: Self = Self { here: Place::ROOT, root: Some(Place::ROOT) };
 
-    /// Inlined, so that the kind of path and its constant names are settled at compile time.
+    /// It is inlined, so that the compiler can specialise it for the kind of path and its constant
+    /// names.
     #[inline(always)]
     pub(crate) fn follow<T>(self, store: &Store<T>, route: Route<'_>) -> Option<Place> {
         let here = match route.start {

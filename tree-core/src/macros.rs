@@ -1,5 +1,5 @@
-//! The macros as users see them. Each hands `$crate` to its procedural half, so that the expansion
-//! works under whatever name this crate is given.
+//! The public macros. Each passes `$crate` to its procedural macro, so that the expansion works
+//! even if this crate is renamed.
 
 /// Builds or edits a tree with nested blocks of verbs.
 ///
@@ -34,7 +34,7 @@
 /// | `scene!(tree, { … })` | `Result<()>`; edits a [`Tree`](crate::Tree) or an [`Editor`](crate::editor::Editor), or mounts on a [`Builder`](crate::Builder) |
 /// | `scene!(tree as Village, { … })` | the same, with paths checked against a [prefab's](macro@crate::prefab) shape |
 ///
-/// Each is all or nothing: after an error or a panic, the structure is as it was.
+/// Each form is all or nothing: after an error or a panic, the tree's structure is as it was.
 ///
 /// # Verbs
 ///
@@ -53,11 +53,11 @@
 /// | `anonymous({ … })` | runs the block in a fresh scope, then drops its names |
 /// | `exists(PATH)` | whether there is a node |
 ///
-/// A `BLOCK` is `{ … }`, `|node| expr` or `|node, id| expr`, where `node` is the node's `&mut T` and `id`
-/// its [`NodeId`](crate::NodeId). So `with(PATH, |_, id| id)` finds a node. A `PATH` is `a.b`,
-/// `root.a`, `npc[id].hand`, `rig["hand.r"]`, `self`, or `&value` for any [path value](crate::AsPath).
-/// Where its value is used, `create` gives the [`NodeId`](crate::NodeId), and `with` and
-/// `anonymous` give the value of their block.
+/// A `BLOCK` is `{ … }`, `|node| expr` or `|node, id| expr`. There `node` is the node's `&mut T`,
+/// and `id` is its [`NodeId`](crate::NodeId). So `with(PATH, |_, id| id)` finds a node. A `PATH` is
+/// `a.b`, `root.a`, `npc[id].hand`, `rig["hand.r"]`, `self`, or `&value` for any [path
+/// value](crate::AsPath). `create` returns the new node's id, and `with` and `anonymous` return the
+/// value of their block.
 ///
 /// # Rust between the verbs
 ///
@@ -74,9 +74,10 @@ macro_rules! scene {
 
 /// Makes a [`PathRef`](crate::PathRef), which needs no allocation and no parsing.
 ///
-/// It takes a path as [`scene!`] writes one. What stands in brackets is borrowed, and is always
-/// exactly one name, so a player's name cannot become a path. With a [prefab's](macro@crate::prefab)
-/// shape in front, as in `path!(Village, hero.left_hand)`, the compiler checks the spelling.
+/// It takes a path in the syntax of [`scene!`]. An expression in brackets is borrowed, and is
+/// always exactly one name, so a player's name cannot become a path. With a
+/// [prefab's](macro@crate::prefab) shape in front, as in `path!(Village, hero.left_hand)`, the
+/// compiler checks the spelling.
 ///
 /// ```
 /// use tree_core::{path, scene};

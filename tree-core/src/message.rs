@@ -5,7 +5,7 @@ use crate::id::{NodeId, Slot};
 use crate::path::Path;
 use crate::storage::{Absence, Refusal, Scope, Store};
 
-/// The absolute path of the node that owns `scope`.
+/// Returns the absolute path of the node that owns `scope`.
 pub(crate) fn path_of<T>(store: &Store<T>, scope: Scope) -> Path {
     let names = store.owners(scope).filter_map(|owner| store.name(owner));
     let mut names: Vec<_> = names.map(|name| name.as_str().to_owned()).collect();
@@ -13,7 +13,7 @@ pub(crate) fn path_of<T>(store: &Store<T>, scope: Scope) -> Path {
     Path::from_root(names)
 }
 
-/// "under `root.hero`"
+/// Returns text such as "under `root.hero`".
 pub(crate) fn scope<T>(store: &Store<T>, scope: Scope) -> String {
     let path = path_of(store, scope);
     match scope.owner() {
@@ -22,7 +22,7 @@ pub(crate) fn scope<T>(store: &Store<T>, scope: Scope) -> String {
     }
 }
 
-/// "`root.hero`", or "the anonymous node #7v0 under `root.hero`"
+/// Returns text such as "`root.hero`" or "the anonymous node #7v0 under `root.hero`".
 pub(crate) fn node<T>(store: &Store<T>, slot: Slot) -> String {
     let inner = store.place(slot).scope;
     if inner == Scope::of(slot) {
@@ -32,7 +32,7 @@ pub(crate) fn node<T>(store: &Store<T>, slot: Slot) -> String {
     }
 }
 
-/// "cannot delete `root.hero`: it is open"
+/// Returns an error such as "cannot delete `root.hero`: it is open".
 #[cold]
 #[track_caller]
 pub(crate) fn cannot<T>(
@@ -81,7 +81,7 @@ pub(crate) fn unless_repeated<T>(store: &Store<T>, slots: &[Slot], why: &str) ->
     }
 }
 
-/// What the store answered to a change in the scope `into`, with a refusal as an error.
+/// Turns the store's refusal of a change in the scope `into` into an error.
 #[inline]
 #[track_caller]
 pub(crate) fn unless_refused<T, R>(

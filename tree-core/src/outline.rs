@@ -22,7 +22,7 @@ pub struct Outline<'a, T> {
 }
 
 impl<T> Tree<T> {
-    /// The tree as text, one node a line, with `_` for an anonymous node.
+    /// Returns the tree as text, with one node on each line and `_` for an anonymous node.
     ///
     /// ```
     /// let tree = tree_core::scene!({
@@ -60,7 +60,7 @@ impl<'a, T> Outline<'a, T> {
         Self { max_depth: depth, ..self }
     }
 
-    /// Writes what `label` gives after each node's name.
+    /// Writes the result of `label` after each node's name.
     pub fn labels<L: fmt::Display>(self, label: impl Fn(NodeId, &'a T) -> L + 'a) -> Self {
         Self { label: Some(Box::new(move |id, value| label(id, value).to_string())), ..self }
     }

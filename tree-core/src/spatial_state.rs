@@ -9,13 +9,13 @@ use crate::storage::SlotSet;
 pub(crate) struct SpatialState {
     /// The nodes whose world transform was recomputed since `update_spatial` last ended.
     pub(crate) recomputed: SlotSet,
-    /// What `recomputed` held when it ended.
+    /// What `recomputed` held when `update_spatial` last ended.
     pub(crate) moved: Vec<NodeId>,
     /// Whether all subtree bounds are right, apart from the changes that have been noted.
     pub(crate) has_bounds: bool,
     /// For some nodes with many children, how far those children reach.
     pub(crate) extents: BTreeMap<NodeId, Extent>,
-    /// Keeps its memory between updates, and nothing else.
+    /// A set that is kept only to reuse its memory.
     pub(crate) scratch: SlotSet,
 }
 
@@ -28,6 +28,6 @@ impl SpatialState {
     }
 }
 
-/// For each of the six sides of a box, the distance that no child passes, and the child that was
-/// last seen there. While those six children stay, the other children need not be read.
+/// For each of the six sides of a box: how far the children reach, and the child that reaches that
+/// far. While those six children do not move inwards, the other children need not be read.
 pub(crate) type Extent = [(f32, Option<NodeId>); 6];

@@ -42,7 +42,7 @@ pub struct Tree<T> {
 }
 
 impl<T: Default> Tree<T> {
-    /// A tree with only a root, which holds the default value.
+    /// Creates a tree with only a root, which holds the default value.
     #[must_use]
     pub fn new() -> Self {
         Self::with_root(T::default())
@@ -50,7 +50,7 @@ impl<T: Default> Tree<T> {
 }
 
 impl<T> Tree<T> {
-    /// A tree with only a root, which holds `value`.
+    /// Creates a tree with only a root, which holds `value`.
     #[must_use]
     pub fn with_root(value: T) -> Self {
         Self::from_store(Store::with_root(value))
@@ -69,8 +69,8 @@ impl<T> Tree<T> {
         self.builder.store()
     }
 
-    /// Rolls back any build that was left open. Every way to change the tree starts here, since
-    /// the builder is private to this file.
+    /// Rolls back any build that was left open. Every method that changes the tree must call this,
+    /// because the builder is private to this file.
     #[inline]
     pub(crate) fn settled(&mut self) -> &mut Self {
         self.builder.settle();
@@ -110,40 +110,41 @@ impl<T> Tree<T> {
         (builder.store_mut(), spatial)
     }
 
-    /// The number of nodes, the root included.
+    /// Returns the number of nodes, the root included.
     #[must_use]
     #[expect(clippy::len_without_is_empty, reason = "there is always a root")]
     pub fn len(&self) -> usize {
         self.store().len()
     }
 
-    /// The id of the root.
+    /// Returns the id of the root.
     #[must_use]
     pub fn root(&self) -> NodeId {
         self.store().id(Slot::ROOT)
     }
 
-    /// The id of the node at `path`.
+    /// Returns the id of the node at `path`.
     ///
     /// # Errors
     ///
-    /// `NotFound`, with a near name if there is one; `InvalidPath` or `InvalidName` for a malformed
-    /// path; `StaleId` for the id of a deleted node. [`get`](Self::get) and
-    /// [`contains`](Self::contains) write no message, so they are quicker where misses are common.
+    /// `NotFound` if there is no such node, with a suggestion where a name is similar.
+    /// `InvalidPath` or `InvalidName` for a malformed path. `StaleId` for the id of a deleted node.
+    /// [`get`](Self::get) and [`contains`](Self::contains) build no message, so they are quicker
+    /// where misses are common.
     #[inline]
     #[track_caller]
     pub fn find(&self, path: impl AsPath) -> Result<NodeId> {
         Ok(self.store().id(self.resolve(&path)?))
     }
 
-    /// The value of the node at `path`, if there is one.
+    /// Returns the value of the node at `path`, if there is one.
     #[inline]
     #[must_use]
     pub fn get(&self, path: impl AsPath) -> Option<&T> {
         Some(self.store().value(self.follow(&path)?))
     }
 
-    /// The value of the node at `path`, if there is one, to change.
+    /// Returns a mutable reference to the value of the node at `path`, if there is one.
     #[inline]
     #[must_use]
     pub fn get_mut(&mut self, path: impl AsPath) -> Option<&mut T> {
@@ -152,7 +153,7 @@ impl<T> Tree<T> {
         Some(store.value_mut(slot))
     }
 
-    /// Returns the values of several nodes at once, to change.
+    /// Returns mutable references to the values of several nodes at once.
     ///
     /// ```
     /// let mut tree = tree_core::scene!({ create(thief = 0); create(merchant = 50) })?;
@@ -181,7 +182,7 @@ impl<T> Tree<T> {
         Ok(store.values_mut(slots, [true; N]).expect("no node is listed twice"))
     }
 
-    /// Whether there is a node at `path`.
+    /// Returns whether there is a node at `path`.
     #[inline]
     #[must_use]
     pub fn contains(&self, path: impl AsPath) -> bool {
@@ -190,8 +191,9 @@ impl<T> Tree<T> {
 
     /// Runs `block` with a [`Builder`] on the root, all or nothing.
     ///
-    /// If it fails or panics, what it created is gone, and what it deleted or moved is back with the
-    /// same ids, order and values. Its writes to the values of older nodes stay.
+    /// If `block` fails or panics, the nodes that it created are gone. Those that it deleted or
+    /// moved are back, with the same ids, order and values. Its writes to the values of older nodes
+    /// stay.
     ///
     /// ```
     /// use tree_core::Tree;
@@ -230,10 +232,10 @@ impl<T> Tree<T> {
         Tree::from_store(self.builder.into_store().map(f))
     }
 
-    /// Frees the memory that the tree has kept for nodes and builds to come.
+    /// Frees the spare memory that the tree keeps for future nodes and builds.
     ///
     /// It visits the whole tree, so call it between levels. Stale ids stay stale. A node never
-    /// moves in the slab, so the tree keeps 32 bytes for each free place before its last node.
+    /// moves in the slab, so the tree keeps 32 bytes for each free entry before its last node.
     ///
     /// ```
     /// let mut tree = tree_core::scene!({ for spark in 0..10_000 { create(_ = spark); } })?;
@@ -322,7 +324,7 @@ impl<T: fmt::Debug> fmt::Debug for Tree<T> {
 
 /// # Panics
 ///
-/// With the message of [`Tree::find`], if there is no node at the path.
+/// If there is no node at the path. The message is that of [`Tree::find`].
 impl<T, P: AsPath> Index<P> for Tree<T> {
     type Output = T;
 

@@ -1,8 +1,8 @@
 //! Collects errors and warnings, so that one compile reports them all.
 //!
 //! On stable Rust a macro's error has one span and one text. So notes and help are further lines of
-//! that text, and they give another statement by its line number. A macro cannot warn at all, so a
-//! warning is the use of a deprecated constant, with the text as its note.
+//! that text, and they refer to another statement by its line number. A macro cannot emit a
+//! warning, so a warning is the use of a deprecated constant, with the text as its note.
 
 use std::fmt::{Display, Write};
 
@@ -47,7 +47,8 @@ impl Errors {
         warning
     }
 
-    /// For input that the compiler has parsed, and complained of, before the macro got it.
+    /// Drops the plain syntax errors. Use it for input that the compiler has already parsed, and
+    /// reported on.
     pub(crate) fn drop_plain_syntax(&mut self) {
         self.0.retain(|error| !error.is_plain_syntax);
     }
@@ -95,7 +96,7 @@ impl ToTokens for Errors {
     }
 }
 
-/// The user's code as a message quotes it: on one line, and cut short if it is long.
+/// Returns the user's code as a message quotes it: on one line, and cut short if it is long.
 pub(crate) fn excerpt(code: impl ToTokens) -> String {
     let text = code.into_token_stream().to_string();
     let mut text = text.split_whitespace().collect::<Vec<_>>().join(" ");

@@ -1,4 +1,5 @@
-//! The stages of each macro, on tokens that tests and fuzzers can make too.
+//! Runs the stages of each macro. It uses `proc_macro2` tokens, so tests and fuzzers can call it
+//! too.
 
 use proc_macro2::TokenStream;
 

@@ -1,4 +1,5 @@
-//! The builder, which is a store with a stack of open blocks, and the steps that open and close one.
+//! The builder, which is a store with a stack of open blocks. This file opens and closes those
+//! blocks.
 //!
 //! A build, a mount or an edit is a block with a transaction. Closing such a block without a commit
 //! rolls it back.
@@ -14,9 +15,9 @@ const MAX_MOUNTS: usize = 256;
 
 /// The verbs of [`scene!`](crate::scene!) as plain methods, which [`Tree::build`] lends out.
 ///
-/// A builder stands on one node at a time, the *current node*, where `create` adds children and
-/// paths start. A verb that fails changes nothing, so it is safe to handle its error and go on. Only
-/// `mount` also undoes what its block did before it failed.
+/// A builder is on one node at a time, the *current node*. `create` adds children there, and
+/// relative paths start there. A verb that fails changes nothing, so you can handle its error and
+/// go on. If a block fails half way, what it has done stays, unless it is inside a `mount`.
 ///
 /// ```
 /// use tree_core::Tree;
@@ -33,8 +34,8 @@ const MAX_MOUNTS: usize = 256;
 /// # Ok::<(), tree_core::Error>(())
 /// ```
 ///
-/// A verb that takes a path can fail as [`Tree::find`] does, and with `Locked` if the path leaves
-/// the scope of a prefab or an `anonymous` block.
+/// A verb that takes a path can fail as [`Tree::find`] does. It also fails with `Locked` if the
+/// path leaves the scope of a prefab or an `anonymous` block.
 ///
 /// [`Tree::build`]: crate::Tree::build
 /// [`Tree::find`]: crate::Tree::find
@@ -42,7 +43,8 @@ pub struct Builder<T> {
     pub(super) store: Store<T>,
     /// The open blocks, outermost first. Empty between builds.
     pub(super) frames: Vec<Frame>,
-    /// A scope that was found to be within reach since the innermost boundary last changed.
+    /// Caches a scope that is known to be within reach. It is reset when the innermost boundary
+    /// changes.
     pub(super) reachable: Option<Scope>,
 }
 
@@ -52,8 +54,8 @@ pub(super) struct Frame {
     pub(super) kind: Kind,
     /// The anonymous node that this block created last.
     pub(super) last: Option<NodeId>,
-    /// The index of the innermost frame, this one included, that is not a plain block. Nothing
-    /// outside that frame's scope is within reach.
+    /// The index of the innermost frame that is a transaction or an `anonymous` block. It may be
+    /// this frame. Verbs cannot reach outside that frame's scope.
     pub(super) boundary: usize,
 }
 
@@ -96,13 +98,13 @@ impl<T> Builder<T> {
         }
     }
 
-    /// How many blocks are open.
+    /// Returns how many blocks are open.
     #[inline]
     pub(crate) fn depth(&self) -> usize {
         self.frames.len()
     }
 
-    /// The node of the open block that has `depth` blocks around it.
+    /// Returns the node of the open block that has `depth` blocks around it.
     #[inline]
     pub(crate) fn slot_at(&self, depth: usize) -> Slot {
         self.frames[depth].place.slot

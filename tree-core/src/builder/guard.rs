@@ -36,7 +36,7 @@ impl<H: Holder> Guard<H> {
         Self { holder, depth }
     }
 
-    /// Commits the outermost block of those that it guards, which must be a transaction.
+    /// Commits the outermost guarded block, which must be a transaction.
     #[inline]
     pub(crate) fn commit(mut self) {
         self.holder.with_builder(|builder| builder.commit(self.depth));

@@ -1,4 +1,4 @@
-//! What scene code may not do: reach outside its boundary, or pull an open node away.
+//! Checks that scene code reaches nothing outside its boundary, and deletes or moves no open node.
 
 use super::frames::{Builder, Frame, Kind};
 use crate::error::{ErrorKind, Result};
@@ -52,18 +52,20 @@ impl<T> Builder<T> {
         let boundary = *self.boundary();
         self.within_reach(id)?;
         if boundary.place.scope != Scope::ROOT && slot != boundary.place.slot {
-            // Code that works its way up or down a deep chain by id then climbs one step, not all.
+            // The cache lets code that walks a deep chain by id check one ancestor for each node,
+            // and not all of them.
             self.reachable = Some(self.store.scope(slot));
         }
         Ok(())
     }
 
-    /// Whether `id` is a node inside the boundary.
+    /// Returns whether `id` is a node inside the boundary.
     pub(super) fn reaches(&self, id: NodeId) -> bool {
         let Ok(slot) = self.store.slot(id) else { return false };
         let boundary = self.boundary().place;
         if slot == boundary.slot {
-            // Inside `anonymous`, the id would lead to the node's real scope.
+            // Inside `anonymous`, the id of the block's own node is out of reach, because it leads
+            // to that node's real scope.
             return self.store.place(slot) == boundary;
         }
         if Scope::of(slot) == boundary.scope || slot == Slot::ROOT {
@@ -106,7 +108,8 @@ impl<T> Builder<T> {
     #[inline]
     #[track_caller]
     pub(super) fn may_clear(&self, place: Place) -> Result<()> {
-        // Without a scope of its own, an open node shares its children with code that cannot know.
+        // An open node with no scope of its own cannot be cleared, because code outside the block
+        // may have made some of its children.
         let owns_scope = place == Place::named(place.slot);
         match self.open_within(place.slot).find(|&open| open != place.slot || !owns_scope) {
             Some(open) if open == place.slot => {

@@ -5,8 +5,8 @@ use crate::error::Result;
 
 /// A reusable piece of scene, which `mount` runs at the current node.
 ///
-/// A [`#[prefab]`](macro@crate::prefab) function gives one. So does a closure over a [`Builder`],
-/// and a `&Tree` is one that clones its root's children.
+/// A [`#[prefab]`](macro@crate::prefab) function returns one. A closure over a [`Builder`] is a
+/// prefab too, and so is a `&Tree`, which clones its root's children.
 ///
 /// A prefab reaches only the scope that it is mounted in: `root` is the node that it is mounted on,
 /// and an id from outside fails with `Locked`. On an anonymous node it shares the enclosing scope.
@@ -38,7 +38,8 @@ use crate::error::Result;
 pub trait Prefab<T> {
     /// Builds the piece at the builder's current node.
     ///
-    /// Implement this, but call [`Builder::mount`], which adds the transaction and the boundary.
+    /// Do not call this yourself. [`Builder::mount`] calls it inside a transaction, and limits what
+    /// it can reach.
     ///
     /// # Errors
     ///

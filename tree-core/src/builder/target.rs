@@ -8,7 +8,7 @@ use super::frames::Builder;
 /// [`Tree`]: crate::Tree
 /// [`Editor`]: crate::editor::Editor
 pub trait Target<T>: sealed::Sealed {
-    /// Is called as a method by `scene!`, so that references and smart pointers work.
+    /// `scene!` calls this as a method, so that references and smart pointers work as targets.
     #[doc(hidden)]
     fn __builder(&mut self) -> &mut Builder<T>;
 }

@@ -48,7 +48,7 @@ impl<T> Builder<T> {
     ///
     /// # Errors
     ///
-    /// If the path leads nowhere, or `block` fails.
+    /// As for [`find`](Self::find), or the error of `block`.
     #[inline]
     #[track_caller]
     pub fn with<R>(
@@ -65,7 +65,7 @@ impl<T> Builder<T> {
     ///
     /// # Errors
     ///
-    /// `NoAnonymousNode` if there is none or it has been deleted, or the error of `block`.
+    /// `NoAnonymousNode` if there is no such node or it has been deleted, or the error of `block`.
     #[inline]
     #[track_caller]
     pub fn with_last<R>(&mut self, block: impl FnOnce(&mut Self) -> Result<R>) -> Result<R> {
@@ -76,7 +76,7 @@ impl<T> Builder<T> {
 
     /// Runs `block` on the current node in a fresh, empty scope, then drops every name that it made.
     ///
-    /// This plants a prefab that uses names any number of times in one place.
+    /// Use it to mount a prefab that has names several times in one scope.
     ///
     /// # Errors
     ///
@@ -91,7 +91,8 @@ impl<T> Builder<T> {
     ///
     /// # Errors
     ///
-    /// `Locked` if a node below it is open, or if it is open and has no scope of its own.
+    /// As for [`find`](Self::find). `Locked` if a node below it is open, or if the node itself is
+    /// open and has no scope of its own.
     #[inline]
     #[track_caller]
     pub fn clear(&mut self, path: impl AsPath) -> Result<()> {
@@ -105,7 +106,8 @@ impl<T> Builder<T> {
     ///
     /// # Errors
     ///
-    /// `Root` for the root, and `Locked` if it or a node below it is open.
+    /// As for [`find`](Self::find). `Root` for the root, and `Locked` if the node or one below it
+    /// is open.
     #[inline]
     #[track_caller]
     pub fn delete(&mut self, path: impl AsPath) -> Result<()> {
@@ -120,8 +122,9 @@ impl<T> Builder<T> {
     ///
     /// # Errors
     ///
-    /// In this order: `Root` for the root, `Cycle` if `parent` is in its subtree, `Locked` if it or
-    /// a node below it is open, and `DuplicateName` if the new scope has a name that it brings.
+    /// As for [`find`](Self::find). Otherwise the first of these that applies: `Root` for the root,
+    /// `Cycle` if `parent` is in the node's subtree, `Locked` if the node or one below it is open,
+    /// and `DuplicateName` if a name that moves is already in the new scope.
     #[inline]
     #[track_caller]
     pub fn move_to(&mut self, path: impl AsPath, parent: impl AsPath) -> Result<()> {
@@ -156,7 +159,7 @@ impl<T> Builder<T> {
         Ok(())
     }
 
-    /// Whether `path` leads to a node that is within reach.
+    /// Returns whether `path` leads to a node that is within reach.
     #[inline]
     #[must_use]
     pub fn exists(&self, path: impl AsPath) -> bool {
@@ -228,14 +231,15 @@ impl<T> Builder<T> {
         self.frame().place
     }
 
-    /// The value of the current node.
+    /// Returns the value of the current node.
     #[inline]
     #[must_use]
     pub fn value(&self) -> &T {
         self.store.value(self.frame().place.slot)
     }
 
-    /// The value of the current node, to change. A failed build does not undo the change.
+    /// Returns a mutable reference to the value of the current node. A failed build does not undo a
+    /// write.
     #[inline]
     #[must_use]
     pub fn value_mut(&mut self) -> &mut T {

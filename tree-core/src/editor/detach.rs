@@ -8,8 +8,7 @@ use crate::storage::{Absence, Anchor};
 use crate::tree::Tree;
 
 impl<T> Tree<T> {
-    /// The ids that were given to [`Editor::detach`] and are neither restored nor discarded, in no
-    /// particular order.
+    /// Returns the tops of all [detached](Editor::detach) subtrees, in no particular order.
     pub fn detached(&self) -> impl Iterator<Item = NodeId> {
         self.store().detached()
     }
@@ -18,8 +17,9 @@ impl<T> Tree<T> {
 impl<T> Editor<'_, T> {
     /// Takes `id` and its subtree out of the tree, and keeps them for [`restore`](Self::restore).
     ///
-    /// Until then their ids give `NotFound`, their names are free, and they are neither counted nor
-    /// visited. They stay in memory until they are [discarded](Self::discard), and are not saved.
+    /// While the nodes are detached, their ids give `NotFound` and their names are free. They are
+    /// not counted, visited or saved. They stay in memory until they are
+    /// [discarded](Self::discard).
     ///
     /// # Errors
     ///
@@ -33,14 +33,15 @@ impl<T> Editor<'_, T> {
 
     /// Puts back the subtree that was detached at `id`, with the same ids and in the same place.
     ///
-    /// If its siblings have changed since, it goes after the one that was before it, or first if there
-    /// was none. If that one is gone, it goes before the one that was after it, or else last.
+    /// If its siblings have changed, it goes after its old previous sibling, or first if it had
+    /// none. If that sibling is gone, it goes before its old next sibling, or else last.
     ///
     /// # Errors
     ///
-    /// `NotFound` if its parent is detached, `StaleId` if that has been deleted, `DuplicateName` if
-    /// one of its names has been taken, and `Other` if `id` is not what was detached. The subtree
-    /// then stays detached, and [`restore_at`](Self::restore_at) can put it elsewhere.
+    /// `NotFound` if its parent is detached, and `StaleId` if its parent has been deleted.
+    /// `DuplicateName` if one of its names has been taken. `Other` if `id` is not the top of a
+    /// detached subtree. After an error the subtree is still detached, and
+    /// [`restore_at`](Self::restore_at) can put it elsewhere.
     #[track_caller]
     pub fn restore(&mut self, id: NodeId) -> Result<()> {
         let anchor = self.anchor("restore", id)?;
@@ -57,12 +58,12 @@ impl<T> Editor<'_, T> {
         Err(Error::new(kind, format!("cannot restore {id:?}: its parent {parent:?} {why}")))
     }
 
-    /// Like [`restore`](Self::restore), in a place of your choice: the paste after a cut.
+    /// Like [`restore`](Self::restore), but at `position`. Use it to paste after a cut.
     ///
     /// # Errors
     ///
-    /// `DuplicateName` if the scope there has one of its names, and `Other` if `id` is not what was
-    /// detached.
+    /// `DuplicateName` if the new scope has one of the subtree's names, `Root` for a position
+    /// beside the root, and `Other` if `id` is not the top of a detached subtree.
     #[track_caller]
     pub fn restore_at(&mut self, id: NodeId, position: Position) -> Result<()> {
         self.anchor("restore", id)?;
@@ -71,11 +72,12 @@ impl<T> Editor<'_, T> {
         message::unless_refused(self.store(), to.scope, restored)
     }
 
-    /// Deletes the subtree that was detached at `id`, once no undo can ask for it.
+    /// Deletes the subtree that was detached at `id`. Call it once no undo step can restore that
+    /// subtree.
     ///
     /// # Errors
     ///
-    /// `Other` if `id` is not what was detached.
+    /// `Other` if `id` is not the top of a detached subtree.
     #[track_caller]
     pub fn discard(&mut self, id: NodeId) -> Result<()> {
         self.anchor("discard", id)?;

@@ -24,9 +24,9 @@ use crate::tree::Tree;
 
 /// Changes a tree by id, inside [`Tree::edit`].
 ///
-/// It reads like the [`Tree`] itself, and [`scene!`](crate::scene!) takes it in place of one. An
-/// operation that fails changes nothing. Each fails with `StaleId` for the id of a deleted node, and
-/// with `NotFound` for that of a detached one.
+/// It dereferences to the [`Tree`] for reading, and [`scene!`](crate::scene!) takes it in place of
+/// one. An operation that fails changes nothing. Every operation fails with `StaleId` for the id of
+/// a deleted node, and with `NotFound` for the id of a detached one.
 ///
 /// ```
 /// use tree_core::editor::Position;
@@ -42,9 +42,10 @@ use crate::tree::Tree;
 /// # Ok::<(), tree_core::Error>(())
 /// ```
 pub struct Editor<'a, T> {
-    /// Has the outermost transaction open, and no block.
+    /// Its outermost transaction is open, and no block is.
     tree: &'a mut Tree<T>,
-    /// Undoes the writes that belong to an operation, if the edit fails. Oldest first.
+    /// The functions that undo the operations' own writes to values if the edit fails, oldest
+    /// first.
     undo: Vec<(NodeId, Undo<'a, T>)>,
 }
 
@@ -83,7 +84,8 @@ impl<'a, T> Editor<'a, T> {
     ///
     /// # Errors
     ///
-    /// As for [`create`](Self::create), and `DuplicateName` or `InvalidName`.
+    /// As for [`create`](Self::create). `DuplicateName` if the scope has that name, and
+    /// `InvalidName` if it is empty or too long.
     #[track_caller]
     pub fn create_named(
         &mut self,
@@ -98,8 +100,8 @@ impl<'a, T> Editor<'a, T> {
     ///
     /// # Errors
     ///
-    /// `Root` for the root or a position beside it, `Cycle` for a position in its own subtree, and
-    /// `DuplicateName` if the new scope has a name that it brings.
+    /// `Root` for the root or a position beside it. `Cycle` for a position in the node's own
+    /// subtree. `DuplicateName` if a name that moves is already in the new scope.
     #[track_caller]
     pub fn move_to(&mut self, id: NodeId, position: Position) -> Result<()> {
         let (to, among) = self.check_move(id, position)?;
@@ -114,7 +116,8 @@ impl<'a, T> Editor<'a, T> {
     ///
     /// # Errors
     ///
-    /// `Root` for the root, `DuplicateName` or `InvalidName`.
+    /// `Root` for the root, `DuplicateName` if the scope has that name, and `InvalidName` if it is
+    /// empty or too long.
     #[track_caller]
     pub fn rename(&mut self, id: NodeId, name: impl AsName) -> Result<()> {
         self.relabel(id, Some(checked_name(&name)?))
@@ -130,7 +133,8 @@ impl<'a, T> Editor<'a, T> {
         self.relabel(id, None)
     }
 
-    /// Deletes `id` with its subtree, for good. [`detach`](Self::detach) can be undone.
+    /// Deletes `id` with its subtree, for good. For a deletion that can be undone, use
+    /// [`detach`](Self::detach).
     ///
     /// # Errors
     ///
@@ -151,7 +155,8 @@ impl<'a, T> Editor<'a, T> {
         self.tree.build(block)
     }
 
-    /// The value of the node at `path`, to change. A failed edit does not undo the change.
+    /// Returns a mutable reference to the value of the node at `path`. A failed edit does not undo
+    /// a write.
     #[must_use]
     pub fn get_mut(&mut self, path: impl AsPath) -> Option<&mut T> {
         self.tree.get_mut(path)
@@ -180,7 +185,7 @@ impl<'a, T> Editor<'a, T> {
         self.tree.get_disjoint_mut(paths)
     }
 
-    /// Has `undo` called on the value of `id` if the edit fails.
+    /// Registers `undo`, which is called on the value of `id` if the edit fails.
     #[cfg(feature = "glam")]
     pub(crate) fn undo_on_failure(&mut self, id: NodeId, undo: Undo<'a, T>) {
         self.undo.push((id, undo));
@@ -207,7 +212,7 @@ impl<'a, T> Editor<'a, T> {
         Ok((to, among))
     }
 
-    /// The parent of `id`, which must be live and not the root.
+    /// Returns the parent of `id`, which must be live and not the root.
     #[track_caller]
     fn parent_of(&mut self, verb: &str, id: NodeId) -> Result<Slot> {
         let slot = self.slot(id)?;

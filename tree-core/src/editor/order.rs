@@ -22,7 +22,7 @@ impl<T> Editor<'_, T> {
     ///
     /// # Errors
     ///
-    /// Only those that [every operation](Editor) has, for a stale or detached `id`.
+    /// `StaleId` if the node has been deleted, and `NotFound` if it is detached.
     ///
     /// # Panics
     ///

@@ -76,7 +76,7 @@ impl<T: Clone> Tree<T> {
 }
 
 impl<T: Clone + MapIds> Subtree<T> {
-    /// Makes stale each id that refers to a node outside the copy.
+    /// Makes every id stale that refers to a node outside the copy.
     ///
     /// Call it before you paste into another tree, where such an id could mean an unrelated node.
     ///

@@ -21,7 +21,8 @@ pub enum Position {
 }
 
 impl<T> Tree<T> {
-    /// Where `id` is, in a form that moves it back there. `None` for the root or a stale id.
+    /// Returns a position that would move `id` back to where it is now, or `None` for the root or a
+    /// stale id.
     #[must_use]
     pub fn position(&self, id: NodeId) -> Option<Position> {
         let parent = self.parent(id)?;

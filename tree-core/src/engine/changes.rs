@@ -5,12 +5,13 @@ use crate::storage::Change;
 use crate::tree::Tree;
 
 impl<T> Tree<T> {
-    /// Starts a record of each committed change to the structure, unless there is one.
+    /// Starts to record each committed change to the structure. Does nothing if the record is
+    /// already on.
     ///
-    /// It opens with a [`Change::Created`] for every node but the root, so a renderer or a physics
-    /// engine needs nothing else to keep in step. It grows until it is
-    /// [drained](Self::drain_changes), and keeps the values of deleted nodes until then. A clone or a
-    /// saved copy of the tree has no record.
+    /// The record begins with a [`Change::Created`] for every node but the root, so a renderer or a
+    /// physics engine needs nothing else to keep in step. It grows until it is
+    /// [drained](Self::drain_changes), and keeps the values of deleted nodes until then. A clone or
+    /// a saved copy of the tree has no record.
     ///
     /// ```
     /// use tree_core::engine::Change;

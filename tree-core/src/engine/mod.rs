@@ -1,7 +1,8 @@
 //! The engine layer: what a renderer or a physics step needs in order to walk a tree.
 //!
-//! These are methods of [`Tree`], and work with [`NodeId`]s, which reach anonymous nodes too. This
-//! module holds the types that they use. What is said of a stale id holds for a detached one too.
+//! The operations are methods of [`Tree`], and this module holds the types that they use. They work
+//! with [`NodeId`]s, which reach anonymous nodes too. They treat the id of a detached node as they
+//! treat a stale one.
 
 mod changes;
 mod relatives;
@@ -25,39 +26,40 @@ impl<T> Tree<T> {
         self.store().has_live(id).then_some(id.slot)
     }
 
-    /// The direct parent of `id`, named or not. `None` for the root or a stale id.
+    /// Returns the direct parent of `id`, named or not, or `None` for the root or a stale id.
     #[must_use]
     pub fn parent(&self, id: NodeId) -> Option<NodeId> {
         Some(self.store().id(self.store().parent(self.live(id)?)?))
     }
 
-    /// The name of `id`. `None` for an anonymous node, the root or a stale id.
+    /// Returns the name of `id`, or `None` for an anonymous node, the root or a stale id.
     #[must_use]
     pub fn name(&self, id: NodeId) -> Option<&str> {
         self.store().name(self.live(id)?).map(Name::as_str)
     }
 
-    /// The absolute path that leads to `id`. `None` for an anonymous node or a stale id.
+    /// Returns the absolute path to `id`, or `None` for an anonymous node or a stale id.
     #[must_use]
     pub fn path_of(&self, id: NodeId) -> Option<Path> {
         let scope = self.store().place(self.live(id)?).scope;
         (scope == Scope::of(id.slot)).then(|| message::path_of(self.store(), scope))
     }
 
-    /// Every node with its id, the root included, in no particular order. It is the quickest pass.
+    /// Returns every node with its id, the root included, in no particular order. It is the
+    /// quickest pass.
     pub fn iter(&self) -> impl Iterator<Item = (NodeId, &T)> {
         self.store().iter()
     }
 
-    /// Like [`iter`](Self::iter), with values to change.
+    /// Like [`iter`](Self::iter), with mutable references to the values.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (NodeId, &mut T)> {
         self.store_mut().iter_mut()
     }
 
     /// Calls `f(parent, child)` for every node but the root, each after its own parent.
     ///
-    /// This is the pass for transforms, and runs at about the speed of a flat array. Beyond parents
-    /// first, the order is not defined.
+    /// Use it to pass values down the tree, such as transforms. It runs at about the speed of a
+    /// flat array. The order is not defined, except that parents come first.
     ///
     /// ```
     /// let mut tree = tree_core::scene!({

@@ -8,7 +8,7 @@ use crate::storage::{Preorder, Store};
 use crate::tree::Tree;
 
 impl<T> Tree<T> {
-    /// The direct children of `id`, in order. Empty for a stale id.
+    /// Returns the direct children of `id`, in order. A stale id has none.
     pub fn children(&self, id: NodeId) -> Children<'_, T> {
         let store = self.store();
         let ends =
@@ -16,12 +16,12 @@ impl<T> Tree<T> {
         Children { store, state: ends }
     }
 
-    /// The parent of `id`, then its parent, and so on to the root. Empty for a stale id.
+    /// Returns the parent of `id`, then its parent, and so on up to the root. A stale id has none.
     pub fn ancestors(&self, id: NodeId) -> Ancestors<'_, T> {
         Ancestors { store: self.store(), state: self.live(id) }
     }
 
-    /// Every node below `id`, depth first, each before its children. Empty for a stale id.
+    /// Returns every node below `id`, depth first, each before its children. A stale id has none.
     ///
     /// ```
     /// let tree = tree_core::scene!({

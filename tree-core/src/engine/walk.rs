@@ -19,15 +19,15 @@ pub enum Visit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Flow {
-    /// On to the next visit.
+    /// Goes on to the next visit.
     Continue,
-    /// Past the node's children. On leaving a node, this is the same as `Continue`.
+    /// Skips the node's children. When a node is being left, this is the same as `Continue`.
     SkipSubtree,
-    /// Nowhere: the walk ends, and leaves none of the nodes that it is in.
+    /// Stops the walk. No `Leave` is reported for the nodes that are still open.
     Stop,
 }
 
-/// The visit that comes after `visit` to `slot`, in a walk of the subtree of `top`.
+/// Returns the visit that comes after `visit` to `slot`, in a walk of the subtree of `top`.
 #[inline]
 fn next<T>(
     store: &Store<T>,
@@ -134,8 +134,8 @@ impl<T> Tree<T> {
 
     /// Deletes each node below `top` for which `keep` is false, with its subtree.
     ///
-    /// `keep` sees the nodes depth first, and not those below a node that it has turned down. If it
-    /// panics, nothing is deleted.
+    /// `keep` is called depth first, and is not called below a node for which it returned `false`.
+    /// If it panics, nothing is deleted.
     ///
     /// ```
     /// let mut tree = tree_core::scene!({

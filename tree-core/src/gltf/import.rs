@@ -23,7 +23,7 @@ pub struct Import<'a, F> {
     instance: Option<&'a mut Instance>,
 }
 
-/// What became of a model's nodes in one mount, from [`Import::report`].
+/// The ids that a model's nodes got in one mount, from [`Import::report`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Instance {
@@ -32,14 +32,16 @@ pub struct Instance {
 }
 
 impl Instance {
-    /// The id of the node with this index in the file. `None` if it was not in the scene.
+    /// Returns the id of the node with this index in the file, or `None` if it was not in the
+    /// scene.
     #[must_use]
     pub fn id(&self, index: usize) -> Option<NodeId> {
         *self.ids.get(index)?
     }
 
-    /// The indices of the nodes that could not keep their names and are anonymous, depth first. An
-    /// earlier node in their scope has the same name, or it is longer than 65,535 bytes.
+    /// Returns the indices of the nodes that could not keep their names, depth first. Such a node
+    /// is anonymous, because an earlier node in its scope has the same name or because its name is
+    /// longer than 65,535 bytes.
     #[must_use]
     pub fn lost_names(&self) -> &[usize] {
         &self.lost_names
@@ -59,25 +61,28 @@ impl Merge for Instance {
 }
 
 impl Model {
-    /// The default scene as a prefab, or else the first, or else every node without a parent.
+    /// Returns the default scene as a prefab. Without one it takes the first scene, or else every
+    /// node that has no parent.
     ///
-    /// `make` gives the value for each node. Nodes keep their order and their names. One with no name
-    /// or an empty one is anonymous, and so is one whose name an earlier node has in its scope.
-    /// As with any prefab, a name that the scope had before the mount is a `DuplicateName`.
+    /// `make` returns the value for each node. Nodes keep their order and their names. A node is
+    /// anonymous if it has no name, an empty name, or a name that an earlier node has in the same
+    /// scope. As with any prefab, the mount fails with `DuplicateName` if the scope already had one
+    /// of the names.
     pub fn prefab<'a, T, F: FnMut(&'a Node) -> T>(&'a self, make: F) -> Import<'a, F> {
         Import { model: self, make, scene: None, slots: None, instance: None }
     }
 }
 
 impl<'a, F> Import<'a, F> {
-    /// Imports this one of the [scenes](Model::scenes). The mount fails with `NotFound` if there is
-    /// no such scene.
+    /// Imports the [scene](Model::scenes) with this index. The mount fails with `NotFound` if there
+    /// is no such scene.
     pub fn scene(self, index: usize) -> Self {
         Self { scene: Some(index), ..self }
     }
 
-    /// Names only the nodes that have one of these names, so that paths skip all the bones between.
-    /// The mount fails with `NotFound` if the scene lacks one. A further call adds to the names.
+    /// Gives names only to the nodes that have one of these names, so that paths skip all the bones
+    /// between them. The mount fails with `NotFound` if the scene lacks one. A further call adds to
+    /// the names.
     pub fn slots(mut self, names: impl IntoIterator<Item: AsName>) -> Self {
         let names = names.into_iter().map(|name| name.as_name().to_string());
         self.slots.get_or_insert_default().extend(names);

@@ -140,7 +140,8 @@ impl Model {
     /// # Errors
     ///
     /// `Cycle` if nodes form a loop. `Limit` for more than 256 MiB of JSON, or more than 2,000,000
-    /// entries in one of the file's lists. `Other` for any other fault, with the node that has it.
+    /// entries in one of the file's lists. `Other` for any other mistake, and the message names the
+    /// node that has it.
     #[track_caller]
     pub fn from_slice(bytes: &[u8]) -> Result<Self> {
         match tree_shared::gltf::Model::from_slice(bytes) {
@@ -149,19 +150,19 @@ impl Model {
         }
     }
 
-    /// Every node of the file, by index.
+    /// Returns every node of the file, by index.
     #[must_use]
     pub fn nodes(&self) -> &[Node] {
         &self.nodes
     }
 
-    /// Every scene of the file, by index.
+    /// Returns every scene of the file, by index.
     #[must_use]
     pub fn scenes(&self) -> &[Scene] {
         &self.scenes
     }
 
-    /// Every skin of the file, by index.
+    /// Returns every skin of the file, by index.
     #[must_use]
     pub fn skins(&self) -> &[Skin] {
         &self.skins

@@ -87,7 +87,7 @@ impl<T: 'static> Shared<T> {
         part.ok_or_else(|| Fault::script("this part of `self` has been replaced since it was read"))
     }
 
-    /// The field of `value` that has this key, or `None` for an enum's `kind`.
+    /// Returns the field of `value` that has this key, or `None` for an enum's `kind`.
     #[inline]
     fn field(&self, view: &View, value: &mut dyn Any, key: Key) -> Outcome<Option<&Field>> {
         let (ty, name) = (&self.schema[view.ty], &self.schema.keys[key]);
@@ -113,7 +113,8 @@ impl<T: 'static> Shared<T> {
         })
     }
 
-    /// Whether `index` is the one after an array's last, which `ipairs` reads and must find `nil`.
+    /// Returns whether `index` is one past the end of an array. `ipairs` reads that item, and must
+    /// get `nil`.
     fn is_past_the_end(&self, view: &View, index: Option<usize>) -> bool {
         index.is_some()
             && index == self.schema.item_count(&self.schema[view.ty]).map(|count| count + 1)

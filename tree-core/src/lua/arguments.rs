@@ -73,7 +73,7 @@ impl PathValues {
         }
     }
 
-    /// The name in `create(name)`.
+    /// Reads the name in `create(name)`.
     #[inline]
     pub(super) fn name(&self, value: &Value) -> Outcome<Name> {
         if let Some(text) = text(value)? {

@@ -13,7 +13,7 @@ const OPERATORS: &str = "\
 ---@operator div: tree.Vector
 ---@operator unm: tree.Vector";
 
-/// `root` is the class of that path value.
+/// `root` is the class that the global `root` gets.
 pub(super) fn write<T>(shared: &Shared<T>, prefabs: &[String], root: &str) -> String {
     let Shared { schema, node, .. } = shared;
     let node = *node;
@@ -71,7 +71,7 @@ fn loose_annotation(schema: &Schema, index: TypeIndex) -> String {
     }
 }
 
-/// Two Rust types may have one name, and their classes may not.
+/// Returns a unique class name, because two Rust types may have the same name.
 fn class(schema: &Schema, index: TypeIndex) -> String {
     let name = &schema[index].name;
     let earlier = schema.types().take_while(|&(other, _)| other != index);
@@ -97,8 +97,8 @@ fn kinds(ty: &Type) -> String {
     names.collect::<Vec<_>>().join("|")
 }
 
-/// The type of a field. The server has one for both reading and writing, so a record's is either
-/// the class that a read gives or the table that may be written.
+/// Returns the Lua type of a field. The server uses one type for reading and writing. So a struct
+/// is a union of the class that a read returns and the table that may be written.
 fn annotation(schema: &Schema, index: TypeIndex) -> String {
     let ty = &schema[index];
     match &ty.form {

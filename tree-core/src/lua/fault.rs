@@ -1,4 +1,4 @@
-//! Errors on their way through Lua, and back out of it with a place and a kind.
+//! Carries errors through Lua, and gives each a location and a kind when it comes back out.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -6,7 +6,7 @@ use mlua::Lua;
 
 use crate::error::{Error, ErrorKind};
 
-/// The name of the chunks that this crate loads. An error never blames them.
+/// The name of the chunks that this crate loads. An error never gives one of them as its location.
 pub(super) const OWN_CHUNK: &str = "=[tree-core]";
 
 /// The value of the error that Lua raises when it cannot allocate. Lua itself treats any error with
@@ -15,7 +15,7 @@ pub(super) const OUT_OF_MEMORY: &str = "not enough memory";
 
 /// Why a function that Lua called has failed.
 pub(crate) enum Fault {
-    /// It has yet to get the script's place.
+    /// An error of this crate, which does not have the script's location yet.
     Ours(Error),
     Lua(mlua::Error),
 }
@@ -49,7 +49,7 @@ impl Fault {
     }
 }
 
-/// Puts the line that the script is on in front of `error`, unless it has a script's place.
+/// Puts the script's current line in front of `error`, unless it has a script's location already.
 pub(super) fn placed(error: Error, lua: &Lua) -> Error {
     match current_place(lua) {
         Some(place) => error.at(&place),
@@ -81,7 +81,8 @@ pub(super) fn no_panic<R>(what: impl Fn() -> String, f: impl FnOnce() -> R) -> R
     })
 }
 
-/// Returns the error that started it, and the traceback of the innermost Rust function that it left.
+/// Returns the root cause of `error`, and the traceback of the innermost Rust function that it
+/// passed through.
 pub(super) fn cause(mut error: &mlua::Error) -> (&mlua::Error, &str) {
     let mut trace = "";
     while let mlua::Error::CallbackError { traceback, cause } = error {
@@ -90,7 +91,8 @@ pub(super) fn cause(mut error: &mlua::Error) -> (&mlua::Error, &str) {
     (error, trace)
 }
 
-/// Whether the innermost call of `trace` is one by which a script raises errors of its own.
+/// Returns whether the innermost call of `trace` is a function such as `error`, with which a script
+/// raises its own errors.
 fn is_raised_by_script(trace: &str) -> bool {
     // `mlua`'s traceback starts with its own handler, which has no name.
     let call = trace
@@ -102,9 +104,10 @@ fn is_raised_by_script(trace: &str) -> bool {
     })
 }
 
-/// Whether Lua has run out of stack. It has no code for that, only a message and the call that gave it.
+/// Returns whether Lua has run out of stack. Lua has no error code for that, so this looks at the
+/// message and at the call that raised it.
 pub(super) fn is_overflow(mut text: &str, trace: &str) -> bool {
-    // Each `coroutine.wrap` that the error has left put a place in front.
+    // Each `coroutine.wrap` that the error passed through has put a location in front.
     while let Some((_, rest)) = split_place(text) {
         text = rest;
     }
@@ -118,7 +121,7 @@ pub(super) fn is_yield_in_block(text: &str, trace: &str) -> bool {
     text.starts_with("attempt to yield across") && !is_raised_by_script(trace)
 }
 
-/// What `error` means for the caller. `script` is blamed where Lua gives no place.
+/// Converts `error` for the caller. `script` is the location where Lua gives none.
 pub(super) fn explain(error: &mlua::Error, script: &str) -> Error {
     let (error, trace) = cause(error);
     if let Some(ours) = error.downcast_ref::<Error>() {

@@ -1,8 +1,8 @@
 //! What `self` is: a light userdata that holds a number, and no pointer.
 //!
-//! Each block gets a serial number that is never used again, and so does each nested struct that it
-//! reads, as in `self.position`. A number works while it is in the list of open handles, so a kept
-//! `self` can never reach another node.
+//! Each block gets a serial number that is never used again. So does each nested struct that the
+//! block reads, such as `self.position`. A number is valid only while it is in the list of open
+//! handles, so a `self` that a script has kept can never reach another node.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -12,11 +12,12 @@ use super::node::{Projection, TypeIndex};
 use crate::error::{Error, ErrorKind, Result};
 use crate::id::Slot;
 
-/// How serial numbers are written as addresses, so that a host's own light userdata is none of them.
+/// How serial numbers are written as addresses, so that they differ from all of a host's own light
+/// userdata.
 #[derive(Clone, Copy)]
 enum Encoding {
-    /// Under a tag in the high bits, where no heap is mapped. `LuaJIT` has room for only a few values
-    /// of the bits above the serial number.
+    /// With a tag in the high bits, where no heap is mapped. `LuaJIT` allows only a few different
+    /// values in the bits above the serial number.
     Wide,
     /// Any 32-bit address may be mapped. These count down from the highest, and none is aligned.
     Narrow,
@@ -42,7 +43,7 @@ impl Encoding {
         }
     }
 
-    /// `count` gives how many serial numbers have been used.
+    /// `count` returns how many serial numbers have been used.
     #[inline]
     fn is_handle(self, address: u64, count: impl FnOnce() -> u64) -> bool {
         match self {
@@ -52,13 +53,14 @@ impl Encoding {
     }
 }
 
-/// One for the process, so that a runtime cannot mistake the handles of an earlier one.
+/// It is shared by the whole process, so that a runtime cannot mistake an earlier runtime's handles
+/// for its own.
 static NEXT_SERIAL: AtomicUsize = AtomicUsize::new(0);
 
 /// A node's value or a part of it.
 #[derive(Clone, PartialEq)]
 pub(super) struct View {
-    /// How many blocks are around the one that it ends with.
+    /// The depth of the block at whose end the view expires.
     pub(super) depth: usize,
     pub(super) slot: Slot,
     pub(super) path: Vec<Projection>,
@@ -88,7 +90,8 @@ impl Handles {
         Ok(handle(address))
     }
 
-    /// Like [`open`](Self::open), but one view has one handle, so that a loop needs no more.
+    /// Like [`open`](Self::open), but reuses the handle of an equal view, so that a loop does not
+    /// use up handles.
     pub(super) fn share(&mut self, view: View) -> Result<LightUserData> {
         match self.0.iter().rev().find(|(_, open)| *open == view) {
             Some(&(address, _)) => Ok(handle(address)),

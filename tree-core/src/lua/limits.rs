@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use crate::error::{Error, ErrorKind};
 
-/// What one run or call of a script may use. Going past a limit fails it with
-/// [`Limit`](ErrorKind::Limit), whatever `pcall` the script has around.
+/// What one run, call or resume of a script may use. Past a limit it fails with
+/// [`Limit`](ErrorKind::Limit), which `pcall` cannot catch.
 ///
 /// ```
 /// # #[cfg(feature = "lua")] {
@@ -40,8 +40,8 @@ pub struct Limits {
     pub name_bytes: usize,
     /// Bytes of text written to fields or passed to methods and prefabs: 256 MiB.
     pub text_bytes: usize,
-    /// Blocks and mounts inside one another: 64. Whatever this says, they end before they take 1 MiB of
-    /// the thread's stack.
+    /// Blocks and mounts inside one another: 64. They are also limited to 1 MiB of the thread's
+    /// stack.
     pub depth: usize,
 }
 

@@ -14,8 +14,8 @@ use crate::error::Result;
 
 /// A function that [`Runtime::register`](super::Runtime::register) can offer to scripts.
 ///
-/// It takes up to six arguments that are [`LuaNode`]s, and gives a [`Prefab`]. So a `#[prefab]`
-/// function is one. `Signature` only tells the cases apart. The trait is sealed.
+/// It takes up to six arguments that are [`LuaNode`]s, and returns a [`Prefab`]. So a `#[prefab]`
+/// function is one. `Signature` is inferred. The trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "this cannot be registered as a prefab for a tree of `{T}`",
     note = "pass a function that gives a prefab, such as `Torch` and not `Torch(3)`",
@@ -62,7 +62,8 @@ macro_rules! prefab_functions {
 
 prefab_functions!(A B C D E F);
 
-/// The Lua function that mounts what `make` gives, or what is wrong with its parameters.
+/// Returns the Lua function that mounts the result of `make`. Fails if a parameter cannot be shown
+/// to Lua.
 pub(super) fn wrap<T: MaybeSend + 'static, Signature, Make: PrefabFn<T, Signature>>(
     shared: &Arc<Shared<T>>,
     lua: &Lua,

@@ -21,9 +21,10 @@ use crate::shape::SceneShape;
 
 /// A Lua state with the verbs in it, for trees of `T`.
 ///
-/// Each run or call is all or nothing: if it fails, the structure is as it was, and the runtime is
-/// ready for the next. Lua's globals are not rolled back. An error starts with the script's name and
-/// line. A verb's error keeps its kind, a limit is `Limit`, and any other is `Script`.
+/// Each run or call is all or nothing: if it fails, the tree's structure is as it was, and the
+/// runtime can be used again. Lua's globals are not rolled back. An error starts with the script's
+/// name and line. A verb's error keeps its kind, a limit is `Limit`, and any other error is
+/// `Script`.
 ///
 /// ```
 /// # #[cfg(feature = "lua")] {
@@ -61,8 +62,8 @@ fn set_up<R>(result: mlua::Result<R>) -> Result<R> {
 
 #[cfg(feature = "lua")]
 impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
-    /// A Lua 5.4 state that is safe for mods: it has no `io`, `os`, `debug`, `dofile` or binary
-    /// chunks, and each run has [`Limits`].
+    /// Creates a Lua 5.4 state that is safe for mods. It has no `io`, `os`, `debug`, `dofile` or
+    /// binary chunks, and each run has [`Limits`].
     ///
     /// # Errors
     ///
@@ -89,14 +90,16 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
 }
 
 impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
-    /// Puts the verbs into a Lua state of your own, in place of any earlier runtime's.
+    /// Puts the verbs into a Lua state of your own. They replace those of any earlier runtime on
+    /// that state.
     ///
-    /// The sandbox, and the limits on instructions, time and memory, are then yours to provide. A
-    /// metatable that the state has for light userdata keeps working for your own.
+    /// You must then provide the sandbox, and the limits on instructions, time and memory. If the
+    /// state has a metatable for light userdata, it keeps working for your own values.
     ///
     /// # Errors
     ///
-    /// `Other` if a type in `T` contains itself or has two members of one name, or if Lua refuses.
+    /// `Other` if a type in `T` contains itself or has two members with the same name, or if Lua
+    /// reports an error.
     #[track_caller]
     pub fn with_lua(lua: Lua) -> Result<Self> {
         Self::install(lua, false)
@@ -123,25 +126,25 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
         })
     }
 
-    /// The Lua state, for adding functions and globals of your own.
+    /// Returns the Lua state, for adding functions and globals of your own.
     #[must_use]
     pub fn lua(&self) -> &Lua {
         &self.lua
     }
 
-    /// What each run or call may use.
+    /// Returns the limits for each run, call or resume.
     #[must_use]
     pub fn limits(&self) -> &Limits {
         &self.limits
     }
 
-    /// What each run or call may use, to change.
+    /// Returns a mutable reference to the limits.
     pub fn limits_mut(&mut self) -> &mut Limits {
         &mut self.limits
     }
 
     /// Lets scripts mount a prefab from Rust as `mount("name", …)`. `make` gets the further
-    /// arguments, which are checked as values for fields are.
+    /// arguments. Their types are checked as in a write to a field.
     ///
     /// ```
     /// # #[cfg(feature = "lua")] {
@@ -165,7 +168,7 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     ///
     /// # Errors
     ///
-    /// `Other` if the type of an argument cannot be shown to Lua, or Lua refuses.
+    /// `Other` if the type of an argument cannot be shown to Lua, or if Lua reports an error.
     #[track_caller]
     pub fn register<Signature>(
         &mut self,
@@ -212,15 +215,17 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
         set_up(self.lua.globals().raw_set(name, function))
     }
 
-    /// The text of a definition file for the Lua language server, with the verbs, the fields of `T`
-    /// and the registered prefabs. Save it beside the scripts, and editors complete and check them.
+    /// Returns the text of a definition file for the Lua language server. It has the verbs, the
+    /// fields of `T`, and the registered prefabs and functions. Save it beside the scripts, and
+    /// editors complete and check them.
     #[must_use]
     pub fn definitions(&self) -> String {
         self.definitions_with_root("tree.PathValue")
     }
 
-    /// Returns the [`definitions`](Self::definitions), with `root` held to the shape `S`. The language
-    /// server then completes a path such as `root.level.gate`, and flags a misspelt one.
+    /// Returns the [`definitions`](Self::definitions), in which `root` has the names of the shape
+    /// `S`. The language server then completes a path such as `root.level.gate`, and flags a
+    /// misspelt one.
     ///
     /// ```
     /// # #[cfg(feature = "lua")] {

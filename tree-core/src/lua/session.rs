@@ -133,7 +133,7 @@ impl<T> Shared<T> {
         Err(Error::new(ErrorKind::Locked, why).into())
     }
 
-    /// Makes a failure final: no `pcall` can get past it.
+    /// Turns a failure into one that ends the run, and that no `pcall` can catch.
     #[inline]
     pub(super) fn or_stop<R>(&self, result: Result<R>, lua: &Lua) -> Outcome<R> {
         result.map_err(|error| self.watchdog.stop(error, lua))
@@ -154,7 +154,7 @@ impl<T> Holder for &Shared<T> {
 }
 
 impl<T: MaybeSend + 'static> Shared<T> {
-    /// A Lua function whose errors get the place of the script that called it.
+    /// Returns a Lua function whose errors get the location of the script that called it.
     pub(super) fn function<A: FromLuaMulti + 'static, R: IntoLuaMulti + 'static>(
         self: &Arc<Self>,
         lua: &Lua,

@@ -48,7 +48,8 @@ pub(super) fn write(table: &'static Table, shape: &str) -> (String, String) {
 
 struct Classes<'a> {
     shape: &'a str,
-    /// By the entries that a walk stands on, so that a recursive shape has few classes.
+    /// The classes so far, by the entries that their walk holds. So a recursive shape has few
+    /// classes.
     known: BTreeMap<(BTreeSet<u64>, bool), String>,
     pending: VecDeque<(String, Box<Walk>)>,
 }

@@ -24,7 +24,7 @@ pub(super) fn compile(lua: &Lua, name: &str, source: &[u8]) -> Result<Function> 
     if text.starts_with(b"\x1b") {
         return Err(refuse("this is compiled Lua, and only source text is run".to_owned()));
     }
-    // The end of a shebang's line stays, so that line numbers do.
+    // The newline after a shebang is kept, so that the line numbers stay right.
     if text.starts_with(b"#") {
         text = &text[text.iter().position(|byte| b"\r\n".contains(byte)).unwrap_or(text.len())..];
     }

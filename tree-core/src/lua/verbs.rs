@@ -23,7 +23,7 @@ use crate::path::Sealed;
 /// How much of the thread's stack a run's open blocks may take: half of what Rust gives a new thread.
 const MAX_STACK: usize = 1 << 20;
 
-/// Sets the globals, and gives the table in which `mount` looks for prefabs from Rust.
+/// Sets the globals, and returns the table in which `mount` looks for prefabs from Rust.
 pub(super) fn install<T: Default + MaybeSend + 'static>(
     shared: &Arc<Shared<T>>,
     lua: &Lua,
@@ -48,7 +48,7 @@ pub(super) fn install<T: Default + MaybeSend + 'static>(
 }
 
 impl<T> Session<T> {
-    /// How many blocks are open, if there is room for one more.
+    /// Returns how many blocks are open, or an error if there is no room for one more.
     #[inline]
     fn depth_with_room(&self) -> Result<usize> {
         let depth = self.builder.depth();
@@ -64,7 +64,7 @@ impl<T> Session<T> {
 
 #[allow(clippy::needless_pass_by_value, reason = "Lua hands its arguments over")]
 impl<T: Default + 'static> Shared<T> {
-    /// The `self` of the block that has just been opened inside `depth` others.
+    /// Returns the `self` of the block that has just been opened inside `depth` others.
     #[inline]
     fn lend_self(
         &self,

@@ -44,11 +44,11 @@ pub trait AsName {
     fn as_name(&self) -> NameRef<'_>;
 }
 
-/// A borrowed name, as [`AsName`] gives it. It prints as the name's text.
+/// A borrowed name, which [`AsName`] returns. It prints as the name's text.
 #[derive(Clone, Copy)]
 pub struct NameRef<'a>(Spelling<'a>);
 
-/// A name is packed where it is made, which for a constant one is at compile time.
+/// A name is packed as soon as it is made, so a constant name is packed at compile time.
 #[derive(Clone, Copy)]
 enum Spelling<'a> {
     Short(Word),
@@ -80,7 +80,7 @@ impl<'a> NameRef<'a> {
         Self(word.map_or(Spelling::Integer { negative, high, low }, Spelling::Short))
     }
 
-    /// Why this is not a valid name.
+    /// Returns the error that says why this name is not valid.
     #[cold]
     #[track_caller]
     pub(crate) fn invalid(self) -> Error {
@@ -96,7 +96,7 @@ impl<'a> NameRef<'a> {
     }
 }
 
-/// The valid name that `name` spells.
+/// Returns `name` as an owned name, or an error if it is not valid.
 #[inline]
 #[track_caller]
 pub(crate) fn checked_name(name: &impl AsName) -> Result<Name> {
@@ -161,7 +161,7 @@ text_is_a_name!(str, String, Box<str>, Rc<str>, Arc<str>, Cow<'_, str>);
 
 /// An integer type, whose name borrows nothing.
 pub trait Integer: Copy {
-    /// The decimal spelling.
+    /// Returns the decimal spelling.
     fn name(self) -> NameRef<'static>;
 }
 

@@ -41,7 +41,7 @@ impl From<Word> for Name {
 impl Short {
     #[inline]
     fn word(&self) -> Word {
-        // The two halves overlap in one byte.
+        // The two machine words overlap in one byte.
         let [low, high] = [self.bytes.first_chunk(), self.bytes.last_chunk()]
             .map(|half| half.map_or(0, |&half| u64::from_le_bytes(half)));
         Word { low, high: high >> 8 | u64::from(self.len.get()) << 56 }
@@ -83,7 +83,7 @@ impl AsName for Name {
 }
 
 impl<'a> Key<'a> {
-    /// `None` if `text` is not a valid name.
+    /// Returns `None` if `text` is not a valid name.
     #[inline]
     pub(crate) fn new(text: &'a str) -> Option<Self> {
         match Word::of_text(text) {
@@ -112,7 +112,7 @@ impl<'a> Key<'a> {
 }
 
 impl NameRef<'_> {
-    /// Passes `f` the name as a key, without allocating. `None` if the name is not valid.
+    /// Passes `f` the name as a key, without allocating. Returns `None` if the name is not valid.
     #[inline(always)]
     pub(crate) fn with_key<R>(&self, f: impl FnOnce(Key<'_>) -> R) -> Option<R> {
         match self.0 {
@@ -129,7 +129,7 @@ impl NameRef<'_> {
         }
     }
 
-    /// `None` if the name is not valid.
+    /// Returns `None` if the name is not valid.
     #[inline]
     pub(crate) fn to_name(self) -> Option<Name> {
         #[expect(clippy::redundant_closure_for_method_calls, reason = "any lifetime")]

@@ -2,7 +2,7 @@
 
 pub(super) const SHORT_LEN: usize = 15;
 
-/// 1 to 15 bytes of text padded with zeros, then their number, in little-endian order.
+/// 1 to 15 bytes of text, padded with zeros and followed by the length, in little-endian order.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Word {
     pub(super) low: u64,
@@ -10,7 +10,7 @@ pub(crate) struct Word {
 }
 
 impl Word {
-    /// Takes two loads that may overlap, which is faster than a copy.
+    /// Reads the text with two loads that may overlap, which is faster than a copy.
     #[inline]
     pub(super) const fn of_text(text: &str) -> Option<Self> {
         let (bytes, len) = (text.as_bytes(), text.len());
@@ -29,14 +29,14 @@ impl Word {
         Some(Self { low, high: high | (len as u64) << 56 })
     }
 
-    /// The decimal spelling, if it is short.
+    /// Returns the decimal spelling, if it fits.
     #[inline]
     pub(super) fn of_number(number: u64) -> Option<Self> {
         if number >= 100_000_000 {
             return Self::of_large_number(number);
         }
-        // Splits the eight digits into fours, twos and ones, each step in all lanes at once. A loop
-        // would mispredict where it ends.
+        // Splits the eight digits into groups of four, then two, then one, with all groups in one
+        // register. A loop over the digits would cost a mispredicted branch.
         let fours = (number / 10_000) | (number % 10_000) << 32;
         let hundreds = ((fours * 10_486) >> 20) & 0x7F_0000_007F;
         let twos = hundreds | (fours - 100 * hundreds) << 16;

@@ -43,7 +43,7 @@ pub struct Path {
 }
 
 impl Path {
-    /// The path `root`. The default path is `self`.
+    /// Returns the path `root`. `Path::default()` is the path `self`.
     #[must_use]
     pub const fn root() -> Self {
         Self::from_root(Vec::new())
@@ -67,7 +67,7 @@ impl Path {
         Ok(path)
     }
 
-    /// This path with one more name at its end. The name is not parsed.
+    /// Returns this path with one more name at its end. The name is not parsed.
     ///
     /// # Errors
     ///
@@ -82,13 +82,13 @@ impl Path {
         Ok(self)
     }
 
-    /// Whether the path starts at the root.
+    /// Returns whether the path starts at the root.
     #[must_use]
     pub fn is_absolute(&self) -> bool {
         self.absolute
     }
 
-    /// The names, outermost first.
+    /// Returns the names, outermost first.
     #[must_use]
     pub fn names(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator {
         self.names.iter().map(String::as_str)
@@ -130,7 +130,8 @@ impl fmt::Debug for Path {
 /// computed names.
 #[derive(Clone, Copy)]
 pub struct PathRef<'a> {
-    // The macro writes a struct literal, because only that lets a `let` keep the names alive.
+    // The macro writes a struct literal, because Rust then extends the lifetime of temporaries in a
+    // `let`.
     #[doc(hidden)]
     pub __absolute: bool,
     #[doc(hidden)]
@@ -138,7 +139,7 @@ pub struct PathRef<'a> {
 }
 
 impl PathRef<'_> {
-    /// The same path, owned.
+    /// Returns an owned copy of the path.
     ///
     /// # Errors
     ///

@@ -1,4 +1,4 @@
-//! The text of a path, in both directions. [`Path`](super::Path) documents the syntax.
+//! Parses and prints the text of a path. [`Path`](super::Path) documents the syntax.
 
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -38,14 +38,14 @@ impl Mistake {
     }
 }
 
-/// The names in a path's text. It ends after the first mistake.
+/// Iterates over the names in a path's text. It ends after the first mistake.
 pub(crate) struct Segments<'a> {
     rest: &'a str,
     at_start: bool,
 }
 
 impl<'a> Segments<'a> {
-    /// Also says whether the path starts at the root.
+    /// Also returns whether the path starts at the root.
     #[inline]
     pub(crate) fn new(text: &'a str) -> (bool, Self) {
         match after_keyword(text, "root") {
@@ -55,8 +55,8 @@ impl<'a> Segments<'a> {
         }
     }
 
-    /// The next name if it is bare or an integer, which needs no `Cow` and no `Mistake`. Otherwise it
-    /// leaves the name for `next`.
+    /// The fast case of `next`. Returns the next name if it is a bare word or an integer, and
+    /// otherwise consumes nothing.
     #[inline]
     pub(crate) fn next_plain(&mut self) -> Option<&'a str> {
         let first = *self.rest.as_bytes().first()?;
@@ -129,8 +129,8 @@ fn after_keyword<'a>(text: &'a str, keyword: &str) -> Option<&'a str> {
     matches!(rest.as_bytes().first(), None | Some(b'.' | b'[')).then_some(rest)
 }
 
-/// Whether `name` is how some integer is spelt. `017` is not, so `[017]` is refused and cannot be
-/// taken for either `17` or `"017"`.
+/// Returns whether `name` is the usual spelling of an integer. `017` is not. So `[017]` is refused,
+/// because it could mean `17` or `"017"`.
 #[inline]
 fn is_integer(name: &str) -> bool {
     match name.as_bytes() {
@@ -185,8 +185,8 @@ fn unescape(text: &str) -> Option<(char, &str)> {
     Some((character, chars.as_str()))
 }
 
-/// Whether `name` can be printed as it is. Outer spaces and control characters would parse without
-/// quotes, but a reader could not see them.
+/// Returns whether `name` can be printed without quotes. Outer spaces and control characters would
+/// parse without quotes, but a reader could not see them.
 fn is_bare(name: &str, at_start: bool) -> bool {
     let is_keyword = at_start && matches!(name, "root" | "self");
     let is_hidden = name.is_empty() || name.trim() != name || name.contains(char::is_control);

@@ -46,12 +46,12 @@ mod sealed {
     pub struct Route<'a> {
         pub(crate) start: Option<NodeId>,
         pub(crate) steps: Steps<'a>,
-        /// A bit for each of the first names that `scene!` was given as a bare word.
+        /// Bit `n` is set if name `n` was written as a bare word in `scene!`.
         pub(crate) bare: u32,
     }
 
     impl Route<'_> {
-        /// Returns the id, if the route is nothing else.
+        /// Returns the id, if the route is an id with no names after it.
         #[inline(always)]
         pub(crate) fn as_id(&self) -> Option<NodeId> {
             self.start

@@ -1,7 +1,9 @@
-//! The types by which an editor completes a path. The compiler never sees the code that uses them.
+//! The types from which rust-analyzer completes a path. The compiler never sees the code that uses
+//! them.
 //!
-//! For an editor, each node of a shape is a struct with a field for each name. It dereferences to
-//! the shapes that are mounted on it, one after another, and a computed name is an index.
+//! For rust-analyzer, each node of a shape is a struct with a field for each name. The struct
+//! dereferences to the shapes that are mounted on that node, one after another. A computed name is
+//! an index.
 
 use super::unknown;
 
@@ -9,12 +11,12 @@ pub fn fields<S>() -> &'static S {
     unknown()
 }
 
-/// Returns the fields of a node that the body mounts one more prefab on.
+/// Returns the fields of a node after the body has mounted one more prefab on it.
 pub fn over<S: Prefixed>(_: &S::Tail) -> &S {
     unknown()
 }
 
-/// The top of a shape, which goes in front of the shape `Tail`.
+/// The top node of a shape, chained in front of the shape `Tail`.
 pub trait Prefixed {
     type Tail;
 }

@@ -101,7 +101,8 @@ fn has_nan<T: PartialEq>(value: &T) -> bool {
     value != value
 }
 
-/// Where `==` is spoilt by a NaN, the printed form still shows whether another part has changed.
+/// A NaN makes `==` false even for an unchanged value. Comparing the `Debug` output still shows
+/// whether it has changed.
 #[inline]
 fn prints_the_same<T: PartialEq + Debug>(a: &T, b: &T) -> bool {
     a == b || (has_nan(a) && has_nan(b) && format!("{a:?}") == format!("{b:?}"))
@@ -152,7 +153,8 @@ impl Mapped {
 }
 
 impl Opened {
-    /// Is for a container whose items are not all `MapIds`, such as a map with foreign keys.
+    /// Maps the ids in a container whose items are not all `MapIds`, such as a map with foreign
+    /// keys.
     #[inline]
     pub fn map<T: Items + ?Sized, M>(
         self,

@@ -34,8 +34,9 @@ pub fn unknown<T>() -> T {
     unreachable!("this code is only type-checked")
 }
 
-/// A computed name in `path!`. An integer's `name` is found first and borrows nothing, so that
-/// `let path = path!(npc[id + 1]);` outlives its temporary. Any other's is found through `Deref`.
+/// A computed name in `path!`. For an integer, method lookup finds the inherent `name`, which
+/// borrows nothing. So `let path = path!(npc[id + 1]);` outlives its temporary. For any other type
+/// it finds the method through `Deref`.
 pub struct Computed<'a, N: ?Sized>(&'a N, NameRef<'a>);
 
 #[inline]

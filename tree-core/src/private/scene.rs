@@ -1,7 +1,8 @@
 //! The guard that a `scene!` body runs against.
 //!
-//! The blocks of a body expand inline, and `break` or `continue` may jump out of them. So nothing
-//! closes a block: each verb says how deep it stands, and whatever is deeper is closed then.
+//! The blocks of a body expand inline, and `break` or `continue` may jump out of them. So no call
+//! closes a block. Instead each verb passes its own depth, and any deeper block is closed at that
+//! point.
 //!
 //! A verb returns `true` if it failed, and the guard keeps the error. A `Result` and a `?` for each
 //! verb would take the compiler much longer.
@@ -16,7 +17,8 @@ use crate::name::AsName;
 use crate::path::AsPath;
 use crate::tree::Tree;
 
-/// Stands for the tree that a `scene!` is about to make, so that its `T` can be inferred first.
+/// A placeholder for the tree that a `scene!` is about to make, so that its `T` can be inferred
+/// first.
 pub struct NewTree<T>(PhantomData<T>);
 
 impl<T> NewTree<T> {
@@ -43,7 +45,7 @@ pub struct Scene<'a, T> {
 }
 
 impl<'a, T> Scene<'a, T> {
-    /// A body that runs in a transaction of its own.
+    /// Starts a body that runs in a transaction of its own.
     #[inline]
     #[track_caller]
     pub fn begin(builder: &'a mut Builder<T>) -> Self {
@@ -52,7 +54,7 @@ impl<'a, T> Scene<'a, T> {
         Self { builder, has_transaction: true, top, created: None, error }
     }
 
-    /// A body that runs in the builder's current block, with no transaction of its own.
+    /// Starts a body that runs in the builder's current block, with no transaction of its own.
     #[inline]
     pub(super) fn within(builder: &'a mut Builder<T>) -> Self {
         let top = builder.depth() - 1;
@@ -178,7 +180,7 @@ impl<'a, T> Scene<'a, T> {
         self.mount(depth, prefab)
     }
 
-    /// Whether there is a node at a path: `exists(PATH)`.
+    /// Returns whether there is a node at a path: `exists(PATH)`.
     #[inline]
     pub fn exists(&mut self, depth: usize, path: impl AsPath) -> bool {
         self.at(depth).exists(path)
@@ -200,13 +202,13 @@ impl<'a, T> Scene<'a, T> {
         self.builder.store_mut().value_mut(slot)
     }
 
-    /// Is for a block parameter that is declared as a `&T`, and so cannot write.
+    /// Returns the value for a block parameter that is declared as a `&T`. It notes no write.
     #[inline]
     pub fn value_to_read(&mut self, depth: usize) -> &T {
         self.builder.store().value(self.builder.slot_at(self.top + depth))
     }
 
-    /// The values of several open blocks, which fails if two of them are on one node.
+    /// Returns the values of several open blocks. Fails if two of the blocks are on one node.
     #[inline]
     #[track_caller]
     pub fn values<const N: usize>(

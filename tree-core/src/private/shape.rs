@@ -12,13 +12,14 @@ pub const NO_NAMES: &Table = &Table::EMPTY;
 
 /// Returns `table`, and gives the error for a type that is no shape.
 ///
-/// One table gets another from an inherent `const fn`. Through [`SceneShape::TABLE`], two tables that
-/// refer to each other would be a cycle.
+/// A table refers to another through an inherent `const fn`. If it used [`SceneShape::TABLE`], two
+/// tables that refer to each other would be a compile-time cycle.
 pub const fn table_of<S: SceneShape + ?Sized>(table: &'static Table) -> &'static Table {
     table
 }
 
-/// Stands in for that function, so that a type without it gets only the error of [`table_of`].
+/// Provides that function for every other type, so that a type with no shape gets only the error of
+/// [`table_of`].
 pub trait NoTable {
     fn __table() -> &'static Table {
         super::unknown()

@@ -90,7 +90,8 @@ impl<'de, T: Deserialize<'de>> DeserializeSeed<'de> for ValueOf<'_, T> {
     type Value = T;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<T, D::Error> {
-        // A binary format may keep no text in its errors, and would then lose the cause as well.
+        // Some binary formats drop the text of a custom error, so wrapping the error would lose its
+        // cause.
         let keeps_text = deserializer.is_human_readable();
         T::deserialize(deserializer).map_err(|error| match self.id {
             Some(id) if keeps_text => {

@@ -19,7 +19,8 @@ impl Serialize for NodeId {
 impl<'de> Deserialize<'de> for NodeId {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         if deserializer.is_human_readable() {
-            // Any, because inside an untagged enum `serde` calls even a binary format readable.
+            // This uses `deserialize_any`, because inside an untagged enum `serde` reports even a
+            // binary format as readable.
             deserializer.deserialize_any(IdVisitor)
         } else {
             deserializer.deserialize_tuple(2, IdVisitor)

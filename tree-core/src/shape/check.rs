@@ -12,14 +12,15 @@ use super::walk::Walk;
 const MAX_VISITS: usize = 500;
 const MAX_DEPTH: usize = 32;
 
-/// Returns which of the steps that may warn is certain to miss, counted from the end up to 4. 0 is none.
+/// Returns the position of the step that needs a warning, counted from the end of the path up to 4.
+/// Returns 0 if none does.
 ///
 /// The path starts at the top of `shape`, and at the entry `start` of the body's `own` table. `hashes` has
 /// the hash of each name, or 0 for brackets. `steps` is the same path as [`Step::encode`] writes it.
 ///
 /// # Panics
 ///
-/// At a name that is missing where a shape has been asked for.
+/// If a name is missing where a shape has been asked for. That is how the compile error is raised.
 #[must_use]
 #[track_caller]
 pub const fn check(
@@ -50,7 +51,8 @@ pub const fn check(
     if missed > 4 { 4 } else { missed }
 }
 
-/// Whether the tables have the whole of `path` below this entry. `false` may also mean that it gave up.
+/// Returns whether the tables have the whole of `path` below this entry. `false` may also mean that
+/// the search gave up.
 const fn leads(
     table: &Table,
     index: usize,
@@ -66,7 +68,7 @@ const fn leads(
     *left -= 1;
     let entry = &table.entries[index];
     if let Some(child) = if hash == 0 { entry.computed } else { entry.find_hash(hash) } {
-        // The body's own paths must not vouch for each other.
+        // A name that the body only uses, and does not create, is no proof that the node exists.
         let exists = match table.entries[child].source {
             Source::Mentioned => false,
             Source::Reached => !is_own,

@@ -1,4 +1,4 @@
-//! Composes, while the compiler runs, the error for a name that a shape lacks.
+//! Writes the error for a name that a shape lacks. It runs at compile time.
 
 use tree_shared::Nearest;
 

@@ -1,7 +1,7 @@
 //! Shapes: the names that a prefab, a model or a `#[shape]` has, as data.
 //!
-//! The macros write each shape as a [`table`]. The compiler runs [`check`] and a [`walk`] over the
-//! tables for each path, and [`require`] holds a real tree to them.
+//! The macros write each shape as a [`table`]. For each path, the compiler runs [`check`] and a
+//! [`walk`] over the tables. At run time, [`require`] checks a real tree against them.
 
 pub(crate) mod check;
 mod explain;

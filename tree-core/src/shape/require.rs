@@ -1,4 +1,4 @@
-//! Holds a real tree to the names that a shape requires.
+//! Checks that a real tree has the names that a shape requires.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -43,7 +43,7 @@ pub(super) fn check<T>(
 ) -> Result<()> {
     let (mut listed, mut count) = (Vec::new(), 0);
     let claim = Claim { cursor: Cursor::top(table), mounted: Vec::new(), is_certain: true };
-    // Each scope has the last time at which its node may have been removed.
+    // Each pending scope carries the last time at which its node may have been removed.
     let mut pending = vec![(top, vec![claim], None)];
     while let Some((scope, claims, removed)) = pending.pop() {
         let claims = with_mounts(claims);
@@ -95,8 +95,8 @@ fn missing<T>(store: &Store<T>, scope: Scope, name: &str) -> String {
     format!("no node `{name}` {}{}", message::scope(store, scope), hint.unwrap_or_default())
 }
 
-/// Adds the top of each table that is mounted on the claims. Of two mounts of one table, the later
-/// one counts.
+/// Adds the top entry of each table that is mounted on one of the claims. If a table is mounted
+/// twice, the later mount counts.
 fn with_mounts(mut pending: Vec<Claim>) -> Vec<Claim> {
     let (mut claims, mut seen) = (Vec::new(), HashSet::new());
     while let Some(claim) = pending.pop() {

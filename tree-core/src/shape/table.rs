@@ -1,14 +1,16 @@
 //! A shape as plain data, which the macros write into a `static`.
 //!
-//! A *time* orders what one prefab's body does. Times count from 1, and 0 is never.
+//! A *time* is the position of a verb in one prefab's body. Times count from 1, and 0 means never.
 
 use tree_shared::name_hash;
 
-/// The nodes that one prefab, model, `#[shape]` or `scene!` speaks of. The first is its top.
+/// The nodes that one prefab, model, `#[shape]` or `scene!` mentions. The first entry is its top
+/// node.
 pub struct Table {
-    /// Tells it from other tables, since a `const fn` cannot compare addresses.
+    /// Identifies the table, because a `const fn` cannot compare addresses.
     pub id: u64,
-    /// A name can be at its top only if this has the bit `hash % 64`.
+    /// A filter for the names in the top scope. A name can be there only if the bit `hash % 64` is
+    /// set.
     pub filter: u64,
     pub entries: &'static [Entry],
 }
@@ -16,16 +18,16 @@ pub struct Table {
 /// What one table says of one node.
 pub struct Entry {
     pub source: Source,
-    /// The constant names in its scope, each after its hash and before its entry, in the order of the hashes.
+    /// The constant names in its scope, as hash, name and entry. They are sorted by hash.
     pub names: &'static [(u64, &'static str, usize)],
     /// The entry that stands for every computed name in its scope.
     pub computed: Option<usize>,
     pub mounts: &'static [Mount],
-    /// The places that the node was moved from, whose names it brings along.
+    /// The paths that the node was moved from. It brings along the names that were below it there.
     pub moves: &'static [Move],
     /// Whether names may arrive here or below in a way that the table does not show.
     pub is_open: bool,
-    /// Whether the macro has reported an error, so that nothing is known from here on.
+    /// Whether the macro has reported an error here. No path below is then checked.
     pub is_broken: bool,
     /// When the node is created, if every run creates it and leaves it in place.
     pub required: u32,
@@ -42,7 +44,8 @@ pub enum Source {
     /// The body adds something below the node, which something else must make.
     Reached,
     Created,
-    /// With `as`, or in a `#[shape]`. This says all that scene code may expect there.
+    /// A shape that was declared with `as`, or in a `#[shape]`. It lists all that scene code may
+    /// expect there.
     Declared,
 }
 

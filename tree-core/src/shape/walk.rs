@@ -1,16 +1,16 @@
 //! Follows a path through shapes, in `const fn`s that the compiler runs to check that path.
 //!
-//! Several tables may speak of one node: a prefab, those that it mounts there, and a variant that
-//! adds to it. So a walk stands on a set of entries, and a name is there if any of them has it.
+//! Several tables may describe one node: a prefab, the prefabs that it mounts there, and a variant
+//! that adds to it. So a walk holds a set of entries, and a name exists if any of them has it.
 
 use tree_shared::name_hash;
 
 use super::table::{Entry, Move, Source, Table};
 
-/// A walk that would stand on more entries than this gives up, and accepts the rest of the path.
+/// A walk that would hold more entries than this gives up, and accepts the rest of the path.
 const MAX_ENTRIES: usize = 1024;
 
-/// The same for a node that has been moved more often than this.
+/// A walk also gives up at a node that has been moved more often than this.
 const MAX_MOVES: usize = 8;
 
 /// An entry of a table.
@@ -18,8 +18,8 @@ const MAX_MOVES: usize = 8;
 pub(crate) struct Cursor {
     table: &'static Table,
     index: usize,
-    /// Whether the table is that of the body whose path is being checked. That body's paths must not
-    /// vouch for each other.
+    /// Whether the table belongs to the body whose path is being checked. A name that this body
+    /// only uses is no proof that the node exists.
     is_own: bool,
 }
 
@@ -75,7 +75,7 @@ pub(crate) struct Walk {
 }
 
 impl Walk {
-    /// Returns a walk that stands on no entry yet.
+    /// Returns a walk that holds no entry yet.
     #[expect(clippy::large_stack_arrays, reason = "a `const fn` has no heap")]
     pub(crate) const fn new() -> Self {
         Self {
@@ -125,7 +125,8 @@ impl Walk {
         self.len += 1;
     }
 
-    /// Adds what is mounted on the entries from `next` on, or moved to them, and so on for those.
+    /// For each entry from `next` on, adds what is mounted on it or moved to it. The added entries
+    /// are then treated in the same way.
     const fn add_mounts(&mut self, mut next: usize) {
         while let Some(cursor) = self.cursor(next) {
             let entry = cursor.entry();
@@ -186,8 +187,8 @@ impl Walk {
 
     /// Goes to the child of this name, or to the computed ones for `None`.
     ///
-    /// A computed name that a body only opens may be any name, so what the body adds there counts for a
-    /// constant name too.
+    /// A computed name that a body only opens may be any name. So what the body adds below it also
+    /// counts for each constant name.
     pub(crate) const fn descend(&mut self, name: Option<&str>) {
         let (parents, count) = (self.cursors, self.len);
         *self = Self {
@@ -219,7 +220,7 @@ impl Walk {
         self.add_mounts(0);
     }
 
-    /// Whether a path may name this child.
+    /// Returns whether a path may name this child.
     pub(super) const fn has(&self, name: &str) -> bool {
         let (mut at, hash) = (0, name_hash(name));
         while let Some(cursor) = self.cursor(at) {
@@ -264,7 +265,7 @@ impl Walk {
         census
     }
 
-    /// Whether the tables have every name that this scope can have.
+    /// Returns whether the tables have every name that this scope can have.
     pub(crate) const fn is_complete(&self) -> bool {
         !self.is_lost && (self.is_declared || !self.is_open)
     }
@@ -273,14 +274,15 @@ impl Walk {
     ///
     /// # Panics
     ///
-    /// If the name is not there. `scope` says where, and `dotted` is this name and the next as one.
+    /// If the name is not there. For the message, `scope` is the path so far, and `dotted` is this
+    /// name and the next joined with a dot.
     #[track_caller]
     pub(super) const fn require(&mut self, name: &str, scope: &str, dotted: &str) {
         assert!(self.is_lost || self.has(name), "{}", self.explain(name, scope, dotted).as_str());
         self.descend(Some(name));
     }
 
-    /// Follows a name that has been checked already, or that is not to be.
+    /// Follows a name without checking it.
     pub(super) const fn pass(&mut self, name: &str) {
         self.is_lost |= !self.has(name);
         self.descend(Some(name));
@@ -315,7 +317,7 @@ pub(crate) struct Census {
     has_named: bool,
     /// Whether a shape creates a constant name here. The body that is being checked is no shape.
     has_created: bool,
-    /// How many shapes speak of computed names here.
+    /// How many shapes mention computed names here.
     computed: usize,
     /// Whether a table creates computed names here.
     pub(crate) has_computed: bool,

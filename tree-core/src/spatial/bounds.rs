@@ -21,42 +21,43 @@ impl Aabb {
     /// Contains nothing, and adds nothing to a union.
     pub(super) const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
 
-    /// Is partly in every view, so that culling looks at each node below.
+    /// A box that counts as partly in every view, so that culling looks at each node below.
     pub(super) const UNKNOWN: Self = Self { min: Vec3::NAN, max: Vec3::NAN };
 
-    /// The box of that size around `center`.
+    /// Returns the box of that size around `center`.
     #[inline]
     #[must_use]
     pub fn from_center_size(center: Vec3, size: Vec3) -> Self {
         Self { min: center - size.abs() / 2.0, max: center + size.abs() / 2.0 }
     }
 
-    /// The point in the middle.
+    /// Returns the point in the middle.
     #[inline]
     #[must_use]
     pub fn center(self) -> Vec3 {
         self.min / 2.0 + self.max / 2.0
     }
 
-    /// The lengths of the edges.
+    /// Returns the lengths of the edges.
     #[inline]
     #[must_use]
     pub fn size(self) -> Vec3 {
         self.max - self.min
     }
 
-    /// The smallest box around both.
+    /// Returns the smallest box around both.
     #[inline]
     #[must_use]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    /// The smallest box around this one once `matrix` has moved it.
+    /// Returns the smallest box around this box after `matrix` has been applied to it.
     #[inline]
     #[must_use]
     pub fn transformed(self, matrix: Affine3A) -> Self {
-        // Each side is worked out from the corners. From the centre, a far side would round a near one.
+        // Each side is computed from the corners. Using the centre would let a far side cause
+        // rounding in a near one.
         let (mut min, mut max) = (Vec3A::ZERO, Vec3A::ZERO);
         for axis in 0..3 {
             let column = matrix.matrix3.col(axis);
@@ -73,7 +74,8 @@ impl Aabb {
         self.min.x > self.max.x
     }
 
-    /// This box, or all of space if it is not finite. One such node then hides no other from view.
+    /// Returns this box, or all of space if it is not finite. So one broken node hides no other
+    /// from view.
     #[inline]
     pub(super) fn or_everything(self) -> Self {
         const ALL: Aabb = Aabb { min: Vec3::MIN, max: Vec3::MAX };
@@ -96,14 +98,14 @@ pub(super) enum Overlap {
 }
 
 impl Frustum {
-    /// From `projection * view`, with depths from 0 to 1 as in wgpu, Vulkan, Metal and Direct3D.
-    /// The depth may be reversed, and the far plane at infinity.
+    /// Creates a frustum from `projection * view`, with depths from 0 to 1 as in wgpu, Vulkan,
+    /// Metal and Direct3D. The depth may be reversed, and the far plane may be at infinity.
     #[must_use]
     pub fn from_view_projection(matrix: Mat4) -> Self {
         Self::with_near(matrix, matrix.row(2))
     }
 
-    /// From `projection * view`, with depths from −1 to 1 as in OpenGL.
+    /// Creates a frustum from `projection * view`, with depths from −1 to 1 as in OpenGL.
     #[must_use]
     pub fn from_view_projection_gl(matrix: Mat4) -> Self {
         Self::with_near(matrix, matrix.row(3) + matrix.row(2))
@@ -119,15 +121,17 @@ impl Frustum {
         Self { planes }
     }
 
-    /// Whether some of `bounds` may be in view. A box just outside a corner can pass too.
+    /// Returns whether any part of `bounds` may be in view. It can also be true for a box just
+    /// outside a corner.
     #[inline]
     #[must_use]
     pub fn intersects(&self, bounds: Aabb) -> bool {
         self.overlap(bounds) != Overlap::None
     }
 
-    /// Tests the corner that is furthest inside each plane, and the one furthest outside. Rounding
-    /// keeps the order of numbers, so the answer for a box holds for every box within it.
+    /// Tests, for each plane, the corner that is furthest inside and the one that is furthest
+    /// outside. Rounding never reverses the order of two numbers, so the answer for a box also
+    /// holds for every box inside it.
     #[inline]
     pub(super) fn overlap(&self, Aabb { min, max }: Aabb) -> Overlap {
         let mut overlap = Overlap::Whole;

@@ -94,7 +94,7 @@ fn lineage<T: Spatial>(store: &Store<T>, slot: Slot) -> impl Iterator<Item = (Sl
 /// Returns the matrix from the space of `from` to that of `to`, unless `to` is flat.
 fn between<T: Spatial>(store: &Store<T>, from: Slot, to: Slot) -> Option<DAffine3> {
     let [mut from, mut to] = [from, to].map(|slot| lineage(store, slot).collect::<Vec<_>>());
-    // What is above both cancels out, and would only add rounding.
+    // The common ancestors cancel out, and would only add rounding.
     while from.pop_if(|(slot, _)| to.pop_if(|(other, _)| other == slot).is_some()).is_some() {}
     let [from, to] = [from, to].map(|nodes| {
         nodes.iter().fold(DAffine3::IDENTITY, |below, (_, own)| precise::compose(own) * below)

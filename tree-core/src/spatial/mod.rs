@@ -56,13 +56,14 @@ pub(crate) use world::world_transform;
 
 /// A node type that has a place in space.
 pub trait Spatial {
-    /// The node's transform.
+    /// Returns the node's transform.
     fn transform(&self) -> &Transform;
 
-    /// The same transform, to change.
+    /// Returns a mutable reference to the same transform.
     fn transform_mut(&mut self) -> &mut Transform;
 
-    /// A box around what the node itself draws, in its own space. `None` if it draws nothing.
+    /// Returns a box around what the node itself draws, in its own space, or `None` if it draws
+    /// nothing.
     fn bounds(&self) -> Option<Aabb> {
         None
     }

@@ -1,10 +1,11 @@
-//! Between transforms and matrices in double precision, so that a move adds no visible error.
+//! Converts between transforms and matrices in double precision, so that a move adds no visible
+//! error.
 
 use glam::{DAffine3, DMat3, DQuat, DVec3, DVec4, Vec3};
 
 use super::Transform;
 
-/// Below this, a shear or the remainder of an axis is the rounding of single precision.
+/// A shear or a length below this share is taken to be rounding error from single precision.
 const NOISE: f64 = 1e-6;
 
 pub(super) fn compose(transform: &Transform) -> DAffine3 {
@@ -53,16 +54,17 @@ pub(super) fn apply(change: DAffine3, own: &Transform) -> Transform {
     let turned = change.matrix3 * old;
     let mut axes = directions([turned.x_axis, turned.y_axis, turned.z_axis]);
     if axes[0].cross(axes[1]).dot(axes[2]) < 0.0 {
-        // One axis has to be mirrored. The one that points furthest back leaves the least to turn.
+        // One axis has to be mirrored. Mirroring the one that has turned furthest needs the
+        // smallest rotation.
         let ahead = |&axis: &usize| axes[axis].dot(old.col(axis));
         let back = (0..3).min_by(|a, b| ahead(a).total_cmp(&ahead(b))).unwrap_or_default();
         axes[back] = -axes[back];
     }
     let mut new = along(axes, matrix);
-    // An axis of no length keeps none. Its shear would leave some rounding there.
+    // A zero scale stays exactly zero. Rounding in the shear could otherwise make it tiny.
     new.scale = Vec3::select(own.scale.cmpeq(Vec3::ZERO), own.scale, new.scale);
     if !new.is_finite() || !is_near(compose(&new).matrix3, matrix) {
-        // A flat node may have been leant out of the plane that it can shear in.
+        // A node with a zero scale may now need a shear that its own axes cannot express.
         new = decompose(DAffine3::from_mat3(matrix));
     }
     let rotation = if new.rotation.dot(own.rotation) < 0.0 { -new.rotation } else { new.rotation };
@@ -93,8 +95,8 @@ fn is_near(a: DMat3, b: DMat3) -> bool {
     (0..3).all(|axis| a.col(axis).distance(b.col(axis)) <= 10.0 * NOISE * b.col(axis).length())
 }
 
-/// Three perpendicular unit vectors, each along what its column adds to the columns before it. A
-/// column that adds nothing gets a direction that no other column has a part in.
+/// Returns three perpendicular unit vectors, by the Gram-Schmidt process. A column that depends on
+/// the earlier ones gets a direction that is perpendicular to all the others.
 fn directions(columns: [DVec3; 3]) -> [DVec3; 3] {
     let mut axes = [DVec3::ZERO; 3];
     let beyond = |axes: &[DVec3; 3], column: DVec3| {

@@ -53,7 +53,7 @@ pub struct Derived {
 }
 
 impl Transform {
-    /// The same place as the parent.
+    /// The transform that leaves a node where its parent is.
     pub const IDENTITY: Self = Self {
         translation: Vec3::ZERO,
         rotation: Quat::IDENTITY,
@@ -62,41 +62,42 @@ impl Transform {
         __derived: Derived { world: Affine3A::IDENTITY, subtree: Aabb::UNKNOWN },
     };
 
-    /// Only a translation.
+    /// Creates a transform that only translates.
     #[inline]
     #[must_use]
     pub const fn from_xyz(x: f32, y: f32, z: f32) -> Self {
         Self::from_translation(Vec3::new(x, y, z))
     }
 
-    /// Only a translation.
+    /// Creates a transform that only translates.
     #[inline]
     #[must_use]
     pub const fn from_translation(translation: Vec3) -> Self {
         Self { translation, ..Self::IDENTITY }
     }
 
-    /// The transform whose [`local`](Self::local) is `matrix`. A mirror becomes a negative x scale.
+    /// Returns the transform whose [`local`](Self::local) is `matrix`. A mirror becomes a negative
+    /// x scale.
     #[must_use]
     pub fn from_affine(matrix: Affine3A) -> Self {
         precise::decompose(matrix.as_daffine3())
     }
 
-    /// This transform with another rotation.
+    /// Returns this transform with another rotation.
     #[inline]
     #[must_use]
     pub const fn with_rotation(self, rotation: Quat) -> Self {
         Self { rotation, ..self }
     }
 
-    /// This transform with another scale.
+    /// Returns this transform with another scale.
     #[inline]
     #[must_use]
     pub const fn with_scale(self, scale: Vec3) -> Self {
         Self { scale, ..self }
     }
 
-    /// The matrix from the node's space to its parent's.
+    /// Returns the matrix from the node's space to its parent's.
     #[inline]
     #[must_use]
     pub fn local(&self) -> Affine3A {
@@ -104,7 +105,7 @@ impl Transform {
         Affine3A { matrix3, translation: self.translation.into() }
     }
 
-    /// The matrix from the node's space to the world's, as of the last
+    /// Returns the matrix from the node's space to the world's, as of the last
     /// [`update_transforms`](crate::Tree::update_transforms).
     #[inline]
     #[must_use]
@@ -112,15 +113,16 @@ impl Transform {
         self.__derived.world
     }
 
-    /// A box in world space around all that the node and its descendants draw, as of the last
-    /// [`update_bounds`](crate::Tree::update_bounds). `None` if they draw nothing, or before one.
+    /// Returns a box in world space around all that the node and its descendants draw, as of the
+    /// last [`update_spatial`](crate::Tree::update_spatial). Returns `None` if they draw nothing,
+    /// or before the first update.
     #[inline]
     #[must_use]
     pub fn subtree_bounds(&self) -> Option<Aabb> {
         Some(self.__derived.subtree).filter(|bounds| bounds.min.x <= bounds.max.x)
     }
 
-    /// Whether no part of it is infinite or NaN.
+    /// Returns whether every part is finite.
     pub(crate) fn is_finite(&self) -> bool {
         self.local().is_finite()
     }

@@ -10,8 +10,8 @@ use crate::storage::Store;
 use crate::tree::Tree;
 
 impl<T: Spatial> Tree<T> {
-    /// Brings each node's [world transform](Transform::world) up to date. The root's is its
-    /// own transform.
+    /// Brings each node's [world transform](Transform::world) up to date. The root's world
+    /// transform is its own transform.
     ///
     /// It works only on the nodes that were written, created, moved or restored since the last
     /// update, and on those below them.

@@ -1,7 +1,7 @@
-//! For each slot, its generation and the row of its node.
+//! The generation and the row for each slab key.
 //!
-//! A slot's generation belongs to the node in it or, while it is vacant, to the next one. It goes
-//! up each time the slot is freed, and never down, even in a rollback. A slot whose generations
+//! A key's generation is that of its node or, while the key is vacant, that of the next node. It
+//! goes up each time the key is freed, and never down, even in a rollback. A key whose generations
 //! have run out is retired: it stays in the slab, so it is never handed out again.
 
 use crate::id::{NodeId, Slot};
@@ -25,7 +25,7 @@ pub(super) struct Addresses {
     entries: Vec<Address>,
     /// How many entries there were before [`Self::shrink_to_fit`] removed some.
     longest: usize,
-    /// The generation of a new entry. No id of a removed entry has it, or a later one.
+    /// The generation that a new entry starts at. It is above that of every id of a removed entry.
     first_generation: u32,
 }
 
@@ -80,7 +80,7 @@ impl Addresses {
         self.entries.get(slot.index()).is_some_and(|address| address.row < HIDDEN)
     }
 
-    /// The root's comes first.
+    /// Returns the keys of all live nodes, with the root's first.
     pub(super) fn live_slots(&self) -> impl Iterator<Item = Slot> {
         (0..self.entries.len()).map(Slot::new).filter(|&slot| self.is_live(slot))
     }
@@ -147,8 +147,8 @@ impl Addresses {
         vacancies
     }
 
-    /// Removes the vacant entries at the end. One that has used half of its generations stays,
-    /// since every new entry would start from there.
+    /// Removes the vacant entries at the end. An entry that has used half of its generations stays,
+    /// because all new entries would have to start at its generation.
     pub(super) fn shrink_to_fit(&mut self) {
         self.longest = self.longest.max(self.entries.len());
         let may_go = |last: &mut Address| last.row == VACANT && last.generation < u32::MAX / 2;

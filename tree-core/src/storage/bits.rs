@@ -1,7 +1,7 @@
 //! Sets of small numbers, with one bit for each.
 //!
-//! A second level of bits tells which words are not zero. So listing, merging or clearing a set
-//! costs in proportion to its members, and hardly to the largest number that it could hold.
+//! A second level of bits tells which words are not zero. So the time to list, merge or clear a set
+//! depends on its members, and hardly on the largest number that it could hold.
 
 use std::marker::PhantomData;
 

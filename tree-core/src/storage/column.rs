@@ -3,12 +3,12 @@
 //! A row comes after its parent's, unless [`order`](super::order) has it listed as misplaced. So a
 //! pass over the rows meets each parent before its children.
 //!
-//! A deleted node leaves a hole. A new node takes a hole only if that is just behind its parent, or
-//! starts the run of rows that a similar subtree has left. Otherwise it goes to the end, so nodes
-//! that are built together stay together. Filling every hole would scatter them, which makes a pass
-//! over a large tree more than twice as slow.
+//! A deleted node leaves a hole. A new node takes a hole only if the hole is right after its
+//! parent's row, or is the start of the rows that a similar subtree has left. Otherwise the node
+//! goes to the end, so nodes that are built together stay together. Filling every hole would
+//! scatter them, which makes a pass over a large tree more than twice as slow.
 //!
-//! A compaction closes the other holes. It moves a few rows for each further hole and each pass, so
+//! A compaction closes the other holes. It moves a few rows for each new hole and in each pass, so
 //! that no single frame pays for the whole column.
 
 use std::mem::needs_drop;
@@ -26,7 +26,7 @@ const EDITS_TOLERATE: usize = 4;
 const PASSES_TOLERATE: usize = 32;
 /// How many rows a compaction moves for each new hole.
 const MOVES_PER_HOLE: usize = 3;
-/// A pass over the column moves one row in this many.
+/// In each pass over the column, a compaction moves one row in this many.
 const ROWS_PER_MOVE: usize = 32;
 const MAX_OFFERS: usize = 256;
 const OFFERS_SEARCHED: usize = 4;
@@ -39,19 +39,19 @@ pub(super) struct Row<T> {
     pub(super) slot: Slot,
     /// `None` for the root and for detached nodes, which passes skip.
     pub(super) parent: Option<Slot>,
-    /// Where the parent's row was last seen. Passes check this, so nothing has to keep it right.
+    /// A cache of the parent's row. It may be out of date, so passes check it before they use it.
     pub(super) parent_at: RowIndex,
-    /// Finds the node's entry in the name index.
+    /// The hash by which the node finds its entry in the name index.
     pub(super) name: Option<NameHash>,
 }
 
 pub(super) struct Column<T> {
-    /// Only a hole is `None`. A value that has nothing to drop stays in its hole, unread, so that
-    /// deleting it touches no row.
+    /// A row is `None` only if it is a hole. A deleted value that needs no `drop` is left in its
+    /// hole, so that deleting it writes no row.
     rows: Vec<Option<Row<T>>>,
     holes: BitSet<RowIndex>,
-    /// The first row of each subtree that was lately deleted from one run, oldest first. These are
-    /// hints: any of them may be out of date.
+    /// The first row of each recently deleted subtree whose rows were adjacent, oldest first. These
+    /// are hints, and any of them may be out of date.
     offers: Vec<(Successor, RowIndex)>,
     compaction: Option<Compaction>,
 }
@@ -59,14 +59,15 @@ pub(super) struct Column<T> {
 /// A new node that is likely to have a subtree of the same size as a deleted one.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Successor {
-    /// A child of this node, which has other children.
+    /// A new child of this node, which has other children.
     SiblingIn(Slot),
-    /// What is put into a node that was empty, such as the next weapon in a hand.
+    /// The first child of a node that was emptied, such as the next weapon in a hand.
     OnlyChild,
 }
 
 impl Successor {
-    /// Returns what the next child of `parent` would be. Under a new parent, that is nothing.
+    /// Returns the kind of successor that the next child of `parent` would be. Returns `None` if
+    /// `parent` is new.
     #[inline]
     pub(super) fn of_child(nodes: &Nodes, parent: Slot) -> Option<Self> {
         let node = &nodes[parent];
@@ -75,7 +76,7 @@ impl Successor {
     }
 }
 
-/// What pays for a part of a compaction.
+/// The event that makes a compaction move some rows.
 #[derive(Clone, Copy)]
 pub(super) enum Cause {
     NewHoles(usize),
@@ -87,7 +88,8 @@ pub(super) enum Cause {
 struct Compaction {
     /// The rows before this one are done.
     at: RowIndex,
-    /// How many rows it may move. It waits for a batch, since finding its place takes a search.
+    /// How many rows it may move now. Moves are saved up and done in batches, because each batch
+    /// starts with a search.
     moves: usize,
 }
 
@@ -108,7 +110,7 @@ impl<T: Clone> Clone for Column<T> {
 }
 
 impl<T> Column<T> {
-    /// Finds a row somewhere after that of the parent. The caller then [fills](Self::fill) it.
+    /// Finds a free row somewhere after the parent's row. The caller then [fills](Self::fill) it.
     #[inline(always)]
     pub(super) fn reserve(
         &mut self,
@@ -127,7 +129,7 @@ impl<T> Column<T> {
         index
     }
 
-    /// Says that the rows from `start` on will suit `successor`, once they are holes.
+    /// Notes that the rows from `start` on will suit `successor`, once they are holes.
     #[inline]
     pub(super) fn offer(&mut self, successor: Successor, start: RowIndex) {
         if self.offers.len() == MAX_OFFERS {
@@ -144,7 +146,8 @@ impl<T> Column<T> {
         Some(self.offers.remove(self.offers.len() - 1 - age).1)
     }
 
-    /// Is apart from [`Self::reserve`] so that a large value is copied once, straight to its row.
+    /// This is separate from [`Self::reserve`] so that a large value is copied once, straight to
+    /// its row.
     #[inline(always)]
     pub(super) fn fill(&mut self, index: RowIndex, row: Row<T>) {
         self.rows[index as usize] = Some(row);
@@ -232,7 +235,7 @@ impl<T> Column<T> {
         self.holes.len() > MIN_HOLES.max(self.rows.len() / share)
     }
 
-    /// Does the share of compaction that `cause` pays for.
+    /// Moves as many rows as `cause` allows.
     #[inline]
     pub(super) fn compact_for(&mut self, cause: Cause, addresses: &mut Addresses) {
         let (tolerated, moves) = match cause {
@@ -304,12 +307,12 @@ impl<T> Column<T> {
     }
 }
 
-/// The rows before some row, among which is its parent's.
+/// The rows that come before some row. They include the row of its parent.
 pub(super) struct Before<'a, T>(&'a mut [Option<Row<T>>]);
 
 impl<'a, T> Before<'a, T> {
-    /// Returns the value of `parent`, which is the parent of `child`. Looks up its row
-    /// only if that has moved, since on a large tree the answer is a cache miss.
+    /// Returns the value of `parent`, which is the parent of `child`. It looks up the parent's row
+    /// only if the cached one is wrong, because on a large tree that lookup is a cache miss.
     #[inline]
     pub(super) fn parent_of(
         self,

@@ -1,7 +1,8 @@
-//! Deleting nodes. One that a rollback may want back is only hidden, and freed at the commit.
+//! Deleting nodes. A node that a rollback may need is only hidden, and is freed at the commit.
 //!
-//! A deleted node that no transaction has touched keeps its name in the index until the commit, if
-//! the owner of its scope is deleted too. No path leads there, and a rollback has less to restore.
+//! If the owner of its scope is deleted too, a deleted node that no transaction has touched keeps
+//! its name in the index until the commit. No path can lead to that name, and a rollback has less
+//! to restore.
 
 use super::column::Successor;
 use super::links::Preorder;
@@ -32,7 +33,8 @@ impl<T> Store<T> {
     }
 
     /// Deletes the nodes that `walk` visits. Those that the innermost transaction created are freed
-    /// at once, since no rollback will want them, unless the record will.
+    /// at once, because no rollback needs them. While there is a record, they too wait for the
+    /// commit.
     pub(super) fn delete_unlinked(&mut self, mut walk: Preorder, successor: Option<Successor>) {
         let Some(first) = walk.current() else { return };
         let (outer, start) = (self.scope(first), self.addresses.row(first));
@@ -56,7 +58,8 @@ impl<T> Store<T> {
         self.free_created();
     }
 
-    /// Is for a node whose scope stays, or whose scope's owner may be freed before the commit.
+    /// Deletes a node and takes its name out of the index now. That is needed if its scope stays,
+    /// or if the scope's owner may be freed before the commit.
     fn delete_with_name(&mut self, slot: Slot) {
         if self.nodes[slot].is_named {
             self.take_name(slot);

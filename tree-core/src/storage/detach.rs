@@ -1,7 +1,7 @@
 //! Detached subtrees, which keep their slots and rows but are no part of the tree.
 //!
-//! The rows of such a subtree have no parent, so passes skip them. The names at its top are in a
-//! scope of its own, so the scope that they left may use them again.
+//! The rows of such a subtree have no parent, so passes skip them. The names at its top move into a
+//! separate scope, so their old scope may use those names again.
 
 use super::links::{Among, Preorder};
 use super::recording::Step;
@@ -12,7 +12,7 @@ use super::structure::Refusal;
 use crate::id::{NodeId, Slot};
 
 impl<T> Store<T> {
-    /// Where `top` was, if it is the top of a detached subtree.
+    /// Returns where `top` was, if it is the top of a detached subtree.
     pub(crate) fn anchor(&self, top: NodeId) -> Option<Anchor> {
         self.shelf.anchors.get(&top).copied()
     }
@@ -66,7 +66,8 @@ impl<T> Store<T> {
 
     pub(crate) fn discard(&mut self, top: NodeId) {
         self.shelf.set(top, None);
-        // This counts the nodes and saves their state, so that they can go as live ones do.
+        // Restoring first counts the nodes and saves their state, so they can then be deleted as
+        // live nodes are.
         self.len += self.set_detached(top.slot, false);
         self.delete_unlinked(Preorder::new(top.slot), None);
     }

@@ -9,7 +9,7 @@ use crate::id::Slot;
 #[derive(Clone, Default)]
 pub(super) struct Dirty {
     /// The nodes that were written, created, restored or given another parent since the last
-    /// update. `None` stands for all nodes, so a tree that is never updated keeps no notes.
+    /// update. `None` means all nodes, so a tree that is never updated keeps no notes.
     pub(super) outdated: Option<SlotSet>,
     /// The nodes that have lost a child.
     pub(super) lost_child: SlotSet,

@@ -24,7 +24,7 @@ impl NameHash {
         Self(NonZeroU32::new((hasher.finish() >> 32) as u32).unwrap_or(NonZeroU32::MIN))
     }
 
-    /// The table uses both ends of a hash.
+    /// Spreads the hash over 64 bits, because the table uses both the high and the low bits.
     #[inline]
     fn wide(self) -> u64 {
         u64::from(self.0.get()) << 32 | u64::from(self.0.get())
@@ -84,7 +84,7 @@ impl NameIndex {
         entry.map(|entry| entry.slot)
     }
 
-    /// Gives the name back if the scope has it already.
+    /// Returns the name as an error if the scope has it already.
     #[inline]
     pub(super) fn insert(
         &mut self,

@@ -1,8 +1,8 @@
 //! What the open transactions need in order to undo themselves.
 //!
-//! The journal keeps states, not steps: a node's links and its name are each saved once for each
-//! transaction, when that transaction first changes them. So the journal is never larger than the
-//! nodes that were touched, however long a build runs.
+//! The journal saves states, not operations. A node's links and its name are each saved once for
+//! each transaction, when that transaction first changes them. So the journal grows with the number
+//! of nodes touched, however long a build runs.
 //!
 //! All transactions share the same lists. Each owns the entries from its [`Savepoint`] on.
 
@@ -47,7 +47,7 @@ impl Journal {
         }
     }
 
-    /// Is out of line, since a build touches mostly its own new nodes.
+    /// This is not inlined, because a build mostly touches its own new nodes, which need no saving.
     #[inline(never)]
     fn push_links(&mut self, slot: Slot, node: &mut Node) {
         self.links.push((slot, *node));

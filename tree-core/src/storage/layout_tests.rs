@@ -1,4 +1,5 @@
-//! Where rows go, and the limits of the slots. Few results depend on these, so other tests miss them.
+//! Tests of where rows go, and of running out of keys. Few results depend on these, so other tests
+//! would miss a fault.
 
 use crate::{Builder, NodeId, Result, Tree};
 

@@ -11,7 +11,7 @@ pub(crate) enum Among {
     After(Slot),
 }
 
-/// A place in a depth-first walk. It holds no borrow, so values may change between its steps.
+/// A cursor in a depth-first walk. It holds no borrow, so values may change between its steps.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Preorder {
     top: Slot,
@@ -36,7 +36,7 @@ impl Preorder {
         self.at
     }
 
-    /// Gives the current node, and goes on into its subtree.
+    /// Returns the current node, and moves on into its subtree.
     #[inline]
     pub(crate) fn next<T>(&mut self, store: &Store<T>) -> Option<Slot> {
         let current = self.at?;
@@ -44,7 +44,8 @@ impl Preorder {
         Some(current)
     }
 
-    /// Goes on to the current node's first child or, unless `descend`, past its subtree.
+    /// Moves to the current node's first child if `descend` is true, and otherwise past its
+    /// subtree.
     #[inline]
     pub(crate) fn advance<T>(&mut self, store: &Store<T>, descend: bool) {
         if descend && let Some(child) = self.at.and_then(|slot| store.first_child(slot)) {
@@ -91,12 +92,13 @@ impl<T> Store<T> {
         Some(self.nodes[slot].prev).filter(|&prev| self.nodes[prev].next.is_some())
     }
 
-    /// The place just before `sibling`.
+    /// Returns the position just before `sibling`.
     pub(crate) fn before(&self, sibling: Slot) -> Among {
         self.prev_sibling(sibling).map_or(Among::First, Among::After)
     }
 
-    /// Whether `slot` is in that place already. A place that is given by `slot` itself counts.
+    /// Returns whether `slot` is at that position already. It is if the position is "before `slot`"
+    /// or "after `slot`".
     pub(crate) fn is_at(&self, slot: Slot, parent: Slot, among: Among) -> bool {
         match among {
             Among::First => self.first_child(parent) == Some(slot),
@@ -105,7 +107,7 @@ impl<T> Store<T> {
         }
     }
 
-    /// Whether `slot` is `top` or one of its descendants.
+    /// Returns whether `slot` is `top` or one of its descendants.
     ///
     /// It climbs from `slot`, and gives up once it has taken more steps than `top` has descendants.
     /// So it is quick if either the node is shallow or the subtree is small.
@@ -133,7 +135,8 @@ impl<T> Store<T> {
         (node.parent, node.prev, node.next) = (Some(parent), prev, next);
     }
 
-    /// Points the neighbours at `slot`, which need not exist yet, and gives its `prev` and `next`.
+    /// Links the neighbours to `slot`, which need not exist yet. Returns the `prev` and `next` for
+    /// it.
     #[inline(always)]
     pub(super) fn make_room(
         &mut self,

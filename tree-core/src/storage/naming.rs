@@ -1,8 +1,8 @@
 //! Which scope each node is in, and what it is called there.
 //!
-//! Every node holds its scope, named or not, so that finding the scope never climbs a chain of
-//! anonymous nodes. The price is that an anonymous node that changes scope takes along its
-//! *region*: all that is below it, down to and including the first named nodes.
+//! Every node stores its scope, so that finding the scope never climbs a chain of anonymous nodes.
+//! In return, when an anonymous node changes scope, its whole *region* must be updated. A node's
+//! region is the node and all that is below it, down to and including the first named nodes.
 
 use super::index::NameHash;
 use super::links::Preorder;
@@ -27,7 +27,7 @@ impl<T> Store<T> {
         self.nodes[slot].is_named
     }
 
-    /// The scope that `slot` is in.
+    /// Returns the scope that `slot` is in.
     #[inline]
     pub(crate) fn scope(&self, slot: Slot) -> Scope {
         self.nodes[slot].scope
@@ -42,7 +42,7 @@ impl<T> Store<T> {
         }
     }
 
-    /// The named nodes from the owner of `scope` up to the root, which is left out.
+    /// Returns the owner of `scope` and its named ancestors, innermost first. The root is left out.
     pub(crate) fn owners(&self, mut scope: Scope) -> impl Iterator<Item = Slot> {
         std::iter::from_fn(move || {
             while let Some(block) = self.anonymous_block(scope) {
@@ -54,7 +54,7 @@ impl<T> Store<T> {
         })
     }
 
-    /// The nodes in `scope`, in order, each with its name if it has one.
+    /// Returns the nodes in `scope`, in order, each with its name if it has one.
     pub(crate) fn members(&self, scope: Scope) -> impl Iterator<Item = Option<&Name>> {
         let first = match self.anonymous_block(scope) {
             Some(block) => self.first_inside(block),
@@ -76,7 +76,8 @@ impl<T> Store<T> {
         Some(slot)
     }
 
-    /// The first name in the region of `top` that `scope` has already, on a node other than `but`.
+    /// Returns the first name in the region of `top` that is already in `scope`, on a node other
+    /// than `but`.
     #[inline]
     pub(super) fn clash(&self, top: Slot, scope: Scope, but: Slot) -> Option<&Name> {
         let mut names = self.region(top).filter_map(|slot| self.name(slot));
@@ -102,7 +103,7 @@ impl<T> Store<T> {
         name
     }
 
-    /// Leaves `slot` anonymous, and saves nothing.
+    /// Removes the name of `slot`, without saving it in the journal.
     #[inline]
     pub(super) fn unindex(&mut self, slot: Slot) -> Option<Name> {
         self.nodes[slot].is_named = false;
@@ -125,7 +126,7 @@ impl<T> Store<T> {
         self.nodes[slot].is_named = true;
     }
 
-    /// Opens an `anonymous` block on `host`, and returns the place that its verbs start from.
+    /// Opens an `anonymous` block on `host`, and returns where its verbs start.
     pub(crate) fn open_anonymous(&mut self, host: Place) -> Place {
         let scope = Scope::of_anonymous_block(self.anonymous_blocks.len());
         self.anonymous_blocks.push(AnonymousBlock { host, older: self.last_child(host.slot) });

@@ -17,7 +17,7 @@ pub(super) struct Node {
     /// The scope that the node is in.
     pub(super) scope: Scope,
     pub(super) mark: Mark,
-    /// Whether its row has a name, so that a walk need not read the row to know.
+    /// Whether the node has a name. It is kept here so that a walk need not read the row.
     pub(super) is_named: bool,
     pub(super) is_detached: bool,
 }
@@ -61,8 +61,8 @@ impl Mark {
         Self(level << 2 | saved as u16)
     }
 
-    /// Returns whether the transaction at `level` has saved that much. No deeper transaction may
-    /// have marked the node.
+    /// Returns whether the transaction at `level` has saved at least that much of the node. No
+    /// deeper transaction may have marked the node.
     #[inline]
     pub(super) fn has(self, saved: Saved, level: Level) -> bool {
         self.0 >= Self::new(level, saved).0

@@ -1,7 +1,7 @@
 //! Keeps parents first in the column.
 //!
-//! A move under a newer parent leaves a row in front of its parent's. The move only notes that, so
-//! it costs the same for any subtree. The next pass that needs the order puts it right.
+//! A move under a newer parent leaves a row in front of its parent's row. The move only notes that,
+//! so it takes the same time for any subtree. The next pass that needs the order moves the rows.
 
 use super::column::Cause;
 use super::links::Preorder;
@@ -9,7 +9,7 @@ use super::store::Store;
 use crate::id::Slot;
 
 impl<T> Store<T> {
-    /// Brings the row of `slot` in step with the node's parent, which may have changed.
+    /// Updates the parent that is stored in the row of `slot`.
     #[inline]
     pub(super) fn follow_parent(&mut self, slot: Slot) {
         let node = &self.nodes[slot];
@@ -43,8 +43,8 @@ impl<T> Store<T> {
 
     /// Returns how many rows were moved.
     fn shift_misplaced(&mut self) -> usize {
-        // Nested moves can make the same subtree shift again and again. Once that has cost as much
-        // as a walk over the whole tree, such a walk finishes the job.
+        // After nested moves, the same subtree may be shifted many times. Once that has cost as
+        // much as a walk over the whole tree, one such walk sorts the remaining rows.
         let mut shifted = 0;
         while shifted <= self.len
             && let Some(misplaced) = &mut self.misplaced
@@ -80,7 +80,7 @@ impl<T> Store<T> {
         row < parent_row
     }
 
-    /// Does the share of compaction that `cause` pays for.
+    /// Moves as many rows as `cause` allows.
     #[inline]
     pub(super) fn compact_for(&mut self, cause: Cause) {
         self.column.compact_for(cause, &mut self.addresses);

@@ -20,10 +20,10 @@ pub enum Change<T> {
         parent: NodeId,
         /// The sibling before it, or `None` if it is the first child.
         after: Option<NodeId>,
-        /// Its name. A node made in an `anonymous` block never shows one.
+        /// Its name. A node that was made in an `anonymous` block is reported without one.
         name: Option<String>,
     },
-    /// A node has another parent, or another place among its siblings. Its subtree went along.
+    /// A node has a new parent, or a new position among its siblings. Its subtree moved with it.
     #[non_exhaustive]
     Moved {
         /// The node.
@@ -41,13 +41,14 @@ pub enum Change<T> {
         /// Its name now.
         name: Option<String>,
     },
-    /// The editor took a node out, and may restore it. Each descendant has one of these, before it.
+    /// The editor detached a node, and may restore it. Each of its descendants is reported as
+    /// `Detached` before it.
     #[non_exhaustive]
     Detached {
         /// The node.
         id: NodeId,
     },
-    /// A detached node is back. Each descendant has one of these, after it.
+    /// A detached node is back. Each of its descendants is reported as `Restored` after it.
     #[non_exhaustive]
     Restored {
         /// The node.
@@ -59,8 +60,8 @@ pub enum Change<T> {
         /// Its name.
         name: Option<String>,
     },
-    /// A node was deleted, or was detached, perhaps before the record began, and is now discarded. Each
-    /// descendant has one of these, before it.
+    /// A node was deleted, or a detached node was discarded. It may have been detached before the
+    /// record began. Each of its descendants is reported as `Removed` before it.
     #[non_exhaustive]
     Removed {
         /// The node, whose id is stale now.

@@ -1,8 +1,8 @@
 //! Keeping the record of changes, while it is on.
 //!
-//! Each change to the structure adds a pending step, and a rollback cuts its steps off again. While
-//! there is a record, no deleted node is freed before the outermost commit, which can therefore
-//! hand each `Removed` step its value.
+//! Each change to the structure adds a pending step, and a rollback removes its transaction's
+//! steps. While there is a record, no deleted node is freed before the outermost commit. That
+//! commit can therefore move each deleted value into its `Removed` step.
 
 use super::bits::SlotSet;
 use super::links::Preorder;
@@ -21,7 +21,7 @@ pub(super) enum Step {
 }
 
 impl<T> Store<T> {
-    /// Starts a record that opens with the creation of every node there is.
+    /// Starts a record that begins with a `Created` for every existing node.
     pub(crate) fn start_recording(&mut self) {
         if self.record.is_none() {
             self.record = Some(Box::new(Record { pending: Vec::new(), committed: Vec::new() }));
@@ -58,7 +58,8 @@ impl<T> Store<T> {
         }
     }
 
-    /// Notes a step for each node of `walk`: children first if they leave, else parents first.
+    /// Notes a step for each node of `walk`. Children come first if the nodes leave the tree, and
+    /// parents otherwise.
     #[inline]
     pub(super) fn note_all(&mut self, step: Step, mut walk: Preorder) {
         let Some(start) = self.record.as_ref().map(|record| record.pending.len()) else { return };
@@ -73,7 +74,7 @@ impl<T> Store<T> {
     #[cold]
     fn push_step(&mut self, step: Step, slot: Slot) {
         if let (Step::Created, Some(written)) = (step, &mut self.dirty.written) {
-            // A note on this slot is about an earlier node.
+            // Any write that is noted for this key was to an earlier node.
             written.remove(slot);
         }
         let id = self.id(slot);

@@ -27,7 +27,8 @@ impl Scope {
         Self(FIRST_ANONYMOUS + u32::try_from(depth).expect("each open block takes stack"))
     }
 
-    /// Undoes [`Self::of_anonymous_block`]. A detached scope gives a depth that no block has.
+    /// The inverse of [`Self::of_anonymous_block`]. For a detached scope it returns a depth that no
+    /// block has.
     pub(super) fn anonymous_depth(self) -> Option<usize> {
         Some(self.0.checked_sub(FIRST_ANONYMOUS)? as usize)
     }

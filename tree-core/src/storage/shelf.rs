@@ -1,4 +1,4 @@
-//! The list of detached subtrees, with the place that each came from.
+//! The list of detached subtrees, with the position that each came from.
 //!
 //! Only the outermost transaction detaches, restores and discards, so one map can undo that.
 
@@ -43,8 +43,8 @@ impl Shelf {
         }
     }
 
-    /// Tells the detached neighbours of `top` that it is back beside them. That keeps the order of a
-    /// run of siblings that is restored in the order in which it was detached.
+    /// Updates the anchors of detached siblings when `top` is restored. So siblings keep their
+    /// order if they are restored in the order in which they were detached.
     pub(super) fn introduce(&mut self, top: NodeId, anchor: Anchor) {
         let beside = |shelf: &Self, id: Option<NodeId>| {
             let neighbour = *shelf.anchors.get(&id?)?;

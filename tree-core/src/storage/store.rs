@@ -17,9 +17,9 @@ pub(crate) struct Store<T> {
     pub(super) column: Column<T>,
     pub(super) index: NameIndex,
     pub(super) journal: Journal,
-    /// The nodes whose row may come before their parent's. `None` stands for any node.
+    /// The nodes whose row may come before their parent's row. `None` means that any node's may.
     pub(super) misplaced: Option<Vec<NodeId>>,
-    /// Those that are open, outermost first.
+    /// The open `anonymous` blocks, outermost first.
     pub(super) anonymous_blocks: Vec<AnonymousBlock>,
     pub(super) shelf: Shelf,
     pub(super) record: Option<Box<Record<T>>>,
@@ -62,8 +62,8 @@ impl<T> Store<T> {
         Self { addresses: Addresses::starting_at(generation), ..Self::empty() }.add_root(root)
     }
 
-    /// Returns a store whose root and next nodes get `ids`, in order. Together with the vacancies,
-    /// those ids must have each slot below their number once, and the root's slot first.
+    /// Returns a store whose root and next nodes get `ids`, in order. The ids and the vacancies
+    /// together must use each key from 0 up exactly once, and the root's key must come first.
     pub(crate) fn with_ids(ids: &[NodeId], vacancies: &Vacancies, root: T) -> Self {
         let to_come = ids.iter().chain(&vacancies.vacant).copied();
         let len = ids.len() + vacancies.vacant.len() + vacancies.retired.len();

@@ -1,6 +1,7 @@
-//! Creating, moving and renaming. Each change is whole: it either happens or changes nothing.
+//! Creating, moving and renaming. Each change either happens in full or changes nothing.
 //!
-//! Callers have ruled out the root, cycles and open nodes, and have a transaction open.
+//! The caller must have a transaction open, and must have checked for the root, cycles and open
+//! nodes.
 
 use super::column::{Row, Successor};
 use super::index::NameHash;
@@ -33,7 +34,8 @@ impl<T> Store<T> {
         Ok(self.add_node(slot, parent, among, name, value))
     }
 
-    /// The part of [`Self::create`] that cannot fail, and returns in registers.
+    /// The part of [`Self::create`] that cannot fail. It is separate so that its result fits in
+    /// registers.
     #[inline(never)]
     fn add_node(
         &mut self,
@@ -68,7 +70,8 @@ impl<T> Store<T> {
 
     #[inline]
     pub(crate) fn relink(&mut self, slot: Slot, to: Place, among: Among) -> Result<(), Refusal> {
-        // `unlink` will need the neighbours. Asking now lets their cache misses overlap with the row's.
+        // `unlink` will need the neighbours. Reading them now lets their cache misses overlap with
+        // that of the row.
         let Node { parent, prev, next, .. } = self.nodes[slot];
         self.touch(prev);
         self.touch(next.unwrap_or(prev));
@@ -89,7 +92,8 @@ impl<T> Store<T> {
         if self.scope(top) == scope {
             return Ok(());
         }
-        // A named node is its whole region, so the index itself can say whether the name is free.
+        // The region of a named node is only that node, so one insertion into the index checks for
+        // a clash.
         if self.nodes[top].is_named
             && let Some(name) = self.take_name(top)
         {
@@ -119,7 +123,7 @@ impl<T> Store<T> {
         }
         let (outer, before) = (self.scope(slot), self.place(slot).scope);
         let clash = match &name {
-            // A name below an anonymous node is about to leave for the new scope.
+            // This may be the name of a node below, which is about to move into the new scope.
             Some(name) => {
                 self.find(outer, name.key()).filter(|&it| !self.is_within(it, slot)).and(Some(name))
             }

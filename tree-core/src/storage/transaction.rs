@@ -76,8 +76,8 @@ impl<T> Store<T> {
         }
     }
 
-    /// Makes the entries from `start` on look as if the enclosing transaction had made them, and
-    /// drops those that it has no use for.
+    /// Moves the journal's entries from `start` on to the enclosing transaction, and drops those
+    /// that it does not need.
     fn hand_to_outer(&mut self, start: Savepoint) {
         let outer = self.journal.level;
         self.mark_created(start, Mark::new(outer, Saved::Created));
@@ -125,7 +125,8 @@ impl<T> Store<T> {
         }
         self.journal.created.truncate(start.created);
 
-        // Two nodes may have swapped names, so all new names go before any old one returns.
+        // Two nodes may have swapped names, so all new names are removed before any old name is
+        // restored.
         for at in start.names..self.journal.names.len() {
             self.unindex(self.journal.names[at].0);
         }
@@ -145,8 +146,8 @@ impl<T> Store<T> {
         self.free_all(|journal| &mut journal.to_free);
     }
 
-    /// Frees the listed nodes, which the innermost transaction created, and keeps that transaction's list
-    /// of new nodes in proportion to those that are left.
+    /// Frees the listed nodes, which the innermost transaction created. It also prunes that
+    /// transaction's list of new nodes once much of the list has been freed.
     #[inline]
     pub(super) fn free_created(&mut self) {
         let count = self.journal.to_free.len();
@@ -168,7 +169,7 @@ impl<T> Store<T> {
     /// Frees the nodes in one of the journal's lists. If a value's `drop` panics, the rest are
     /// still freed, as the items of a `Vec` are.
     fn free_all(&mut self, list: impl Fn(&mut Journal) -> &mut Vec<Slot>) {
-        // Last first: the slab then hands the slots out again in their old order.
+        // Freeing in reverse order makes the slab hand the keys out again in their old order.
         let free = |store: &mut Self| {
             while let Some(slot) = list(&mut store.journal).pop() {
                 let row = Self::vacate(&mut store.addresses, &mut store.nodes, slot);

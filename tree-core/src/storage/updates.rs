@@ -20,8 +20,8 @@ impl<T> Store<T> {
 
     /// Calls `f(parent, node)` once for each node that is outdated or below one, parents first.
     ///
-    /// Leaves those nodes in `updated`. The first call covers the whole tree, and so does the next
-    /// call after a panic in `f`.
+    /// On return, `updated` holds those nodes. The first call covers the whole tree, and so does
+    /// the next call after a panic in `f`.
     #[inline]
     pub(crate) fn update_downwards(
         &mut self,
@@ -108,8 +108,9 @@ impl<T> Store<T> {
         rows.into_iter().map(|(_, slot)| slot).collect()
     }
 
-    /// Calls `start(node)` for each live node that `is_wanted`, and then `add(node, child)` for
-    /// each of their children. A child has had all of its own calls before it is added.
+    /// Calls `start(node)` for each live node for which `is_wanted` is true, and then `add(node,
+    /// child)` for each of its children. All calls for a child come before that child is added to
+    /// its parent.
     #[inline]
     pub(crate) fn update_upwards(
         &mut self,

@@ -1,4 +1,4 @@
-//! Lending values. Each method that lends one for writing notes that, with one named exception.
+//! Lending values. Every method that returns a `&mut` notes a write, except `value_mut_unnoted`.
 
 use super::store::Store;
 use crate::id::{NodeId, Slot};
@@ -15,8 +15,8 @@ impl<T> Store<T> {
         self.value_mut_unnoted(slot)
     }
 
-    /// Is for code that needs a `&mut` and changes nothing that the user has seen: an update of
-    /// derived data, the finishing of a new node, or a read through accessors that take a `&mut`.
+    /// Returns a `&mut` without noting a write. Use it only to update derived data, to finish a new
+    /// node, or to read through an accessor that takes a `&mut`.
     #[inline]
     pub(crate) fn value_mut_unnoted(&mut self, slot: Slot) -> &mut T {
         &mut self.row_mut(slot).value

@@ -7,7 +7,7 @@ use std::fmt::Write;
 /// Longer names get no suggestion, which bounds the time that one comparison takes.
 const MAX_LEN: usize = 64;
 
-/// The best match so far among the names that it was shown.
+/// The best match among the names that have been considered so far.
 #[derive(Debug)]
 pub struct Nearest<'a> {
     wanted: &'a str,
@@ -134,7 +134,8 @@ struct Letter {
 }
 
 impl Letter {
-    /// Without Unicode's tables, any character outside ASCII may be `other` and its accents in one.
+    /// This has no Unicode tables, so it takes any character outside ASCII as a possible composed
+    /// form of `other` and its accents.
     const fn is_like(self, other: Self) -> bool {
         self.bytes == other.bytes
             || (self.has_accents && !other.has_accents && other.bytes > 0x7F)

@@ -7,7 +7,7 @@ use super::Start::{self, ExistingTree, NewTree, Prefab};
 use crate::errors::Errors;
 use crate::syntax::Scene;
 
-/// How many errors `code` has, and all their text.
+/// Returns how many errors `code` has, and all their text.
 fn verdict(start: Start, code: &str) -> (usize, String) {
     let mut errors = Errors::default();
     let body = Scene::parse(format!("krate {{ {code} }}").parse().unwrap(), &mut errors).body;
@@ -16,7 +16,8 @@ fn verdict(start: Start, code: &str) -> (usize, String) {
     (errors.len(), errors.to_token_stream().to_string())
 }
 
-/// Each line is a body with one mistake, then the parts that its error has or, after `!`, lacks.
+/// Each line is a body with one mistake, followed by texts that its error must have. A text after
+/// `!` must be absent.
 #[track_caller]
 fn rejects(start: Start, cases: &str) {
     for case in cases.trim().lines() {

@@ -1,4 +1,4 @@
-//! Holds the checker against the real builder, on generated programs.
+//! Compares the checker with the real builder, on generated programs.
 //!
 //! Each program is checked once and run many times, with random conditions, loop counts, computed
 //! names, ids and prefabs. `CHECKER_PROGRAMS` sets how many programs there are.
@@ -175,7 +175,7 @@ impl Run {
         name.unwrap_or_else(|| ["a", "b", "c", "d"][self.rng.usize(..4)])
     }
 
-    /// A path, with the id that it starts from, if any.
+    /// Returns a path, with the id that it starts from, if any.
     fn path(&mut self, route: &Route) -> (Option<NodeId>, Path) {
         match route {
             Route::Names { root, names } => {
@@ -258,7 +258,7 @@ impl Run {
         inside(self, b)
     }
 
-    /// Random verbs, whose errors are ignored.
+    /// Runs random verbs, and ignores their errors.
     fn mischief(&mut self, b: &mut Builder<()>) {
         let mut generator = Generator { rng: self.rng.fork(), is_straight: false, verbs: 0 };
         let (succeeded, failed) = (std::mem::take(&mut self.succeeded), self.failed);
@@ -269,7 +269,8 @@ impl Run {
     }
 }
 
-/// The verbs that the checker rejects, by number, apart from the design's stated exceptions.
+/// Returns the numbers of the verbs that the checker rejects. It leaves out the two checks that may
+/// reject working code: a constant name in a loop, and a prefab that reaches an older name.
 fn rejected(code: &str, start: Start) -> BTreeSet<usize> {
     let mut errors = Errors::default();
     let body = Scene::parse(format!("krate {{ {code} }}").parse().unwrap(), &mut errors).body;
@@ -281,7 +282,8 @@ fn rejected(code: &str, start: Start) -> BTreeSet<usize> {
         .values()
         .any(|problem| matches!(problem, Problem::Missing { why: Why::Assumed, .. }))
     {
-        // From there on, the checker is rightly working from something that need not be true.
+        // After such an error the checker assumes something that need not be true, so later errors
+        // do not count.
         return BTreeSet::new();
     }
     let certain =

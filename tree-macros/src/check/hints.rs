@@ -11,7 +11,7 @@ use super::report::Hint;
 use crate::syntax::{Name, NameKind};
 
 impl Checker<'_> {
-    /// Returns the surest suggestion for `names[at]`, which the scope at `place` lacks.
+    /// Returns the most likely suggestion for `names[at]`, which the scope at `place` lacks.
     pub(super) fn hint(
         &self,
         place: &Place,
@@ -46,7 +46,7 @@ impl Checker<'_> {
         })
     }
 
-    /// The names that may be in the scope at `place`, apart from the misspelt ones.
+    /// Returns the names that may be in the scope at `place`, apart from the misspelt ones.
     fn names(&self, place: &Place) -> Vec<String> {
         let scope = self.peek(place);
         let names = scope.names.iter().filter(|(_, entry)| !entry.is_missing());

@@ -1,4 +1,4 @@
-//! What is known about the names in a scope at one point of a body, whichever way it got there.
+//! What is known about the names in a scope at one point of a body, on every route to that point.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -17,11 +17,12 @@ pub(super) enum Presence {
 pub(super) struct Proof {
     /// A verb that created the node, moved it here or reached it.
     pub(super) witness: HoleId,
-    /// If every way here created it, the `create`s that may have. Otherwise empty.
+    /// If every route to this point created the node, the `create`s that may have done so.
+    /// Otherwise it is empty.
     pub(super) creators: Vec<HoleId>,
 }
 
-/// Why a name is missing, weakest claim last.
+/// Why a name is missing. The least certain reason comes last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Why {
     NeverCreated,
@@ -45,12 +46,13 @@ pub(super) struct Scope {
     pub(super) others: Option<Why>,
 }
 
-/// What a verb does to a scope that it may or may not have run in. `None` is any name.
+/// What a verb may have done to a scope, where it is not known whether it ran there. A name of
+/// `None` is any name.
 #[derive(Clone, Copy)]
 pub(super) enum Effect<'a> {
     Arrival(Option<&'a str>),
     Departure(Option<&'a str>),
-    /// A mount: anything at all, to this scope and those below it.
+    /// A mount, which may do anything to this scope and to those below it.
     Anything,
 }
 
@@ -108,7 +110,7 @@ impl Scope {
         self.names.entry(name.to_owned()).or_insert_with(|| Entry::new(unlisted))
     }
 
-    /// What holds whichever of the two is the case.
+    /// Returns what is true in both cases.
     pub(super) fn join(a: &Rc<Self>, b: &Rc<Self>) -> Rc<Self> {
         if Rc::ptr_eq(a, b) {
             return a.clone();
@@ -135,9 +137,9 @@ impl Scope {
         }
     }
 
-    /// Keeps what holds both with and without `effect`.
+    /// Keeps only what is true both with and without `effect`.
     pub(super) fn allow_for(&mut self, effect: Effect<'_>) {
-        // A name that was there cannot have arrived, as the verb would have failed.
+        // If the name was there already, the verb would have failed, so nothing changes.
         let arrive = |entry: &mut Entry| {
             if !entry.is_there() {
                 *entry = Entry::new(Presence::Unknown);
@@ -160,7 +162,7 @@ impl Scope {
         }
     }
 
-    /// Allows for `effect` in this scope or any below it.
+    /// Like `allow_for`, for an effect in this scope or in any below it.
     pub(super) fn allow_anywhere(&mut self, effect: Effect<'_>) {
         for entry in self.names.values_mut() {
             Rc::make_mut(&mut entry.inside).allow_anywhere(effect);

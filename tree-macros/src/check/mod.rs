@@ -1,8 +1,9 @@
 //! Finds the verbs that would fail whenever they are reached.
 //!
 //! It runs the body's [`Step`]s on [`knowledge`] in place of a tree: each name is there, missing or
-//! unknown. Branches keep what holds on both sides, and a loop is run until that stops changing.
-//! This is the only second statement of the builder's rules, and a test holds it against the first.
+//! unknown. After a branch it keeps what is true on both sides, and it repeats a loop until the
+//! result stops changing. This restates the builder's rules, so `differential.rs` tests it against
+//! the builder.
 //!
 //! This file follows the control flow, [`verbs`] has the rules, and [`report`] the wording.
 
@@ -28,7 +29,8 @@ use self::report::Problem;
 use crate::errors::Errors;
 use crate::syntax::{Body, HoleId, Label, Step};
 
-/// After this many passes over a loop, everything is forgotten. Only moves can keep one changing.
+/// After this many passes over a loop, all knowledge is dropped. Only moves can keep a loop's
+/// result changing for so long.
 const MAX_PASSES: usize = 5;
 /// Each level multiplies the passes, so loops nested deeper than this start with nothing known.
 const MAX_LOOP_DEPTH: usize = 5;
@@ -41,7 +43,7 @@ pub(crate) enum Start {
     Prefab,
 }
 
-/// Reports each verb that is certain to fail, and gives those verbs.
+/// Reports each verb that is certain to fail, and returns those verbs.
 pub(crate) fn check(body: &Body, start: Start, errors: &mut Errors) -> BTreeSet<HoleId> {
     let problems = find_problems(body, start);
     let mut in_source_order: Vec<_> = problems.iter().collect();
@@ -85,14 +87,14 @@ struct State {
     lasts: Vec<Last>,
 }
 
-/// What `with(BLOCK)` would open, surest first.
+/// What `with(BLOCK)` would open. The most certain case comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Last {
     None,
     Cleared(HoleId),
-    /// If anything, a child of the block's node.
+    /// A child of the block's node, or nothing.
     Child,
-    /// The same, but the code has its id, and so could move it.
+    /// Like `Child`, but the code has its id, and so may have moved it.
     Movable,
     Anywhere,
 }
@@ -135,7 +137,8 @@ struct Checker<'a> {
     problems: BTreeMap<HoleId, Problem>,
     /// The paths that have been reported as missing.
     misspelt: BTreeSet<String>,
-    /// In [`Mode::Repeat`]: each `create` that met its own node, with all that may have made it.
+    /// In [`Mode::Repeat`], each `create` that found its name taken, with the verbs that may have
+    /// taken it.
     repeated: BTreeMap<HoleId, (Vec<HoleId>, Problem)>,
 }
 
@@ -215,7 +218,8 @@ impl Checker<'_> {
         self.state = loop {
             let (found, top) = (self.problems.len(), self.top_of_loop(label, body, entry.clone()));
             let Target { breaks, continues, .. } = self.pass(label, body, top, self.mode);
-            // A new problem cut its pass short. The outermost loop goes again, to see past it.
+            // A new problem ended its pass early. The outermost loop runs again, to check the code
+            // after that problem.
             if self.loop_depth > 1 || self.problems.len() == found {
                 if is_written && self.mode == Mode::Report && self.problems.len() == found {
                     self.find_repeated_names(label, body, continues);
@@ -226,7 +230,7 @@ impl Checker<'_> {
         self.loop_depth -= 1;
     }
 
-    /// What holds at the start of every pass.
+    /// Returns what is true at the start of every pass.
     fn top_of_loop(
         &mut self,
         label: Label,
@@ -246,13 +250,14 @@ impl Checker<'_> {
         self.state.take()
     }
 
-    /// The loop rule: a constant name that every pass creates, and that the next pass would meet.
+    /// Finds a constant name that every pass of a loop creates, and that the next pass would find
+    /// taken.
     fn find_repeated_names(&mut self, label: Label, body: &[Step], after_one_pass: Option<State>) {
         self.pass(label, body, after_one_pass, Mode::Repeat);
         let repeated = mem::take(&mut self.repeated);
         let verbs: BTreeSet<_> = repeated.keys().copied().collect();
         for (verb, (creators, problem)) in repeated {
-            // If one branch makes room for the name first, later passes may always take that one.
+            // If one branch deletes the name first, later passes may always take that branch.
             if creators.iter().all(|creator| verbs.contains(creator)) {
                 self.problems.insert(verb, problem);
             }
@@ -272,9 +277,10 @@ impl Checker<'_> {
         }
     }
 
-    /// Notes that `verb` fails here. Gives `Some` if checking should go on as if it had worked, which
-    /// keeps one mistake from causing more errors. In a loop, that pretence would reach the verb
-    /// itself in the next pass and hide its failure, so it starts only once the problem is recorded.
+    /// Notes that `verb` fails here. Returns `Some` if checking should go on as if the verb had
+    /// worked, so that one mistake causes no further errors. In a loop that assumption would reach
+    /// the same verb in the next pass and hide its failure. So it is made only after the problem
+    /// has been recorded.
     fn fail(&mut self, verb: HoleId, problem: impl FnOnce(&Self) -> Problem) -> Option<()> {
         if self.is_configured || self.problems.contains_key(&verb) {
             return Some(());

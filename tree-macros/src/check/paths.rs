@@ -32,7 +32,7 @@ impl Checker<'_> {
         self.frames.last().map_or(Place::top(0), |frame| frame.place.clone())
     }
 
-    /// What is known about the scope at `place`, if that is exact.
+    /// Returns what is known about the scope at `place`, if `place` is one exact scope.
     pub(super) fn scope(&mut self, place: &Place) -> Option<&mut Scope> {
         let top = Rc::make_mut(
             self.state.as_mut().filter(|_| place.is_exact())?.scopes.get_mut(place.region)?,
@@ -43,7 +43,7 @@ impl Checker<'_> {
             .try_fold(top, |scope, hop| Some(Rc::make_mut(&mut scope.entry(hop.name()?).inside)))
     }
 
-    /// What is known about `name` in the scope at `place`.
+    /// Returns what is known about `name` in the scope at `place`.
     pub(super) fn entry(&self, place: &Place, name: &str) -> Entry {
         self.peek(place).get(name)
     }
@@ -60,7 +60,7 @@ impl Checker<'_> {
         matches!(self.regions.0[self.regions.floor()], Region::Anonymous)
     }
 
-    /// `None` if the verb cannot get past this path.
+    /// Returns `None` if the verb is certain to fail at this path.
     pub(super) fn follow(&mut self, verb: HoleId, path: &Path) -> Option<Node> {
         let Path::Names { root, names, start } = path else { return Some(Node::ANY) };
         if *root && self.is_in_anonymous() {
@@ -80,7 +80,8 @@ impl Checker<'_> {
         Some(Node { place: Some(place), is_anonymous, is_keyword: names.is_empty() })
     }
 
-    /// Checks one step of a path. Gives the name to go on with: `text`, or what it was meant to be.
+    /// Checks one step of a path. Returns the name to go on with: `text`, or the name that it was
+    /// meant to be.
     fn reach(
         &mut self,
         verb: HoleId,
@@ -131,7 +132,7 @@ impl Checker<'_> {
         Some(text)
     }
 
-    /// Leaves every name on `path` to run time, since `exists` may guard any use of it.
+    /// Marks every name on `path` as unknown, because this `exists` may guard any later use of it.
     pub(super) fn doubt(&mut self, path: &Path) {
         let Path::Names { root, names, .. } = path else { return };
         if *root && self.is_in_anonymous() {

@@ -1,8 +1,10 @@
-//! Where a verb runs, as far as that can be told, and which other places may be the same one.
+//! The scope that a verb runs in, as far as that is known, and which other scopes may be the same
+//! one.
 //!
-//! Constant names lead to one exact scope. A block that is opened through `[expr]` or `&expr` gets a
-//! *region* of its own instead, so that names are still followed inside it. Regions may overlap, so
-//! what a verb does exactly to its own scope, it may have done to any scope that could be that one.
+//! Constant names lead to one exact scope. A block that is opened through `[expr]` or `&expr` gets
+//! a *region* of its own instead, so that names can still be followed inside it. Regions may
+//! overlap. So a verb's effect is certain in its own scope, and possible in every scope that could
+//! be the same one.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -63,7 +65,7 @@ impl Place {
         child
     }
 
-    /// The enclosing scope, and the last hop. `None` at the top of a region.
+    /// Returns the enclosing scope and the last hop, or `None` at the top of a region.
     pub(super) fn split(&self) -> Option<(Self, &Hop)> {
         let (last, hops) = self.hops.split_last()?;
         Some((Self { region: self.region, hops: hops.to_vec() }, last))
@@ -86,7 +88,7 @@ pub(super) enum Region {
 pub(super) struct Regions(pub(super) Vec<Region>);
 
 impl Regions {
-    /// The outermost region that is within reach.
+    /// Returns the outermost region that is within reach.
     pub(super) fn floor(&self) -> usize {
         self.0
             .iter()
@@ -94,7 +96,8 @@ impl Regions {
             .unwrap_or(0)
     }
 
-    /// The same place, from the top of the outermost region that it is known to be in.
+    /// Returns the same scope, as a path from the top of the outermost region that it is known to
+    /// be in.
     fn flatten(&self, place: &Place) -> Place {
         match &self.0[place.region] {
             Region::At(outer) => {
@@ -106,7 +109,7 @@ impl Regions {
         }
     }
 
-    /// If `inner` is certain to be `outer` or below it, by how many hops.
+    /// Returns how many hops `inner` is below `outer`, if it is certain to be `outer` or below it.
     pub(super) fn depth_below(&self, inner: &Place, outer: &Place) -> Option<usize> {
         if inner.region != outer.region {
             let Region::At(around) = &self.0[inner.region] else { return None };
@@ -120,7 +123,8 @@ impl Regions {
             .filter(|_| inner.hops.iter().zip(&outer.hops).all(is_same))
     }
 
-    /// Allows for `effect` in every scope that `place` may be, or in any within reach for `None`.
+    /// Applies `effect` as a possibility to every scope that `place` may be. For `None`, that is
+    /// every scope within reach.
     pub(super) fn allow_for(
         &self,
         scopes: &mut [Rc<Scope>],
@@ -138,7 +142,7 @@ impl Regions {
                     if flat.hops.iter().zip(&top.hops).all(|(a, b)| a.may_equal(b)) {
                         match flat.hops.get(top.hops.len()..) {
                             Some(rest) => allow_along(scope, rest, effect),
-                            // The region is further down, where only a mount reaches.
+                            // The region is further down, where only a mount can have an effect.
                             None if matches!(effect, Effect::Anything) => *scope = Scope::unknown(),
                             None => {}
                         }
@@ -149,7 +153,7 @@ impl Regions {
         }
     }
 
-    /// The place as a path. Inside `anonymous`, it starts from that block.
+    /// Returns `place` as a path. Inside `anonymous`, the path starts at that block.
     pub(super) fn path(&self, place: &Place) -> String {
         let flat = self.flatten(place);
         let mut path = match &self.0[flat.region] {

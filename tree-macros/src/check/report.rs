@@ -187,7 +187,7 @@ fn as_path(name: &str) -> String {
     path
 }
 
-/// "`delete(hero)` on line 7"
+/// Returns text such as "`delete(hero)` on line 7".
 fn mention(body: &Body, id: HoleId) -> String {
     let verb = body.verb(id);
     let mut args = match &verb.action {
@@ -214,7 +214,7 @@ impl crate::syntax::Verb {
 }
 
 impl Name {
-    /// As `create` takes it.
+    /// Returns the name as it is written in `create`.
     fn spelling(&self) -> String {
         let path = spell(false, [self]);
         path.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(&path).to_owned()

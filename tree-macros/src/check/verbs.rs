@@ -1,4 +1,4 @@
-//! When each verb is certain to fail, and what is known once it has worked.
+//! For each verb: when it is certain to fail, and what is known after it has succeeded.
 
 use std::rc::Rc;
 
@@ -14,7 +14,7 @@ use crate::syntax::{Action, HoleId, Name, NameKind, Path, Step};
 
 /// What a block is opened on.
 enum Opening {
-    /// A scope that has a place, which is exact.
+    /// A scope that is known exactly.
     Known(Place),
     New(Region, Rc<Scope>),
 }
@@ -91,7 +91,7 @@ impl Checker<'_> {
         let text = match hop(name) {
             Hop::Name(text) => text,
             Hop::Any { code, .. } => {
-                // It worked, so its name is none of those that were there.
+                // The verb succeeded, so the new name differs from all that were there.
                 let taken = self.scope(&here)?.names.iter().filter(|(_, entry)| entry.is_there());
                 let except = Rc::new(taken.map(|(name, _)| name.clone()).collect());
                 self.allow_for(Some(&here), Effect::Arrival(None));
@@ -142,7 +142,7 @@ impl Checker<'_> {
         }
     }
 
-    /// The named node at `place`, or any node for `None`, leaves its scope.
+    /// Notes that the named node at `place` leaves its scope. For `None`, any node may have left.
     fn depart(&mut self, id: HoleId, place: Option<&Place>) {
         let Some((parent, hop)) = place.and_then(Place::split) else {
             return self.allow_for(None, Effect::Departure(None));
@@ -251,7 +251,7 @@ impl Checker<'_> {
             && node.place.as_ref().is_some_and(|place| place.region == 0 && place.hops.is_empty())
     }
 
-    /// Whether `node` may be deleted or moved, as far as is known.
+    /// Returns whether `node` may be deleted or moved, as far as is known.
     fn may_remove(&mut self, id: HoleId, path: &Path, node: &Node) -> Option<bool> {
         let Some(place) = &node.place else { return Some(true) };
         let problem = if Self::is_root(node) {
@@ -301,7 +301,7 @@ impl Checker<'_> {
             if self.regions.depth_below(to, &from) == Some(0) {
                 return Some(());
             }
-            // Two places that may be one scope may also be speaking of one node.
+            // If two scopes may be the same, their nodes of one name may be the same too.
             let is_elsewhere = to.region == from.region && from.is_exact();
             if is_elsewhere && let Presence::There(proof) = self.entry(to, name).presence {
                 self.fail(id, |checker| checker.duplicate(path.spans().1, name, to, &proof))?;

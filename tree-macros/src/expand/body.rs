@@ -53,12 +53,13 @@ pub(super) fn expand(
         expander.visit_stmt_mut(stmt);
     }
     let prelude = &expander.probes.prelude;
-    // The pattern's type puts the blame for a stray value, such as a last `Ok(())`, on that value.
+    // The pattern's type makes the compiler report a stray value, such as a last `Ok(())`, at that
+    // value.
     quote!(let (): () = #label: { if #guard.failed() { break #label } { #prelude #(#stmts)* } };)
 }
 
 impl Expander<'_> {
-    /// `expr` with its holes filled.
+    /// Returns `expr` with its holes filled.
     pub(super) fn code(&mut self, mut expr: Expr) -> TokenStream {
         self.visit_expr_mut(&mut expr);
         expr.into_token_stream()
@@ -87,8 +88,8 @@ impl Expander<'_> {
         }
     }
 
-    /// A call of one of the guard's methods. It takes the verb's own span, which makes that
-    /// the place that a run-time error gives, and makes hovering over the verb show its docs.
+    /// Returns a call of one of the guard's methods, with the verb's own span. So a run-time error
+    /// has the verb's location, and hovering over the verb shows its docs.
     pub(super) fn call(method: &str, verb: Span, args: &TokenStream) -> TokenStream {
         let (guard, method) = (syn::Ident::new("scene", near(verb)), syn::Ident::new(method, verb));
         quote_spanned!(verb=> #guard.#method(#args))

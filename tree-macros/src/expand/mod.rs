@@ -28,7 +28,7 @@ use crate::errors::Errors;
 use crate::shape::Probes;
 use crate::syntax::{self, Krate, PathMacro, PrefabFn, Scene, Subject};
 
-/// A span for the macro's own tokens that the compiler reports at the user's `span`.
+/// Returns a span for the macro's own tokens, which the compiler reports at the user's `span`.
 fn near(span: Span) -> Span {
     Span::mixed_site().located_at(span)
 }
@@ -99,7 +99,7 @@ pub(crate) fn path_macro(
     let private = private(krate);
     let (absolute, names) = operand::standalone_path(path, &private);
     let is_constant = matches!(path, syntax::Path::Names { names, .. } if names.iter().all(|name| name.text().is_some()));
-    // Checks go inside a field, since a block round the literal would drop its temporaries.
+    // The checks go inside a field, because a block around the literal would drop its temporaries.
     let names = if is_constant { quote!(const { &[#(#names),*] }) } else { quote!(&[#(#names),*]) };
     finish(
         quote!(#krate::PathRef { __absolute: { #probe #errors #absolute }, __names: #names }),
@@ -120,7 +120,8 @@ pub(crate) fn prefab(
     if let ReturnType::Type(_, returned) = &mut sig.output
         && let Type::ImplTrait(returned) = &mut **returned
     {
-        // This gives the type this crate's edition, in which it captures borrowed arguments.
+        // This span gives the type this crate's edition, in which `impl Trait` captures borrowed
+        // arguments.
         returned.impl_token.span = near(returned.impl_token.span);
     }
     let code = match value {

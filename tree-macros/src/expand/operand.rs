@@ -8,12 +8,13 @@ use super::body::Expander;
 use super::near;
 use crate::syntax::{Name, NameKind, Path};
 
-/// Whether `expr` stands for something that has been reported as wrong or missing.
+/// Returns whether `expr` stands for something that has been reported as wrong or missing.
 pub(super) fn is_unknown(expr: &Expr) -> bool {
     matches!(expr, Expr::Verbatim(tokens) if tokens.is_empty())
 }
 
-/// The value of a node that was given none. If `T` has no default, the error points at `verb`.
+/// Returns the value for a node that was given none. If `T` has no default, the error points at
+/// `verb`.
 pub(super) fn default(verb: Span) -> TokenStream {
     quote_spanned!(near(verb)=> ::core::default::Default::default())
 }
@@ -28,7 +29,7 @@ impl Expander<'_> {
         if is_unknown(&value) { quote!(#private::unknown()) } else { self.code(value) }
     }
 
-    /// An expression that implements `AsName`.
+    /// Returns an expression that implements `AsName`.
     pub(super) fn name(&mut self, name: Name) -> TokenStream {
         let NameKind::Computed(operand) = name.kind else { return constant(&name) };
         let (private, expr) = (self.private, self.code(*operand.expr));
@@ -36,7 +37,7 @@ impl Expander<'_> {
         if operand.uses_binder { quote!(&#private::HeldName::new(#borrowed)) } else { borrowed }
     }
 
-    /// An expression that implements `AsPath`.
+    /// Returns an expression that implements `AsPath`.
     pub(super) fn path(&mut self, path: Path) -> TokenStream {
         let private = self.private;
         match path {
@@ -63,7 +64,7 @@ impl Expander<'_> {
     }
 }
 
-/// For `path!`: whether the path is absolute, and its names.
+/// Returns, for `path!`, whether the path is absolute, and its names.
 pub(super) fn standalone_path(path: &Path, private: &TokenStream) -> (bool, Vec<TokenStream>) {
     let Path::Names { root, names, .. } = path else { return (false, Vec::new()) };
     let names = names.iter().map(|name| {

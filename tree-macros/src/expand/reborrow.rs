@@ -1,10 +1,11 @@
-//! Finds where a block's `node` has to be borrowed anew.
+//! Finds where a block's parameter has to be borrowed again.
 //!
-//! `node` borrows from the tree, and so does every verb. A verb therefore ends the borrow of every
-//! binder, and those that are used again before the next verb must be assigned anew. Assigning them
-//! all would be simpler, but the borrow checker's time grows faster than the number of borrows.
+//! A block's parameter, or *binder*, borrows from the tree, and so does every verb. A verb
+//! therefore ends the borrow of every binder. Those that are used before the next verb must be
+//! assigned again. Assigning all of them would be simpler, but the borrow checker's time grows
+//! faster than the number of borrows.
 //!
-//! This is liveness analysis: a backward walk, repeated until the loops agree.
+//! This is liveness analysis: a backward walk that is repeated until the result stops changing.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -31,17 +32,17 @@ impl Reborrows {
         found
     }
 
-    /// What is live at the start of a verb's block.
+    /// Returns what is live at the start of a verb's block.
     pub(super) fn inside(&self, verb: HoleId) -> Option<&Live> {
         self.inside.get(&verb)
     }
 
-    /// What is live once a verb and its block are done.
+    /// Returns what is live once a verb and its block are done.
     pub(super) fn after(&self, verb: HoleId) -> Option<&Live> {
         self.after.get(&verb)
     }
 
-    /// What is live before `steps`, if `live` is live after them.
+    /// Returns what is live before `steps`, if `live` is live after them.
     fn before(&mut self, steps: &[Step], live: Live) -> Live {
         steps.iter().rev().fold(live, |mut live, step| match step {
             Step::Use(binder) => {

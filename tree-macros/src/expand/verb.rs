@@ -39,8 +39,8 @@ impl Expander<'_> {
                 let end = Self::call("end_of_block", span, &TokenStream::new());
                 after = quote!(#end; #after);
             }
-            // A block that ends in a jump is no fault of the user's. The attribute is left out where
-            // it can be, since it clashes with a `forbid`.
+            // A block that ends in a jump must not cause an `unreachable_code` warning. The
+            // attribute is left out where it is not needed, because it clashes with a `forbid`.
             let allow = block.may_jump.then(|| quote!(#[allow(unreachable_code)]));
             let block = self.block(id, block, span);
             if is_used && !is_create {
@@ -65,7 +65,7 @@ impl Expander<'_> {
         }
     }
 
-    /// The guard's method for `action`, and its arguments.
+    /// Returns the guard's method for `action`, and its arguments.
     fn operands(
         &mut self,
         action: Action,
@@ -107,8 +107,9 @@ impl Expander<'_> {
         }
     }
 
-    /// Entangled operands need the guard themselves, so they run before the call borrows it. A
-    /// `match` keeps their temporaries alive, where a `let` would not.
+    /// An operand that holds a verb or uses a block's value needs the guard itself, so it runs
+    /// before the call borrows the guard. A `match` keeps its temporaries alive, where a `let`
+    /// would not.
     fn call_with(
         method: &str,
         verb: Span,
@@ -148,9 +149,9 @@ impl Expander<'_> {
         let lend = lender(&self.binders[binder.0], near(ident.span()));
         let (ty, setter, depth) = (ty.iter(), setter(binder), Literal::usize_suffixed(*depth));
         let guard = Ident::new("scene", near(ident.span()));
-        // A `macro_rules!` sees the variables of the place where it is defined. So this one reaches
-        // the binder even from code that has shadowed its name. It also reads the binder, so that an
-        // assignment which turns out to be spare causes no warning.
+        // A `macro_rules!` sees the variables of the place where it is defined. So this macro
+        // reaches the binder even from code that has shadowed its name. It also reads the binder,
+        // so that an unneeded assignment causes no warning.
         let bind = quote_spanned! {near(ident.span())=>
             let mut #ident #(: #ty)* = #guard.#lend(#depth);
             macro_rules! #setter { ($value:expr) => {{ #ident = $value; let _ = &#ident; }}; }
@@ -159,7 +160,7 @@ impl Expander<'_> {
         quote!({ #node_id #bind #reborrow #body })
     }
 
-    /// Borrows the values of the `live` binders anew, after a verb has had the tree.
+    /// Borrows the values of the `live` binders again, after a verb has used the tree.
     fn reborrow(&self, live: Option<&BTreeSet<BinderId>>, verb: Span) -> TokenStream {
         let Some(live) = live.filter(|live| !live.is_empty()) else { return TokenStream::new() };
         let setters = live.iter().map(|&binder| setter(binder));

@@ -1,4 +1,4 @@
-//! Draws the outline of a body, and notes what each of its verbs does to that outline.
+//! Builds the outline of a body, and notes what each of its verbs does to that outline.
 
 use std::collections::HashMap;
 
@@ -45,7 +45,8 @@ impl Spot {
     }
 }
 
-/// Passes `visit` each verb among `steps` with the steps of its block, but does not enter blocks.
+/// Passes `visit` each verb among `steps`, with the steps of its block. It does not enter those
+/// blocks.
 pub(super) fn for_each_verb<'a>(steps: &'a [Step], visit: &mut impl FnMut(HoleId, &'a [Step])) {
     for step in steps {
         match step {

@@ -7,8 +7,8 @@
 //! }
 //! ```
 //!
-//! The compiler never gets this code: a long chain of `Deref`s would overflow it, and a missing field
-//! would be a second error beside the shape's own.
+//! The compiler never gets this code. A long chain of `Deref`s would pass its recursion limit, and
+//! a missing field would be a second error beside the shape's own.
 
 use std::sync::LazyLock;
 
@@ -23,7 +23,8 @@ use crate::syntax::{Name, NameKind, is_placeholder};
 /// An editor follows about this many `Deref`s.
 const MAX_MOUNTS: usize = 20;
 
-/// Whether rust-analyzer runs this macro. It sets a `cfg` too, but not for a workspace's dependencies.
+/// Returns whether rust-analyzer is running this macro. Its `cfg` cannot be used, because that is
+/// not set for a workspace's dependencies.
 pub(super) fn is_for_an_editor() -> bool {
     static IS_EDITOR: LazyLock<bool> = LazyLock::new(|| {
         let program = std::env::current_exe().unwrap_or_default();
@@ -124,12 +125,13 @@ pub(super) fn follow<'a>(
                 restart(&quote!(()))
             }
             NameKind::Ident(field) => {
-                // After a bare dot, rust-analyzer makes up a name, and then takes every token that has
-                // the name's place out of the expansion.
+                // After a bare dot, rust-analyzer inserts a made-up name. It then removes every
+                // token with that name's span from the expansion.
                 let near = Span::mixed_site().located_at(name.dot.unwrap_or(field.span()));
                 // The spare token puts a half-typed name at the end of its statement.
                 let end = is_placeholder(field).then(|| quote_spanned!(field.span()=> ;));
-                // Until a name is typed, the dot is all by which an editor can find this place.
+                // Until a name is typed, the dot is the only token by which an editor can find this
+                // position.
                 let (node, dot) =
                     (Ident::new("node", near), syn::Token![.](name.dot.unwrap_or(near)));
                 quote_spanned!(near=> let #node = &(*#node) #dot #field #end;)

@@ -1,10 +1,10 @@
-//! Tells whether what is mounted has a shape.
+//! Finds out whether a mounted prefab has a shape.
 //!
-//! A macro cannot look a name up, but an import can. Whatever defines a shape exports a marker macro
-//! under its name, and importing that name shadows a fallback macro only if there is such a marker.
+//! A macro cannot look a name up, but an import can. Each shape exports a marker macro under its
+//! name. Importing that name shadows a fallback macro only if such a marker exists.
 //!
-//! The compiler refuses to import a bare name that a macro has defined if it shadows a glob import.
-//! So a shape has a second marker, whose name nothing else has, and that one is tried first.
+//! The compiler refuses to import a bare name that a macro has defined, if that name shadows a glob
+//! import. So each shape has a second marker with a unique name, and that marker is tried first.
 
 use std::collections::BTreeSet;
 
@@ -80,14 +80,15 @@ pub(super) fn choose(
             #prelude
             {
                 use #import;
-                // In a block of its own: beside the import, it might itself define the name to import.
+                // This needs a block of its own. Beside the import, the compiler would have to
+                // assume that it may define the imported name.
                 { __tree_core_choose! { { #with } { #without } } }
             }
         })
     };
     let Some(name) = path.get_ident().map(own) else { return by_import(quote!(), path, without) };
-    // A function of the name lets its import succeed whatever else the name means, and hides neither
-    // the marker nor the shape. So a misspelt name is reported once, at its call.
+    // Defining a function of this name makes the import succeed in any case, and hides neither the
+    // marker nor the shape. So a misspelt name is reported only once, at its call.
     let otherwise = match search {
         Search::Scopes => by_import(quote!(fn #name() {}), path, without),
         Search::Module => {

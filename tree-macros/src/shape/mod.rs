@@ -1,9 +1,10 @@
-//! Shapes: the names that a prefab, a model or a `#[shape]` has, which the compiler holds paths to.
+//! Shapes: the names that a prefab, a model or a `#[shape]` has. The compiler checks paths against
+//! them.
 //!
-//! Each of those is first an [`outline`]. [`define`] gives that a type and writes it as a [`table`],
-//! a `static` that points at the tables of what it mounts. For each path, [`probe`] picks a
-//! [`trail`], which becomes a constant that walks the tables and panics at a missing name.
-//! `tree-core` has the walk. An editor also gets the structs of [`completion`].
+//! Each shape starts as an [`outline`]. [`define`] gives it a type and writes it as a [`table`],
+//! which is a `static` that points at the tables of what it mounts. For each path, [`probe`] picks
+//! a [`trail`]. The trail becomes a constant that walks the tables, and panics at a missing name.
+//! The walk itself is in `tree-core`. An editor also gets the structs of [`completion`].
 
 mod body;
 mod completion;
@@ -57,7 +58,7 @@ pub(crate) fn probe_prefab(
     let (name, mut outlined) = (&sig.ident, Outlined::of(body, false));
     let (mut table, mut definition) = (None, TokenStream::new());
     if lookup::is_capitalised(name) && !is_method {
-        // A prefab that may return early promises nothing.
+        // A prefab that may return early has no required names.
         if body.hidden_jumps.is_empty() {
             required::mark(&mut outlined, &body.steps);
         }

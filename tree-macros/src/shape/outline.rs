@@ -1,7 +1,7 @@
-//! The nodes that a body, a model or a `#[shape]` speaks of, and what it says of each.
+//! The nodes that a body, a model or a `#[shape]` mentions, and what it says of each.
 //!
-//! Branches and deletions take no name out of it: a shape says that a name is spelt right, not that
-//! its node is there.
+//! Branches and deletions remove no name from an outline. A shape says that a name is spelt right,
+//! not that its node is there.
 
 use std::collections::BTreeMap;
 
@@ -49,7 +49,7 @@ pub(crate) enum Source {
 
 pub(super) struct Mount {
     pub(super) prefab: Mounted,
-    /// The conditions of the `#[cfg]`s around it, under which alone its name need exist.
+    /// The conditions of the `#[cfg]`s around it. Its name need exist only when they hold.
     pub(super) conditions: Vec<TokenStream>,
     pub(super) time: u32,
     pub(super) is_certain: bool,
@@ -78,7 +78,8 @@ impl Outline {
         self.nodes.len() - 1
     }
 
-    /// Returns the child of `parent` with this name, or its computed one, and adds that if need be.
+    /// Returns the child of `parent` with this name, or the child for computed names. Adds that
+    /// child if it is missing.
     pub(crate) fn child(&mut self, parent: NodeIndex, name: Option<&str>) -> NodeIndex {
         let new = self.nodes.len();
         let child = match name {
@@ -124,7 +125,7 @@ impl Outline {
         std::iter::successors(Some(node), |&node| Some(self.nodes[node].place.as_ref()?.0))
     }
 
-    /// Whether `node` is below `top`, and is not `top` itself.
+    /// Returns whether `node` is below `top`, and is not `top` itself.
     pub(super) fn is_below(&self, node: NodeIndex, top: NodeIndex) -> bool {
         self.lineage(node).skip(1).any(|ancestor| ancestor == top)
     }

@@ -1,4 +1,4 @@
-//! Decides which names of a body's paths are held to a shape, and how strictly.
+//! Decides which names of a body's paths are checked against a shape, and how strictly.
 //!
 //! Where a shape has been asked for with `as`, a missing name is an error. Below a `mount` it is a
 //! warning, and only if the shapes have every name that the scope can have.
@@ -159,7 +159,7 @@ impl<'a> Prober<'a> {
             at.trail.hops.push(Hop { name, is_strict: at.is_strict, check });
             at.node = child;
             push(&mut at.text, name);
-            // What the body has made itself is not what the shape speaks of.
+            // A node that the body has created is not the node that the shape describes.
             let is_own = source > Source::Reached
                 && child
                     .is_some_and(|child| matches!(outline.nodes[child].place, Some((_, Some(_)))));
@@ -179,7 +179,8 @@ impl<'a> Prober<'a> {
     }
 
     fn code(&mut self, trail: &Trail<'_>) -> TokenStream {
-        // An editor looks at the first token that has a name's place, so it gets no walk as well.
+        // An editor uses the first token that has a name's span, so the walk is left out for
+        // editors.
         if completion::is_for_an_editor() {
             let (start, names) = (
                 (&self.outlined.outline, Some(trail.start)),
@@ -246,7 +247,7 @@ impl<'a> Walker<'a> {
         self.prober.fresh.retain(|node| before.contains(node));
     }
 
-    /// Allows for an earlier pass of a loop.
+    /// Forgets what an earlier pass of a loop may have changed.
     fn forget_for(&mut self, steps: &[Step]) {
         for_each_verb(steps, &mut |id, block| {
             self.prober.forget(&self.prober.outlined.effects[&id]);

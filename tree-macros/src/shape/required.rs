@@ -76,7 +76,7 @@ fn apply(outline: &Outline, effect: &Effect, certain: &mut BTreeSet<(NodeIndex, 
         };
         certain.retain(|item| stays(item) || (item.0 != top && !outline.is_below(item.0, top)));
     }
-    // Nothing is promised of a computed name.
+    // A computed name is never required.
     let is_constant =
         |node| outline.lineage(node).all(|it| !matches!(outline.nodes[it].place, Some((_, None))));
     let created = effect.creates.map(|node| (node, None));

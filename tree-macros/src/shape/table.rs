@@ -14,7 +14,7 @@ pub(super) struct Table<'a> {
     outline: &'a Outline,
     private: &'a TokenStream,
     additions: Vec<bool>,
-    /// The entry of each node that has something to say.
+    /// The entry of each node that needs one.
     entries: Vec<Option<usize>>,
 }
 
@@ -41,12 +41,13 @@ impl<'a> Table<'a> {
         self.entries[node]
     }
 
-    /// Whether anything is added at or below `node`.
+    /// Returns whether anything is added at or below `node`.
     pub(super) fn adds(&self, node: NodeIndex) -> bool {
         self.additions[node]
     }
 
-    /// Returns the initialiser of a `static`. `place` tells it from others that have the same content.
+    /// Returns the initialiser of a `static`. `place` distinguishes it from other tables with the
+    /// same content.
     pub(super) fn to_tokens(
         &self,
         place: (&str, Span),

@@ -1,4 +1,5 @@
-//! The way from a shape to the end of a path, and the constant by which the compiler walks it.
+//! The steps from a shape to the end of a path, and the constant that makes the compiler check
+//! them.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
@@ -29,7 +30,7 @@ pub(super) struct Hop<'a> {
     pub(super) check: Check,
 }
 
-/// What becomes of a name that is missing.
+/// What happens if a name is missing.
 #[derive(Clone, PartialEq)]
 pub(super) enum Check {
     Nothing,

@@ -17,7 +17,7 @@ pub(crate) struct Body {
     pub(crate) binders: Vec<Binder>,
     /// The names in the items that it declares or imports, with `*` if it imports a glob.
     pub(crate) items: BTreeSet<String>,
-    /// The jumps that may leave it from inside another macro.
+    /// The jumps inside other macros that may leave the body.
     pub(crate) hidden_jumps: Vec<Ident>,
     /// Whether a statement does not parse, and so may do anything.
     pub(crate) is_unreadable: bool,
@@ -41,7 +41,8 @@ impl Body {
     }
 }
 
-/// Something that was taken out of the Rust, and that the expansion puts back in another form.
+/// Something that the parser cut out of the Rust code, and that the expansion puts back in another
+/// form.
 pub(crate) enum Hole {
     Verb(Box<Verb>),
     /// A call of another macro that has holes in its arguments.
@@ -59,7 +60,8 @@ impl HoleId {
         Expr::Verbatim(Literal::usize_unsuffixed(self.0).into_token_stream())
     }
 
-    /// The hole that `expr` stands for. `syn` itself never leaves a bare number verbatim.
+    /// Returns the hole that `expr` stands for. A hole is a verbatim number, which `syn` itself
+    /// never produces.
     pub(crate) fn of(expr: &Expr) -> Option<Self> {
         match expr {
             Expr::Verbatim(tokens) => tokens.to_string().parse().ok().map(Self),
@@ -73,7 +75,7 @@ pub(crate) struct Verb {
     pub(crate) keyword: Ident,
     pub(crate) action: Action,
     pub(crate) block: Option<Block>,
-    /// Orders it among the other verbs as the source does.
+    /// Its position among the verbs, in source order.
     pub(crate) order: (usize, usize),
     /// The conditions of the `#[cfg]`s that it is under.
     pub(crate) conditions: Vec<TokenStream>,
@@ -167,7 +169,7 @@ pub(crate) enum Path {
 }
 
 impl Path {
-    /// Its first and its last token.
+    /// Returns the spans of its first and its last token.
     pub(crate) fn spans(&self) -> (Span, Span) {
         match self {
             Self::Names { names, start, .. } => {
@@ -192,8 +194,8 @@ pub(crate) enum Step {
     Use(BinderId),
     /// Exactly one of these runs.
     Either(Vec<Vec<Step>>),
-    /// Repeats until a `Break`. `is_written` is false for the arguments of a macro, which may run any
-    /// number of times for all that is known.
+    /// Repeats until a `Break`. `is_written` is false for the arguments of another macro, which may
+    /// run any number of times.
     Loop {
         label: Label,
         body: Vec<Step>,

@@ -1,7 +1,7 @@
 //! Repairs a verb's name or path that is not even an expression, such as `create(left hand)`.
 //!
-//! Left as it is, the whole call would reach the compiler, which would go on to miss a function
-//! called `create` and a variable for each word.
+//! Without the repair, the whole call would reach the compiler. That would report a missing
+//! function `create`, and a missing variable for each word.
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::Expr;
@@ -12,12 +12,12 @@ use crate::errors::Errors;
 
 const REPORTED: &str = "__tree_core_reported";
 
-/// Whether `ident` stands for a name that has been reported as wrong.
+/// Returns whether `ident` stands for a name that has been reported as wrong.
 pub(super) fn is_reported(ident: &Ident) -> bool {
     ident == REPORTED
 }
 
-/// The arguments of `verb`, with its name or its paths made to parse.
+/// Returns the arguments of `verb`, with its name or its paths changed so that they parse.
 pub(super) fn repair(verb: &Ident, args: &[TokenTree], errors: &mut Errors) -> Vec<TokenTree> {
     let count = match verb.to_string().as_str() {
         "mount" | "anonymous" => 0,
@@ -66,7 +66,8 @@ fn replacement(verb: &Ident, words: &[TokenTree], errors: &mut Errors) -> Vec<To
     vec![Ident::new(REPORTED, words[0].span()).into()]
 }
 
-/// Anything else may be half-typed Rust, which an editor has to see.
+/// Returns whether the tokens are only words. Anything else may be half-typed Rust, which an editor
+/// has to see.
 fn is_bare(token: &TokenTree) -> bool {
     match token {
         TokenTree::Ident(word) => word != "as",

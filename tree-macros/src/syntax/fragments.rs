@@ -2,8 +2,8 @@
 //!
 //! A fragment such as `$e:expr` arrives in an invisible group. The compiler ignores that group once
 //! it has been through a procedural macro, and would read `$e * 2` as `1 + 2 * 2`. So a fragment
-//! gets real parentheses wherever a token beside it could take a part of it. Elsewhere it gets none,
-//! since a name, a path or a statement may not have any.
+//! gets real parentheses wherever a neighbouring token could bind to a part of it. Elsewhere it
+//! gets none, because parentheses are not allowed around a name, a path or a statement.
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -48,7 +48,7 @@ struct Neighbours<'a> {
 }
 
 impl Neighbours<'_> {
-    /// The kind of a fragment is not passed on, so this tries each kind that has operators.
+    /// A macro is not told the kind of a fragment, so this tries each kind that has operators.
     fn would_split(&self, fragment: TokenStream) -> bool {
         let is_split = if let Ok(expr) = syn::parse2::<Expr>(fragment.clone()) {
             self.split_expr(&expr, has_braces(fragment.clone()))
@@ -100,7 +100,8 @@ impl Neighbours<'_> {
         matches!(ty, Type::ImplTrait(_) | Type::TraitObject(_)) && self.is_reference()
     }
 
-    /// Whether the fragment is a whole argument, element, statement or side of a `match` arm.
+    /// Returns whether the fragment is a whole argument, element, statement or side of a `match`
+    /// arm.
     fn are_separators(&self) -> bool {
         let separates = |token| is_punct(token, ',') || is_punct(token, ';');
         let is_arrow = |pair: &[TokenTree]| is_joint(&pair[0], '=') && is_punct(&pair[1], '>');
@@ -110,7 +111,7 @@ impl Neighbours<'_> {
                 || self.after.first_chunk::<2>().is_some_and(|pair| is_arrow(pair)))
     }
 
-    /// Whether the fragment follows `&`, `&'a`, `&mut` or `*const`.
+    /// Returns whether the fragment follows `&`, `&'a`, `&mut` or `*const`.
     fn is_reference(&self) -> bool {
         match self.before {
             [.., quote, _] if is_punct(quote, '\'') => true,

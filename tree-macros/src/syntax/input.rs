@@ -132,7 +132,7 @@ pub(crate) struct PrefabFn {
 }
 
 impl PrefabFn {
-    /// `None` if the item is not a function.
+    /// Returns `None` if the item is not a function.
     pub(crate) fn parse(
         options: TokenStream,
         item: TokenStream,
@@ -177,7 +177,7 @@ pub(crate) fn crate_option(options: TokenStream, errors: &mut Errors) -> Krate {
     krate
 }
 
-/// Gives the `T` of a signature that returns `impl Prefab<T>`.
+/// Returns the `T` of a signature that returns `impl Prefab<T>`.
 fn check_signature(sig: &Signature, errors: &mut Errors) -> Option<Type> {
     if let Some(span) =
         sig.asyncness.map(|token| token.span).or(sig.constness.map(|token| token.span))

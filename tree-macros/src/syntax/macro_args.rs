@@ -23,7 +23,7 @@ pub(crate) enum Argument {
 }
 
 impl MacroArgs {
-    /// `tokens` stands for those of `call`.
+    /// Parses `tokens` in place of the arguments that `call` has.
     pub(super) fn parse(call: &Macro, tokens: TokenStream) -> Option<Self> {
         let name = call.path.segments.last()?.ident.to_string();
         let argument =

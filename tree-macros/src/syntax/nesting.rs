@@ -1,7 +1,8 @@
 //! Keeps deeply nested input from overflowing the compiler's stack.
 //!
 //! An unoptimised `syn` takes about 40 KB of stack for each nested verb. So deep blocks are hidden
-//! from it, and parsed when the walk gets to them. What is too deep even so is refused.
+//! from it, and are parsed when the walk gets to them. Input that is too deep even for that is
+//! refused.
 
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::quote;

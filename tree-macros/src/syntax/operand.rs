@@ -14,7 +14,7 @@ use super::spelling::spell;
 use crate::errors::{Errors, excerpt};
 
 impl Name {
-    /// The name's text, unless it is known only at run time.
+    /// Returns the name's text, unless it is known only at run time.
     pub(crate) fn text(&self) -> Option<String> {
         match &self.kind {
             NameKind::Ident(ident) if is_placeholder(ident) => None,
@@ -60,7 +60,7 @@ impl Name {
         Self::new(NameKind::Computed(Operand::new(expr)), brackets)
     }
 
-    /// `[expr]` with nothing before it, which Rust reads as an array.
+    /// Reads `[expr]` with nothing before it, which Rust parses as an array.
     fn from_array(mut array: syn::ExprArray, errors: &mut Errors) -> Self {
         let span = array.bracket_token.span.join();
         if array.elems.len() != 1 {
@@ -80,7 +80,7 @@ impl Operand {
     }
 }
 
-/// The text of a string or an integer literal.
+/// Returns the text of a string or an integer literal.
 fn literal(expr: &Expr) -> Option<(String, Span)> {
     match expr {
         Expr::Group(group) => literal(&group.expr),
@@ -108,7 +108,7 @@ fn ident(expr: &Expr) -> Option<&Ident> {
     }
 }
 
-/// The name that `create` is given. `None` for `_`.
+/// Returns the name that `create` is given, or `None` for `_`.
 pub(super) fn name(expr: Expr, errors: &mut Errors) -> Option<Name> {
     let expr = ungroup(expr);
     if let Some((text, span)) = literal(&expr) {

@@ -31,7 +31,7 @@ pub(super) fn complete_ends(tokens: TokenStream) -> TokenStream {
     completed
 }
 
-/// An expression of any type, in place of one that has been reported as wrong.
+/// Returns an expression of any type, to replace one that has been reported as wrong.
 pub(super) fn unknown() -> Expr {
     Expr::Verbatim(TokenStream::new())
 }

@@ -33,7 +33,7 @@ pub(super) fn shallow(code: TokenStream) -> TokenStream {
     nesting::postpone(code.clone(), 0, holds_statements).unwrap_or(code)
 }
 
-/// Also says whether the expansion needs [`unrepair`].
+/// Also returns whether the expansion needs [`unrepair`].
 pub(super) fn parse_block(code: &TokenStream, errors: &mut Errors) -> (Vec<Stmt>, bool) {
     let shallow = nesting::postpone(code.clone(), 0, holds_statements);
     let code = shallow.as_ref().unwrap_or(code);
@@ -62,7 +62,8 @@ fn repair_block(code: TokenStream, errors: &mut Errors) -> TokenStream {
         while !parses(rest) {
             let Some((stmt, after)) = split_statement(rest, errors) else {
                 let (head, after) = rest.split_at(next_statement(rest));
-                // Without the `;`, the expansion of the next statement might pass for the missing part.
+                // Without the `;`, the compiler might take the expansion of the next statement for
+                // the missing part.
                 let end = after.first().map(|next| quote::quote_spanned!(next.span()=> ;));
                 repaired.extend(unreadable(&quote!(#(#head)* #end)));
                 rest = after;
@@ -102,8 +103,8 @@ fn split_statement<'a>(
     })
 }
 
-/// Where the unreadable statement at the start of `tokens` seems to end: at a word that follows a
-/// block, or at a verb that follows an operand.
+/// Returns where the unreadable statement at the start of `tokens` probably ends: at a word that
+/// follows a block, or at a verb that follows an operand.
 fn next_statement(tokens: &[TokenTree]) -> usize {
     let starts = |&at: &usize| match &tokens[at - 1] {
         TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => {
@@ -120,7 +121,7 @@ fn may_start_statement(token: &TokenTree) -> bool {
     matches!(token, TokenTree::Ident(word) if word != "as" && word != "else" && word != "in")
 }
 
-/// The verb whose call starts at `tokens[at]`, if one does.
+/// Returns the verb whose call starts at `tokens[at]`, if one does.
 fn verb_at(tokens: &[TokenTree], at: usize) -> Option<&Ident> {
     let [TokenTree::Ident(word), TokenTree::Group(args), ..] = &tokens[at..] else { return None };
     let is_other_function = tokens[..at].last().is_some_and(|before| {
@@ -186,7 +187,8 @@ fn unrepair_within(delimiter: Delimiter, expansion: TokenStream) -> TokenStream 
     while let Some((at, token)) = rest.next() {
         match token {
             TokenTree::Ident(word) if is_placeholder(word) => {
-                // The compiler blames the next token, and a closing brace would stand for its whole block.
+                // The compiler reports the error at the next token. If that were a closing brace,
+                // it would underline the whole block.
                 if delimiter == Delimiter::Brace && at + 1 == tokens.len() {
                     plain.extend(quote::quote_spanned!(word.span()=> ;));
                 }

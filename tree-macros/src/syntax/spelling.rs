@@ -6,7 +6,7 @@ use quote::ToTokens;
 use super::ast::{Name, NameKind};
 use crate::errors::excerpt;
 
-/// A path as it is written in scene code.
+/// Returns a path as it is written in scene code.
 pub(crate) fn spell<'a>(root: bool, names: impl IntoIterator<Item = &'a Name>) -> String {
     let mut text = String::from(if root { "root" } else { "" });
     for name in names {
@@ -31,7 +31,7 @@ pub(crate) fn push_name(path: &mut String, name: &str) {
     }
 }
 
-/// The identifier that spells `name` after a dot, if there is one.
+/// Returns the identifier that spells `name` after a dot, if there is one.
 pub(crate) fn field_ident(name: &str, span: Span) -> Option<Ident> {
     // Only words go to the lexer, which reports some other text as an error of its own.
     let is_word = name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')

@@ -7,9 +7,8 @@ use quote::ToTokens;
 
 /// Returns `stream` with each token replaced by what `replace` gives for it, innermost first.
 ///
-/// `replace` gets the tokens of one group and an index into them. The arguments of other macros
-/// are left alone: they are that macro's to read, and a group that has been taken apart no longer
-/// matches a `$t:tt`.
+/// `replace` gets the tokens of one group and an index into them. The arguments of other macros are
+/// left alone, because a group that has been taken apart no longer matches a `$t:tt`.
 pub(super) fn rewrite(
     stream: TokenStream,
     replace: &impl Fn(&[TokenTree], usize) -> Option<TokenStream>,
@@ -32,7 +31,8 @@ pub(super) fn rewrite(
     rewritten
 }
 
-/// Whether `tokens[at]` holds a macro's arguments, the rules of a `macro_rules!`, or an attribute.
+/// Returns whether `tokens[at]` holds a macro's arguments, the rules of a `macro_rules!`, or an
+/// attribute.
 pub(super) fn is_macro_input(tokens: &[TokenTree], at: usize) -> bool {
     match &tokens[..at] {
         _ if is_group(&tokens[at], Delimiter::None) => false,
@@ -67,12 +67,12 @@ pub(super) fn is_punct(token: &TokenTree, character: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == character)
 }
 
-/// Whether `token` is `character`, with more punctuation directly after it.
+/// Returns whether `token` is `character`, with more punctuation directly after it.
 pub(super) fn is_joint(token: &TokenTree, character: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == character && punct.spacing() == Spacing::Joint)
 }
 
-/// Whether `tokens[at]` is a `.` by itself, and not a part of `..`.
+/// Returns whether `tokens[at]` is a `.` by itself, and not a part of `..`.
 pub(super) fn is_dot(tokens: &[TokenTree], at: usize) -> bool {
     let starts_range = |at: usize| {
         is_joint(&tokens[at], '.') && tokens.get(at + 1).is_some_and(|next| is_punct(next, '.'))

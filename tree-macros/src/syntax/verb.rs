@@ -12,7 +12,7 @@ use super::placeholders::unknown;
 use super::spelling::spell;
 use crate::errors::{Errors, excerpt};
 
-/// The verb that `call` calls, if it is one.
+/// Returns the verb that `call` calls, if it is one.
 pub(super) fn keyword(call: &ExprCall) -> Option<Ident> {
     let Expr::Path(function) = visible(&call.func) else { return None };
     let ident = function.path.get_ident().filter(|_| function.qself.is_none())?;
@@ -130,7 +130,8 @@ impl Arguments<'_> {
         if value.is_none()
             && name.as_ref().is_some_and(|name| matches!(name.kind, NameKind::Invalid))
         {
-            // What was taken for a name may have been the value, so no default is asked for.
+            // The argument that was read as a name may have been meant as the value, so no
+            // `Default` is required.
             value = Some(unknown());
         }
         let block = if self.rest.is_empty() { None } else { self.block() };
@@ -192,7 +193,7 @@ impl Arguments<'_> {
             Some(other) => {
                 let help = "write `|node|`, and take it apart with `let` inside the block";
                 self.errors.on(other, "expected a name for the node's value").help(help);
-                // The code would miss the pattern's variables, and each use would be one more error.
+                // Without the pattern's variables, each use of one would be another error.
                 return RawBlock { binder: None, id: None, body: syn::parse_quote!({}) };
             }
             None => {

@@ -9,9 +9,9 @@ use crate::error::{Error, Result};
 
 /// A function that scripts can call as a method of `S`.
 ///
-/// It takes `&S` or `&mut S`, then up to six arguments that are [`LuaNode`]s. It returns nothing, a
-/// `LuaNode`, a `Vec<Path>`, or a `Result` of one of those, whose error is raised in the script. `Signature` only tells
-/// these cases apart. The trait is sealed.
+/// It takes `&S` or `&mut S`, and then up to six arguments that are [`LuaNode`]s. It returns
+/// nothing, a `LuaNode`, a `Vec<Path>`, or a `Result` of one of those. An error is raised in the
+/// script. `Signature` is inferred. The trait is sealed.
 #[diagnostic::on_unimplemented(
     message = "this cannot be a method of `{S}` in Lua",
     note = "a method takes `&self` or `&mut self`, and up to six owned arguments: `String`, not `&str`",

@@ -1,7 +1,7 @@
 //! How a Rust type looks from Lua.
 //!
-//! Each type describes itself once, into a [`Schema`] that has forgotten the types. By that
-//! schema, [`transfer`] moves values in and [`export`] moves them out.
+//! Each type describes itself once, into a type-erased [`Schema`]. [`transfer`] uses the schema to
+//! copy values from Lua to Rust, and [`export`] to copy them back.
 
 mod builtin;
 mod equality;
@@ -62,12 +62,12 @@ pub struct Description<'a, S> {
 }
 
 impl<S: 'static> Description<'_, S> {
-    /// Adds a field, which `at` finds in a value.
+    /// Adds a field. `at` returns that field of a value.
     pub fn field<F: LuaNode>(&mut self, name: &str, at: fn(&mut S) -> &mut F) -> &mut Self {
         self.add_field(name, None, move |value| Some(at(value)))
     }
 
-    /// Makes a write to the field that was added last, or to any part of it, an error.
+    /// Makes the field that was added last read-only, with all of its parts.
     pub fn read_only(&mut self) -> &mut Self {
         if let Some(field) = self.ty.fields.last_mut() {
             field.is_read_only = true;
@@ -94,7 +94,7 @@ impl<S: 'static> Description<'_, S> {
         self
     }
 
-    /// Adds a variant of an enum: `is` recognises it, and `make` gives a fresh one.
+    /// Adds a variant of an enum. `is` tests for it, and `make` returns a new value of it.
     pub fn variant(&mut self, name: &str, is: fn(&S) -> bool, make: fn() -> S) -> &mut Self {
         self.schema.key(KIND);
         self.ty.variants.push(Variant {
@@ -105,7 +105,7 @@ impl<S: 'static> Description<'_, S> {
         self
     }
 
-    /// Adds a field of the variant that was added last. `at` gives `None` for any other variant.
+    /// Adds a field to the variant that was added last. `at` returns `None` for any other variant.
     pub fn variant_field<F: LuaNode>(
         &mut self,
         name: &str,
@@ -114,20 +114,21 @@ impl<S: 'static> Description<'_, S> {
         self.add_field(name, self.ty.variants.len().checked_sub(1), at)
     }
 
-    /// Says what a script's table is filled into where there is no value yet: in an `Option` that
-    /// is `None`, or as a method's argument. The derive passes `Default::default` if there is one.
+    /// Sets the value that a script's table is written over where there is none yet: in an `Option`
+    /// that is `None`, or in a method's argument. The derive passes `Default::default` if the type
+    /// has it.
     pub fn starts_as(&mut self, make: fn() -> S) -> &mut Self {
         self.ty.blank = Some(Box::new(move || Box::new(make())));
         self
     }
 
-    /// Makes the type stand for the one field that it wraps.
+    /// Makes scripts see the one field that this type wraps, in place of the type itself.
     pub fn wraps<F: LuaNode>(&mut self, at: fn(&mut S) -> &mut F, wrap: fn(F) -> S) -> &mut Self {
         self.wrapper(move |value| Some(at(value)), wrap, false)
     }
 
-    /// Makes the type one plain Lua value, such as a handle that scripts know by its file name.
-    /// `lua_type` is its type as editors write it, such as `string`.
+    /// Makes scripts see the type as one plain Lua value, such as a file name for a texture handle.
+    /// `lua_type` is the type for editors, such as `string`.
     pub fn converts(
         &mut self,
         lua_type: &str,

@@ -49,7 +49,7 @@ pub struct Type {
     pub(crate) fields: Vec<Field>,
     pub(crate) methods: Vec<Erased>,
     pub(crate) variants: Vec<Variant>,
-    /// Why a list with fewer items than it has fields is refused, if one is.
+    /// If a list must have an item for every field, the error for one that is shorter.
     pub(super) whole_list: Option<&'static str>,
     /// The name of the constructor in Lua, such as `vec3`, if the fields are the numbers of a vector.
     pub(crate) vector_kind: Option<&'static str>,
@@ -107,7 +107,7 @@ pub(crate) fn unbox<S: 'static>(value: Box<dyn Any>) -> S {
 }
 
 impl Schema {
-    /// The schema of the types that `add` adds, or what is wrong with their descriptions.
+    /// Returns the schema of the types that `add` adds, or what is wrong with their descriptions.
     pub(crate) fn of<R>(add: impl FnOnce(&mut Self) -> R) -> Result<(Self, R), String> {
         let mut schema = Self::default();
         let top = add(&mut schema);
@@ -208,7 +208,7 @@ impl Schema {
         (is_list && count == ty.fields.len() && ty.variants.is_empty()).then_some(count)
     }
 
-    /// Why `ty` has no member `name` while it is `variant`.
+    /// Returns the message for a member `name` that `ty` lacks while it is `variant`.
     pub(crate) fn no_such(&self, ty: &Type, variant: Option<usize>, name: &str) -> String {
         let fields = ty.fields_of(variant).map(|field| field.key);
         let keys = fields.chain(ty.methods.iter().map(|method| method.key));
@@ -259,7 +259,7 @@ impl Type {
         self.variants.iter().position(|variant| (variant.is)(value))
     }
 
-    /// Whether it is an enum that Lua sees as text.
+    /// Returns whether it is an enum that Lua sees as text.
     pub(crate) fn is_plain_enum(&self) -> bool {
         !self.variants.is_empty() && self.fields.is_empty() && self.methods.is_empty()
     }

@@ -43,7 +43,7 @@ impl Why {
 
 /// What the first step needs from the run that it is part of.
 pub(crate) trait Source {
-    /// A plain copy of the writable fields behind a `self` or a part of one.
+    /// Returns a plain copy of the writable fields behind a `self` or a part of one.
     fn copy_of(&self, handle: LightUserData, lua: &Lua) -> Result<Value, Why>;
     /// Counts bytes of text that are copied out of Lua's heap.
     fn charge(&self, len: usize, lua: &Lua) -> Result<(), Why>;
@@ -83,7 +83,7 @@ pub(crate) enum Write {
     Parts { variant: Option<usize>, fields: Vec<(usize, Write)> },
 }
 
-/// A value as a message shows it.
+/// Returns the text by which a message shows a value.
 pub(crate) fn describe_value(value: &Value) -> String {
     match value {
         Value::Nil => "nil".to_owned(),
@@ -222,7 +222,8 @@ impl Schema {
         }
     }
 
-    /// The arguments that a script has given to `callee`, as Rust values of the types `parameters`.
+    /// Converts the arguments that a script has passed to `callee` into Rust values of the types
+    /// `parameters`.
     pub(crate) fn arguments(
         &self,
         callee: &dyn Display,
@@ -258,7 +259,8 @@ impl Schema {
         Ok(())
     }
 
-    /// Makes each value that will replace a whole part of `slot`, which is all that can still fail.
+    /// Builds each value that will replace a whole part of `slot`. This is the last step that can
+    /// fail.
     fn settle(&self, index: TypeIndex, slot: &mut dyn Any, write: Write) -> Result<Write, Why> {
         let ty = &self[index];
         match (write, &ty.form) {
@@ -322,7 +324,7 @@ impl Schema {
         }
     }
 
-    /// Why a value of `ty` has no member under this Lua key.
+    /// Returns the message for a Lua key that a value of `ty` lacks.
     pub(crate) fn no_such_key(&self, ty: &Type, slot: &mut dyn Any, key: &Value) -> String {
         self.no_such(ty, ty.variant_of(slot), &key_name(key))
     }
@@ -343,7 +345,8 @@ fn each_entry(
     failure.map_or_else(|| Ok(walked?), Err)
 }
 
-/// Reads `table[key]`. A strict table says that it lacks a key by raising an error, so that is `nil`.
+/// Reads `table[key]`. A strict table raises an error for a key that it lacks, so an error counts
+/// as `nil`.
 fn lookup(table: &Table, key: impl IntoLua) -> Result<Value, Why> {
     match table.get(key) {
         Err(error) if explain(&error, "").kind() != ErrorKind::Limit => Ok(Value::Nil),

@@ -14,7 +14,7 @@ use crate::lua::source;
 use crate::lua::thrown::Catcher;
 use crate::lua::watchdog::lock;
 
-/// Each takes some of the thread's stack.
+/// How many modules may load inside one another. Each takes some of the thread's stack.
 const MAX_NESTING: usize = 32;
 
 struct Origin {
@@ -118,7 +118,7 @@ impl Modules {
         self.forget(|_| true);
     }
 
-    /// Has each module run again at its next `require`, if its file has changed.
+    /// Makes each module whose file has changed run again at its next `require`.
     pub(crate) fn forget_changed(&self) {
         self.forget(|origin| source::read(&origin.file).is_ok_and(|text| text != origin.text));
     }
