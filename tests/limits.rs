@@ -1,4 +1,8 @@
-//! Each limit of the manual at its real value: what reaches it passes, and one step more is refused.
+//! The limits on names, mounts, scripts and glTF files at their real values. What reaches a limit
+//! passes, and one step more is refused.
+//!
+//! The limits on nodes and generations are too large for that, so unit tests use smaller ones. Those
+//! on time, on the stack and on buffers are tested in `lua/` and `gltf/`.
 //!
 //! They run one at a time under a cap on memory. They are slow unoptimised, so they are ignored and
 //! `.ci/run` runs them with `--release`.

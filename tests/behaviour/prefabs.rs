@@ -4,7 +4,7 @@ use tree_core::{Builder, ErrorKind, Prefab, Result, Tree, path, prefab, scene};
 use tree_tests::{kind, layout, message, values};
 
 #[test]
-fn the_listing_of_the_design_runs() -> Result<()> {
+fn a_village_of_prefabs_is_built_and_edited() -> Result<()> {
     type Color = u32;
     const RED: Color = 1;
     const BLUE: Color = 2;

@@ -24,8 +24,8 @@ fn samples() -> [Tree<Node>; 3] {
     ]
 }
 
-fn id(slot: u64, stamp: u64) -> NodeId {
-    NodeId::from_bits(stamp << 32 | slot)
+fn id(index: u64, generation: u64) -> NodeId {
+    NodeId::from_bits(generation << 32 | index)
 }
 
 /// Never change the samples or this test: users have files like them.
@@ -93,11 +93,11 @@ fn a_broken_file_is_refused_with_the_cause_and_the_node() {
         ("/nodes/4/parent", json!("#2v9"), "has the parent #2v9"),
         ("/nodes/4/parent", json!("#6v4294967295"), "has the parent #6v4294967295"),
         ("/nodes/1/parent", json!("#4v0"), "node #2v0 `hero` has the parent #4v0"),
-        ("/nodes/4/id", json!("#2v1"), "#2v1 is in slot 2, which is listed twice"),
-        ("/nodes/4/id", json!("#4000000000v0"), "but only 7 slots are listed"),
+        ("/nodes/4/id", json!("#2v1"), "#2v1 has the index 2, which is listed twice"),
+        ("/nodes/4/id", json!("#4000000000v0"), "but only 7 indices are listed"),
         ("/nodes/4/id", json!("1"), "expected the id of a node, such as"),
-        ("/vacant", json!([]), "is in slot 6, but only 6 slots are listed"),
-        ("/retired", json!([u32::MAX]), "but only 7 slots are listed"),
+        ("/vacant", json!([]), "is in index 6, but only 6 indices are listed"),
+        ("/retired", json!([u32::MAX]), "but only 7 indices are listed"),
         ("/nodes/1/value/home", json!("a..b"), "`a..b` is not a path"),
     ];
     for (pointer, value, expected) in cases {

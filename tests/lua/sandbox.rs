@@ -97,9 +97,21 @@ fn many_runs_cannot_hoard_without_end() {
 fn blocks_without_a_limit_still_overflow_no_stack() {
     let mut lua = runtime::<Node>();
     *lua.limits_mut() = Limits::NONE;
-    assert_eq!(
-        failure_in(&mut lua, "local function f() create(f) end f()").kind(),
-        ErrorKind::Limit
+    let error = failure_in(&mut lua, "local function f() create(f) end f()");
+    assert_eq!(error.kind(), ErrorKind::Limit);
+
+    // With 100 KB for each level, our guard comes long before Lua's own limit of 200 calls.
+    let heavy = lua.lua().create_function(|_, next: tree_core::lua::mlua::Function| {
+        #[expect(clippy::large_stack_arrays, reason = "it is meant to fill the stack")]
+        let ballast = [0_u8; 100_000];
+        std::hint::black_box(&ballast);
+        next.call::<()>(())
+    });
+    lua.lua().globals().set("heavy", heavy.unwrap()).unwrap();
+    let error = failure_in(&mut lua, "local function f() create(function() heavy(f) end) end f()");
+    assert!(
+        error.kind() == ErrorKind::Limit && error.to_string().contains("the thread's stack"),
+        "{error}"
     );
 }
 

@@ -8,7 +8,7 @@ use tree_core::{Builder, Error, ErrorKind, NodeId, Path, Result, Tree};
 use tree_tests::Mirror;
 
 use crate::naive::{Kind, Model, Outcome, Route};
-use crate::value::{ALIVE, FUSE, Injected, Value, inject};
+use crate::value::{ALIVE, Injected, PANIC_AFTER, Value, inject};
 
 const NAMES: [&str; 6] = ["a", "b", "c", "d", "7", "a name too long to be inline"];
 
@@ -114,13 +114,13 @@ impl Driver {
                 if succeeded { Ok(()) } else { Err(Error::other("injected")) }
             })
         });
-        FUSE.set(None);
+        PANIC_AFTER.set(None);
         self.end_transaction(succeeded, before);
     }
 
     /// Decides whether a transaction succeeds.
     pub(crate) fn ending(&mut self) -> bool {
-        FUSE.set((self.rng.u8(..8) == 0).then(|| self.rng.usize(..3)));
+        PANIC_AFTER.set((self.rng.u8(..8) == 0).then(|| self.rng.usize(..3)));
         match self.rng.u8(..10) {
             0 => inject(),
             1 | 2 => false,
@@ -180,8 +180,14 @@ impl Driver {
                 b.anonymous(|b| self.nested(b)).unwrap();
             }
             14 | 15 => self.transaction(|body| b.mount(body)),
-            16 => _ = agree(as_path!(route => b.clear(route)), self.model.clear(&route)),
-            17 | 18 => _ = agree(as_path!(route => b.delete(route)), self.model.delete(&route)),
+            16 => {
+                let expected = self.model.clear(&route);
+                self.remove(expected, || as_path!(route => b.clear(route)));
+            }
+            17 | 18 => {
+                let expected = self.model.delete(&route);
+                self.remove(expected, || as_path!(route => b.delete(route)));
+            }
             19..22 => {
                 let parent = self.route();
                 let expected = self.model.move_to(&route, &parent);
@@ -200,6 +206,14 @@ impl Driver {
             }
             _ => {}
         }
+    }
+
+    /// Runs a `clear` or a `delete`, which must have its whole effect even if a `drop` panics in it.
+    fn remove(&mut self, expected: Outcome, verb: impl FnOnce() -> Result<()>) {
+        PANIC_AFTER.set((self.rng.u8(..4) == 0).then(|| self.rng.usize(..3)));
+        let result = survive(verb);
+        PANIC_AFTER.set(None);
+        agree(result.unwrap_or(Ok(())), expected);
     }
 
     fn create(&mut self, b: &mut Builder<Value>) {

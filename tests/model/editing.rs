@@ -5,7 +5,7 @@ use tree_core::{Error, ErrorKind, NodeId, Tree};
 
 use crate::driver::{Driver, agree, survive};
 use crate::naive::{Anchor, Kind, Model, Outcome, refuse};
-use crate::value::{FUSE, Value};
+use crate::value::{PANIC_AFTER, Value};
 
 impl Model {
     fn movable(&self, id: NodeId) -> Outcome {
@@ -104,7 +104,7 @@ impl Driver {
                 if succeeded { Ok(()) } else { Err(Error::other("injected")) }
             })
         });
-        FUSE.set(None);
+        PANIC_AFTER.set(None);
         self.end_transaction(succeeded, before);
     }
 

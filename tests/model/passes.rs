@@ -6,7 +6,7 @@ use tree_core::Tree;
 use tree_core::engine::{Flow, Visit};
 
 use crate::driver::{Driver, agree, survive};
-use crate::value::{FUSE, Value, inject};
+use crate::value::{PANIC_AFTER, Value, inject};
 
 impl Driver {
     pub(crate) fn pass(&mut self, tree: &mut Tree<Value>) {
@@ -90,10 +90,10 @@ impl Driver {
     }
 
     fn copy(&mut self, tree: &mut Tree<Value>) {
-        FUSE.set(self.rng.bool().then(|| self.rng.usize(..8)));
+        PANIC_AFTER.set(self.rng.bool().then(|| self.rng.usize(..8)));
         let top = self.id();
         if let Some(copy) = survive(|| tree.copy_subtree(top)) {
-            FUSE.set(None);
+            PANIC_AFTER.set(None);
             if let Some(copy) = agree(copy, self.model.live(top)) {
                 assert_eq!(copy.len(), self.model.subtree(top).len());
                 for (new, old) in copy.descendants(copy.root()).zip(tree.descendants(top)) {
@@ -105,9 +105,9 @@ impl Driver {
                 }
             }
         }
-        FUSE.set(self.rng.bool().then(|| self.rng.usize(..8)));
+        PANIC_AFTER.set(self.rng.bool().then(|| self.rng.usize(..8)));
         let clone = survive(|| tree.clone());
-        FUSE.set(None);
+        PANIC_AFTER.set(None);
         *tree = clone.unwrap_or_else(|| tree.clone());
         self.mirror = None;
     }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 thread_local! {
     pub(crate) static ALIVE: Cell<usize> = const { Cell::new(0) };
     /// How many more clones or drops succeed before one panics.
-    pub(crate) static FUSE: Cell<Option<usize>> = const { Cell::new(None) };
+    pub(crate) static PANIC_AFTER: Cell<Option<usize>> = const { Cell::new(None) };
 }
 
 /// The payload of a panic that the test caused.
@@ -36,17 +36,17 @@ impl From<(u32, u32)> for Value {
     }
 }
 
-fn burn_fuse() {
-    let fuse = FUSE.get();
-    FUSE.set(fuse.and_then(|left| left.checked_sub(1)));
-    if fuse == Some(0) && !std::thread::panicking() {
+fn count_down() {
+    let countdown = PANIC_AFTER.get();
+    PANIC_AFTER.set(countdown.and_then(|left| left.checked_sub(1)));
+    if countdown == Some(0) && !std::thread::panicking() {
         inject();
     }
 }
 
 impl Clone for Value {
     fn clone(&self) -> Self {
-        burn_fuse();
+        count_down();
         Self::new(self.number)
     }
 }
@@ -54,6 +54,6 @@ impl Clone for Value {
 impl Drop for Value {
     fn drop(&mut self) {
         ALIVE.set(ALIVE.get() - 1);
-        burn_fuse();
+        count_down();
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::builder::{Builder, Prefab};
 use crate::error::Result;
-use crate::id::Slot;
+use crate::id::SlabKey;
 use crate::path::AsPath;
 use crate::storage::{Preorder, Store};
 use crate::tree::Tree;
@@ -38,24 +38,28 @@ impl<T: Clone> Tree<T> {
 impl<T: Clone> Prefab<T> for &Tree<T> {
     #[track_caller]
     fn mount_into(self, builder: &mut Builder<T>) -> Result<()> {
-        copy_children(self.store(), Slot::ROOT, builder)
+        copy_children(self.store(), SlabKey::ROOT, builder)
     }
 }
 
 /// Clones all nodes below `top` in `source` into the builder's current node.
 #[track_caller]
-fn copy_children<T: Clone>(source: &Store<T>, top: Slot, builder: &mut Builder<T>) -> Result<()> {
+fn copy_children<T: Clone>(
+    source: &Store<T>,
+    top: SlabKey,
+    builder: &mut Builder<T>,
+) -> Result<()> {
     let base = builder.depth();
     let mut builder = builder.guard();
     // For each open block, the node in `source` that it is a copy of.
     let mut open = Vec::new();
     let mut walk = Preorder::below(source, top);
-    while let Some(slot) = walk.next(source) {
-        while open.pop_if(|open| source.parent(slot) != Some(*open)).is_some() {}
+    while let Some(key) = walk.next(source) {
+        while open.pop_if(|open| source.parent(key) != Some(*open)).is_some() {}
         builder.close_to(base + open.len());
-        let copy = builder.insert(source.name(slot).cloned(), source.value(slot).clone())?;
+        let copy = builder.insert(source.name(key).cloned(), source.value(key).clone())?;
         builder.open_new(copy);
-        open.push(slot);
+        open.push(key);
     }
     Ok(())
 }

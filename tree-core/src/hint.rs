@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use tree_shared::{Nearest, for_each_typo};
 
 use crate::message;
-use crate::name::Key;
+use crate::name::NameKey;
 use crate::path::Path;
 use crate::storage::{Scope, Store};
 
@@ -41,7 +41,7 @@ impl<'a, T> Miss<'a, T> {
     }
 
     fn find(&self, scope: Scope, name: &str) -> Option<&'a str> {
-        Some(self.store.name(self.store.find(scope, Key::new(name)?)?)?.as_str())
+        Some(self.store.name(self.store.find(scope, NameKey::new(name)?)?)?.as_str())
     }
 
     fn nearest<'b>(&self, scope: Scope, wanted: &'b str) -> Nearest<'b>
@@ -95,7 +95,11 @@ impl<'a, T> Miss<'a, T> {
             for name in self.store.members(scope).take(left) {
                 left -= 1;
                 let Some(name) = name else { continue };
-                let inner = Scope::of(self.store.find(scope, name.key())?);
+                let node = self.store.find(scope, name.key())?;
+                if self.store.children(node).next().is_none() {
+                    continue;
+                }
+                let inner = Scope::of(node);
                 let way = [&way[..], &[name.as_str()]].concat();
                 if self.find(inner, wanted).is_some() {
                     return Some(spell(self.start(top), way.into_iter().chain([wanted])));

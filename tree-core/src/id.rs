@@ -7,9 +7,9 @@ use std::num::NonZeroU32;
 ///
 /// It holds the index plus one, so that an absent link costs no space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Slot(NonZeroU32);
+pub(crate) struct SlabKey(NonZeroU32);
 
-impl Slot {
+impl SlabKey {
     pub(crate) const ROOT: Self = Self(NonZeroU32::MIN);
 
     /// How many entries a tree may have. The numbers above this stand for special scopes. Unit
@@ -34,17 +34,17 @@ impl Slot {
     }
 }
 
-impl From<u32> for Slot {
+impl From<u32> for SlabKey {
     #[inline]
     fn from(number: u32) -> Self {
         Self(NonZeroU32::MIN.saturating_add(number))
     }
 }
 
-impl From<Slot> for u32 {
+impl From<SlabKey> for u32 {
     #[inline]
-    fn from(slot: Slot) -> Self {
-        slot.number()
+    fn from(key: SlabKey) -> Self {
+        key.number()
     }
 }
 
@@ -68,7 +68,7 @@ impl From<Slot> for u32 {
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId {
-    pub(crate) slot: Slot,
+    pub(crate) key: SlabKey,
     /// How many nodes had this key before this one.
     pub(crate) generation: u32,
 }
@@ -78,20 +78,31 @@ impl NodeId {
     pub(crate) const NOWHERE: Self = Self::from_bits(u64::MAX);
 
     /// Returns the id as a number, to keep in a physics body or a save file.
+    ///
+    /// ```
+    /// let id = tree_core::Tree::<()>::new().root();
+    /// let user_data: u64 = id.to_bits();
+    /// assert_eq!(tree_core::NodeId::from_bits(user_data), id);
+    /// ```
     #[must_use]
     pub const fn to_bits(self) -> u64 {
-        (self.generation as u64) << 32 | self.slot.number() as u64
+        (self.generation as u64) << 32 | self.key.number() as u64
     }
 
     /// Returns the id that [`to_bits`](Self::to_bits) turned into `bits`.
     ///
     /// Any number is safe to pass, because a tree checks each id. A number that did not come from
     /// `to_bits` may be changed by a round trip.
+    ///
+    /// ```
+    /// let id = tree_core::Tree::<()>::new().root();
+    /// assert_eq!(tree_core::NodeId::from_bits(id.to_bits()), id);
+    /// ```
     #[must_use]
     #[expect(clippy::cast_possible_truncation, reason = "splits the two halves")]
     pub const fn from_bits(bits: u64) -> Self {
         Self {
-            slot: Slot(NonZeroU32::MIN.saturating_add(bits as u32)),
+            key: SlabKey(NonZeroU32::MIN.saturating_add(bits as u32)),
             generation: (bits >> 32) as u32,
         }
     }
@@ -100,7 +111,7 @@ impl NodeId {
 /// Prints the index and the generation, as in `#3v1`.
 impl fmt::Display for NodeId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "#{}v{}", self.slot.number(), self.generation)
+        write!(f, "#{}v{}", self.key.number(), self.generation)
     }
 }
 

@@ -30,6 +30,7 @@
 //!
 //! | To | See |
 //! | --- | --- |
+//! | learn the crate | the [`manual`], which starts with a [tutorial](manual::tutorial) |
 //! | build and change a scene | [`scene!`], or the [`Builder`] behind it |
 //! | reuse a piece of scene | [`#[prefab]`](macro@prefab) and [`Prefab`] |
 //! | have the compiler check a path | [`#[shape]`](macro@shape), `#[model]` and [`SceneShape`] |
@@ -114,6 +115,9 @@ pub mod lua;
 )]
 pub mod __private;
 mod macros;
+// `tests/build.rs` runs its listings.
+#[cfg(all(doc, not(doctest)))]
+pub mod manual;
 
 pub use builder::{Builder, Prefab};
 pub use error::{Error, ErrorKind, Result};
@@ -135,14 +139,17 @@ pub use tree::Tree;
 /// The function makes each node's value from a [`gltf::Node`]. Its further parameters become those of
 /// the prefab, which is a [`gltf::ModelPrefab`]. `Knight::model()` returns the [`gltf::Model`].
 ///
-/// ```ignore
-/// #[model("assets/Knight.glb", slots(head, right_hand = "handslot.r"))]
-/// fn Knight(node: &gltf::Node, tint: Color) -> Node {
-///     Node { transform: node.transform, mesh: node.mesh, tint }
+/// ```
+/// use tree_core::{gltf, model, scene};
+///
+/// #[model("../examples/assets/figure.gltf", slots(head, right_hand = "hand.r"))]
+/// fn Knight(node: &gltf::Node, tint: u32) -> (Option<usize>, u32) {
+///     (node.mesh, tint)
 /// }
 ///
-/// let mut tree = scene!({ mount(Knight(RED)) })?;
+/// let mut tree = scene!({ mount(Knight(0xff0000)) })?;
 /// scene!(tree as Knight, { clear(right_hand) })?;
+/// # Ok::<(), tree_core::Error>(())
 /// ```
 ///
 /// | Option | Does |
@@ -152,7 +159,7 @@ pub use tree::Tree;
 /// | `scene = 1` | picks one of the file's scenes |
 /// | `crate = that_name` | names this crate, if it is renamed |
 ///
-/// Only the hierarchy is compiled in. The body runs once for each node, so it may borrow or clone a
+/// No geometry, images or animations are compiled in. The body runs once for each node, so it may borrow or clone a
 /// parameter, but not move it.
 #[cfg(feature = "gltf")]
 pub use tree_macros::model;

@@ -4,9 +4,9 @@
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::hint::{self, Miss};
-use crate::id::Slot;
+use crate::id::SlabKey;
 use crate::message;
-use crate::name::Key;
+use crate::name::NameKey;
 use crate::path::{AsPath, Route, Segments, Steps};
 use crate::storage::{Place, Store};
 
@@ -26,22 +26,22 @@ impl Origin {
     #[inline(always)]
     pub(crate) fn follow<T>(self, store: &Store<T>, route: Route<'_>) -> Option<Place> {
         let here = match route.start {
-            Some(id) => store.place(store.slot(id).ok()?),
+            Some(id) => store.place(store.key(id).ok()?),
             None => self.here,
         };
         match route.steps {
             Steps::Borrowed { absolute, names } => {
                 let mut place = self.start(here, absolute)?;
                 for name in names {
-                    place = name.with_key(
+                    place = name.with_name_key(
                         #[inline(always)]
-                        |key| step(store, place, key),
+                        |name_key| step(store, place, name_key),
                     )??;
                 }
                 Some(place)
             }
             Steps::Owned { absolute, names } => {
-                let next = |from, name: &String| step(store, from, Key::new(name)?);
+                let next = |from, name: &String| step(store, from, NameKey::new(name)?);
                 names.iter().try_fold(self.start(here, absolute)?, next)
             }
             Steps::Text(text)
@@ -62,9 +62,9 @@ impl Origin {
         let (absolute, mut names) = Segments::new(text);
         let mut place = self.start(here, absolute)?;
         while let Some(name) = names.next_plain() {
-            place = step(store, place, Key::new(name)?)?;
+            place = step(store, place, NameKey::new(name)?)?;
         }
-        names.try_fold(place, |from, name| step(store, from, Key::new(&name.ok()?)?))
+        names.try_fold(place, |from, name| step(store, from, NameKey::new(&name.ok()?)?))
     }
 
     #[inline(always)]
@@ -79,8 +79,8 @@ impl Origin {
     #[cold]
     #[track_caller]
     fn follow_and_explain<T>(self, store: &Store<T>, route: Route<'_>) -> Result<Place> {
-        let here = match route.start.map(|id| (id, store.slot(id))) {
-            Some((_, Ok(slot))) => store.place(slot),
+        let here = match route.start.map(|id| (id, store.key(id))) {
+            Some((_, Ok(key))) => store.place(key),
             Some((id, Err(absence))) => {
                 route.steps.to_path()?;
                 return Err(message::absent(id, absence));
@@ -90,7 +90,7 @@ impl Origin {
         if let (Some(_), Steps::Text(text)) = (route.start, route.steps)
             && let Some(word) = keyword_or_child(store, here, text)
         {
-            return Err(ambiguous(&message::node(store, here.slot), word, text));
+            return Err(ambiguous(&message::node(store, here.key), word, text));
         }
         let path = route.steps.to_path()?;
         let Some(mut place) = self.start(here, path.is_absolute()) else {
@@ -100,7 +100,8 @@ impl Origin {
         let (names, mut scopes) = (path.names().collect::<Vec<_>>(), Vec::new());
         for (at, name) in names.iter().enumerate() {
             scopes.push(place.scope);
-            if let Some(next) = Key::new(name).and_then(|key| step(store, place, key)) {
+            if let Some(next) = NameKey::new(name).and_then(|name_key| step(store, place, name_key))
+            {
                 place = next;
                 continue;
             }
@@ -117,32 +118,32 @@ impl Origin {
 
 /// Follows `route` from the root. Unlike [`Origin::follow`], it reads no links for a plain id.
 #[inline(always)]
-pub(crate) fn find<T>(store: &Store<T>, route: Route<'_>) -> Option<Slot> {
+pub(crate) fn find<T>(store: &Store<T>, route: Route<'_>) -> Option<SlabKey> {
     match route.as_id() {
-        Some(id) => store.has_live(id).then_some(id.slot),
-        None => Some(Origin::ROOT.follow(store, route)?.slot),
+        Some(id) => store.has_live(id).then_some(id.key),
+        None => Some(Origin::ROOT.follow(store, route)?.key),
     }
 }
 
 /// Like [`find`], with an error that says why there is no node.
 #[inline(always)]
 #[track_caller]
-pub(crate) fn find_or_explain<T>(store: &Store<T>, path: &impl AsPath) -> Result<Slot> {
+pub(crate) fn find_or_explain<T>(store: &Store<T>, path: &impl AsPath) -> Result<SlabKey> {
     match find(store, path.route()) {
-        Some(slot) => Ok(slot),
-        None => Ok(Origin::ROOT.follow_and_explain(store, path.route())?.slot),
+        Some(key) => Ok(key),
+        None => Ok(Origin::ROOT.follow_and_explain(store, path.route())?.key),
     }
 }
 
 #[inline(always)]
-fn step<T>(store: &Store<T>, from: Place, key: Key<'_>) -> Option<Place> {
-    store.find(from.scope, key).map(Place::named)
+fn step<T>(store: &Store<T>, from: Place, name_key: NameKey<'_>) -> Option<Place> {
+    store.find(from.scope, name_key).map(Place::named)
 }
 
 /// Returns the `root` or `self` that `text` starts with, if `from` also has a child of that name.
 fn keyword_or_child<T>(store: &Store<T>, from: Place, text: &str) -> Option<&'static str> {
     let word = Segments::keyword(text)?;
-    step(store, from, Key::new(word)?).map(|_| word)
+    step(store, from, NameKey::new(word)?).map(|_| word)
 }
 
 #[track_caller]

@@ -1,7 +1,7 @@
 //! How errors speak of nodes and scopes, and the errors that more than one layer gives.
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::id::{NodeId, Slot};
+use crate::id::{NodeId, SlabKey};
 use crate::path::Path;
 use crate::storage::{Absence, Refusal, Scope, Store};
 
@@ -23,12 +23,12 @@ pub(crate) fn scope<T>(store: &Store<T>, scope: Scope) -> String {
 }
 
 /// Returns text such as "`root.hero`" or "the anonymous node #7v0 under `root.hero`".
-pub(crate) fn node<T>(store: &Store<T>, slot: Slot) -> String {
-    let inner = store.place(slot).scope;
-    if inner == Scope::of(slot) {
+pub(crate) fn node<T>(store: &Store<T>, key: SlabKey) -> String {
+    let inner = store.place(key).scope;
+    if inner == Scope::of(key) {
         format!("`{}`", path_of(store, inner))
     } else {
-        format!("the anonymous node {:?} {}", store.id(slot), scope(store, inner))
+        format!("the anonymous node {:?} {}", store.id(key), scope(store, inner))
     }
 }
 
@@ -39,21 +39,21 @@ pub(crate) fn cannot<T>(
     store: &Store<T>,
     kind: ErrorKind,
     verb: &str,
-    slot: Slot,
+    key: SlabKey,
     why: &str,
 ) -> Error {
-    Error::new(kind, format!("cannot {verb} {}: {why}", node(store, slot)))
+    Error::new(kind, format!("cannot {verb} {}: {why}", node(store, key)))
 }
 
 #[cold]
 #[track_caller]
-pub(crate) fn cycle<T>(store: &Store<T>, slot: Slot, parent: Slot) -> Error {
-    let why = if slot == parent {
+pub(crate) fn cycle<T>(store: &Store<T>, key: SlabKey, parent: SlabKey) -> Error {
+    let why = if key == parent {
         "it cannot be its own parent".to_owned()
     } else {
         format!("{} is inside it", node(store, parent))
     };
-    cannot(store, ErrorKind::Cycle, "move", slot, &why)
+    cannot(store, ErrorKind::Cycle, "move", key, &why)
 }
 
 #[cold]
@@ -71,12 +71,12 @@ pub(crate) fn absent(id: NodeId, absence: Absence) -> Error {
     }
 }
 
-/// Fails if a node is in `slots` twice, since its value cannot be lent twice.
+/// Fails if a node is in `keys` twice, since its value cannot be lent twice.
 #[inline]
 #[track_caller]
-pub(crate) fn unless_repeated<T>(store: &Store<T>, slots: &[Slot], why: &str) -> Result<()> {
-    match (1..slots.len()).find(|&at| slots[..at].contains(&slots[at])) {
-        Some(at) => Err(cannot(store, ErrorKind::Locked, "lend the value of", slots[at], why)),
+pub(crate) fn unless_repeated<T>(store: &Store<T>, keys: &[SlabKey], why: &str) -> Result<()> {
+    match (1..keys.len()).find(|&at| keys[..at].contains(&keys[at])) {
+        Some(at) => Err(cannot(store, ErrorKind::Locked, "lend the value of", keys[at], why)),
         None => Ok(()),
     }
 }
@@ -105,7 +105,7 @@ fn refused<T>(store: &Store<T>, into: Scope, refusal: Refusal) -> Error {
             Error::new(ErrorKind::DuplicateName, message)
         }
         Refusal::Full => {
-            Error::new(ErrorKind::Limit, format!("a tree holds at most {} nodes", Slot::LIMIT))
+            Error::new(ErrorKind::Limit, format!("a tree holds at most {} nodes", SlabKey::LIMIT))
         }
     }
 }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use crate::id::NodeId;
-use crate::storage::SlotSet;
+use crate::storage::KeySet;
 
 #[derive(Clone, Default)]
 pub(crate) struct SpatialState {
     /// The nodes whose world transform was recomputed since `update_spatial` last ended.
-    pub(crate) recomputed: SlotSet,
+    pub(crate) recomputed: KeySet,
     /// What `recomputed` held when `update_spatial` last ended.
     pub(crate) moved: Vec<NodeId>,
     /// Whether all subtree bounds are right, apart from the changes that have been noted.
@@ -16,7 +16,7 @@ pub(crate) struct SpatialState {
     /// For some nodes with many children, how far those children reach.
     pub(crate) extents: BTreeMap<NodeId, Extent>,
     /// A set that is kept only to reuse its memory.
-    pub(crate) scratch: SlotSet,
+    pub(crate) scratch: KeySet,
 }
 
 impl SpatialState {
@@ -24,7 +24,7 @@ impl SpatialState {
         self.recomputed.shrink_to_fit();
         self.moved.shrink_to_fit();
         self.extents.clear();
-        self.scratch = SlotSet::default();
+        self.scratch = KeySet::default();
     }
 }
 

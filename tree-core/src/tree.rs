@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 
 use crate::builder::{Builder, SealedTarget, Target};
 use crate::error::Result;
-use crate::id::{NodeId, Slot};
+use crate::id::{NodeId, SlabKey};
 use crate::lookup;
 use crate::message;
 use crate::path::AsPath;
@@ -43,6 +43,10 @@ pub struct Tree<T> {
 
 impl<T: Default> Tree<T> {
     /// Creates a tree with only a root, which holds the default value.
+    ///
+    /// ```
+    /// assert_eq!(tree_core::Tree::<u32>::new()["root"], 0);
+    /// ```
     #[must_use]
     pub fn new() -> Self {
         Self::with_root(T::default())
@@ -51,6 +55,10 @@ impl<T: Default> Tree<T> {
 
 impl<T> Tree<T> {
     /// Creates a tree with only a root, which holds `value`.
+    ///
+    /// ```
+    /// assert_eq!(tree_core::Tree::with_root("world")["root"], "world");
+    /// ```
     #[must_use]
     pub fn with_root(value: T) -> Self {
         Self::from_store(Store::with_root(value))
@@ -111,6 +119,11 @@ impl<T> Tree<T> {
     }
 
     /// Returns the number of nodes, the root included.
+    ///
+    /// ```
+    /// assert_eq!(tree_core::scene!({ create(hero = 100) })?.len(), 2);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     #[must_use]
     #[expect(clippy::len_without_is_empty, reason = "there is always a root")]
     pub fn len(&self) -> usize {
@@ -118,19 +131,33 @@ impl<T> Tree<T> {
     }
 
     /// Returns the id of the root.
+    ///
+    /// ```
+    /// let tree = tree_core::Tree::<()>::new();
+    /// assert_eq!(tree.find("root")?, tree.root());
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     #[must_use]
     pub fn root(&self) -> NodeId {
-        self.store().id(Slot::ROOT)
+        self.store().id(SlabKey::ROOT)
     }
 
     /// Returns the id of the node at `path`.
     ///
+    /// ```
+    /// let tree = tree_core::scene!({ create(hero = 100) })?;
+    /// assert_eq!(tree[tree.find("hero")?], 100);
+    /// assert!(tree.find("heor").unwrap_err().to_string().ends_with("did you mean `hero`?"));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// `NotFound` if there is no such node, with a suggestion where a name is similar.
-    /// `InvalidPath` or `InvalidName` for a malformed path. `StaleId` for the id of a deleted node.
-    /// [`get`](Self::get) and [`contains`](Self::contains) build no message, so they are quicker
-    /// where misses are common.
+    /// [`NotFound`](crate::ErrorKind::NotFound) if there is no such node, with a suggestion where a
+    /// name is similar. [`InvalidPath`](crate::ErrorKind::InvalidPath) or
+    /// [`InvalidName`](crate::ErrorKind::InvalidName) for a malformed path.
+    /// [`StaleId`](crate::ErrorKind::StaleId) for the id of a deleted node. [`get`](Self::get) and
+    /// [`contains`](Self::contains) build no message, so they are quicker where misses are common.
     #[inline]
     #[track_caller]
     pub fn find(&self, path: impl AsPath) -> Result<NodeId> {
@@ -138,6 +165,12 @@ impl<T> Tree<T> {
     }
 
     /// Returns the value of the node at `path`, if there is one.
+    ///
+    /// ```
+    /// let tree = tree_core::scene!({ create(hero = 100) })?;
+    /// assert_eq!((tree.get("hero"), tree.get("ghost")), (Some(&100), None));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     #[inline]
     #[must_use]
     pub fn get(&self, path: impl AsPath) -> Option<&T> {
@@ -145,12 +178,21 @@ impl<T> Tree<T> {
     }
 
     /// Returns a mutable reference to the value of the node at `path`, if there is one.
+    ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(hero = 100) })?;
+    /// if let Some(hp) = tree.get_mut("hero") {
+    ///     *hp -= 10;
+    /// }
+    /// assert_eq!(tree["hero"], 90);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     #[inline]
     #[must_use]
     pub fn get_mut(&mut self, path: impl AsPath) -> Option<&mut T> {
         let store = self.store_mut();
-        let slot = lookup::find(store, path.route())?;
-        Some(store.value_mut(slot))
+        let key = lookup::find(store, path.route())?;
+        Some(store.value_mut(key))
     }
 
     /// Returns mutable references to the values of several nodes at once.
@@ -174,15 +216,21 @@ impl<T> Tree<T> {
         paths: [P; N],
     ) -> Result<[&mut T; N]> {
         let store = self.store_mut();
-        let mut slots = [Slot::ROOT; N];
-        for (slot, path) in slots.iter_mut().zip(paths) {
-            *slot = lookup::find_or_explain(store, &path)?;
+        let mut keys = [SlabKey::ROOT; N];
+        for (key, path) in keys.iter_mut().zip(paths) {
+            *key = lookup::find_or_explain(store, &path)?;
         }
-        message::unless_repeated(store, &slots, "two of the paths lead to it")?;
-        Ok(store.values_mut(slots, [true; N]).expect("no node is listed twice"))
+        message::unless_repeated(store, &keys, "two of the paths lead to it")?;
+        Ok(store.values_mut(keys, [true; N]).expect("no node is listed twice"))
     }
 
     /// Returns whether there is a node at `path`.
+    ///
+    /// ```
+    /// let tree = tree_core::scene!({ create(hero = 100) })?;
+    /// assert!(tree.contains("hero") && !tree.contains("ghost"));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     #[inline]
     #[must_use]
     pub fn contains(&self, path: impl AsPath) -> bool {
@@ -250,21 +298,21 @@ impl<T> Tree<T> {
     }
 
     #[inline]
-    fn follow(&self, path: &impl AsPath) -> Option<Slot> {
+    fn follow(&self, path: &impl AsPath) -> Option<SlabKey> {
         lookup::find(self.store(), path.route())
     }
 
     #[inline]
     #[track_caller]
-    pub(crate) fn resolve(&self, path: &impl AsPath) -> Result<Slot> {
+    pub(crate) fn resolve(&self, path: &impl AsPath) -> Result<SlabKey> {
         lookup::find_or_explain(self.store(), path)
     }
 
     #[inline]
     #[track_caller]
-    fn resolve_or_panic(&self, path: &impl AsPath) -> Slot {
+    fn resolve_or_panic(&self, path: &impl AsPath) -> SlabKey {
         match self.resolve(path) {
-            Ok(slot) => slot,
+            Ok(key) => key,
             Err(error) => panic!("{error}"),
         }
     }
@@ -303,10 +351,10 @@ impl<T: PartialEq> PartialEq for Tree<T> {
         where
             T: PartialEq,
         {
-            let mut walk = Preorder::new(Slot::ROOT);
-            std::iter::from_fn(move || walk.next(store)).map(|slot| {
-                let shape = (store.first_child(slot).is_some(), store.next_sibling(slot).is_some());
-                (shape, store.name(slot), store.value(slot))
+            let mut walk = Preorder::new(SlabKey::ROOT);
+            std::iter::from_fn(move || walk.next(store)).map(|key| {
+                let shape = (store.first_child(key).is_some(), store.next_sibling(key).is_some());
+                (shape, store.name(key), store.value(key))
             })
         }
         self.len() == other.len() && nodes(self.store()).eq(nodes(other.store()))
@@ -339,7 +387,7 @@ impl<T, P: AsPath> IndexMut<P> for Tree<T> {
     #[inline]
     #[track_caller]
     fn index_mut(&mut self, path: P) -> &mut T {
-        let slot = self.settled().resolve_or_panic(&path);
-        self.builder.store_mut().value_mut(slot)
+        let key = self.settled().resolve_or_panic(&path);
+        self.builder.store_mut().value_mut(key)
     }
 }

@@ -29,29 +29,34 @@ fn mangled(rng: &mut Rng) -> String {
     words.collect::<Vec<_>>().join(" ")
 }
 
+/// Expands `code` as a body, and returns whether that gives an error.
+fn is_rejected(code: &TokenStream) -> bool {
+    let expansion = crate::pipeline::scene(quote::quote!(krate tree as Village, { #code }));
+    expansion.to_string().contains("compile_error")
+}
+
 #[test]
 fn garbage_never_makes_a_macro_panic() {
-    let mut rejected = 0;
+    assert!(!is_rejected(&VALID.parse().unwrap()));
+    let (mut accepted, mut rejected) = (0, 0);
     for seed in 0..2000 {
         let mut rng = Rng::with_seed(seed);
-        let code = if seed % 2 == 0 { soup(&mut rng, 0) } else { mangled(&mut rng) };
-        let Ok(code) = code.parse::<TokenStream>() else { continue };
-        let expansions = [
-            crate::pipeline::scene(quote::quote!(krate #code)),
-            crate::pipeline::scene(quote::quote!(krate tree as Village, { #code })),
-            crate::pipeline::path(quote::quote!(krate Village, #code)),
-            crate::pipeline::prefab(code.clone(), &code),
-            crate::pipeline::prefab(
-                TokenStream::new(),
-                &quote::quote!(fn Village() -> impl Prefab<u8> { #code }),
-            ),
-        ];
-        rejected += expansions
-            .iter()
-            .filter(|expansion| expansion.to_string().contains("compile_error"))
-            .count();
+        let text = if seed % 2 == 0 { soup(&mut rng, 0) } else { mangled(&mut rng) };
+        let Ok(code) = text.parse::<TokenStream>() else { continue };
+        // Only a mangled body can go either way. The other forms only have to return.
+        let is_rejected = is_rejected(&code);
+        if seed % 2 == 1 && !text.split_whitespace().eq(VALID.split_whitespace()) {
+            *if is_rejected { &mut rejected } else { &mut accepted } += 1;
+        }
+        crate::pipeline::scene(quote::quote!(krate #code));
+        crate::pipeline::path(quote::quote!(krate Village, #code));
+        crate::pipeline::prefab(code.clone(), &code);
+        crate::pipeline::prefab(
+            TokenStream::new(),
+            &quote::quote!(fn Village() -> impl Prefab<u8> { #code }),
+        );
     }
-    assert!(rejected > 2000, "only {rejected} inputs got an error");
+    assert!(accepted > 20 && rejected > 400, "{accepted} accepted, {rejected} rejected");
 }
 
 #[test]

@@ -18,6 +18,7 @@ mod errors;
 mod expand;
 #[cfg(test)]
 mod garbage;
+mod manual;
 #[cfg(feature = "gltf")]
 mod model;
 mod pipeline;
@@ -37,6 +38,12 @@ pub fn scene(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn path(input: TokenStream) -> TokenStream {
     pipeline::path(input.into()).into()
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn manual_page(name: TokenStream) -> TokenStream {
+    manual::page(name.into()).into()
 }
 
 #[allow(missing_docs, reason = "documented where it is re-exported")]

@@ -7,7 +7,7 @@ use syn::visit_mut::VisitMut;
 use syn::{Fields, Ident, ItemStruct};
 
 use crate::errors::Errors;
-use crate::shape::{Definition, Outline, ROOT, module_of, own};
+use crate::shape::{Definition, ROOT, ShapeGraph, module_of, own};
 use crate::syntax::{self, Declared, condition, optional};
 
 pub(crate) fn expand(options: TokenStream, item: &TokenStream) -> TokenStream {
@@ -27,30 +27,30 @@ pub(crate) fn expand(options: TokenStream, item: &TokenStream) -> TokenStream {
     }
     SelfAs(item.ident.clone()).visit_fields_mut(&mut item.fields);
 
-    let mut outline = Outline::new();
+    let mut graph = ShapeGraph::new();
     for field in &item.fields {
         let Some(ident) = &field.ident else { continue };
-        let node = outline.child(ROOT, Some(&ident.unraw().to_string()));
-        if outline.nodes[node].field.replace(ident.clone()).is_some() {
+        let node = graph.child(ROOT, Some(&ident.unraw().to_string()));
+        if graph.nodes[node].field.replace(ident.clone()).is_some() {
             errors.on(ident, format!("the shape has `{}` twice", ident.unraw()));
         }
         let (inner, conditions) =
             (optional(&field.ty), field.attrs.iter().filter_map(|attr| condition(&attr.meta)));
         let conditions: Vec<_> = conditions.collect();
-        outline.declare(
+        graph.declare(
             node,
             &Declared::parse(inner.unwrap_or(&field.ty), &mut errors),
             &conditions,
             true,
         );
-        outline.nodes[node].required = inner.is_none().into();
-        outline.nodes[node].conditions = conditions;
+        graph.nodes[node].required = inner.is_none().into();
+        graph.nodes[node].conditions = conditions;
     }
-    outline.declare(ROOT, &Declared { lists: 0, shape: None }, &[], true);
+    graph.declare(ROOT, &Declared { lists: 0, shape: None }, &[], true);
 
     let ItemStruct { attrs, vis, ident, .. } = &item;
     let definition =
-        Definition { krate: &krate, attrs, vis, name: ident, outline: &outline }.to_tokens();
+        Definition { krate: &krate, attrs, vis, name: ident, graph: &graph }.to_tokens();
     let (name, module) = (own(ident), module_of(ident));
     let doc = format!(
         "Mounts `prefab`, and fails unless it has made the names that `{}` requires.",

@@ -5,7 +5,7 @@
 //! rolls it back.
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::id::{NodeId, Slot};
+use crate::id::{NodeId, SlabKey};
 use crate::message;
 use crate::path::Route;
 use crate::storage::{Place, Scope, Store};
@@ -34,8 +34,8 @@ const MAX_MOUNTS: usize = 256;
 /// # Ok::<(), tree_core::Error>(())
 /// ```
 ///
-/// A verb that takes a path can fail as [`Tree::find`] does. It also fails with `Locked` if the
-/// path leaves the scope of a prefab or an `anonymous` block.
+/// A verb that takes a path can fail as [`Tree::find`] does. It also fails with
+/// [`Locked`](ErrorKind::Locked) if the path leaves the scope of a prefab or an `anonymous` block.
 ///
 /// [`Tree::build`]: crate::Tree::build
 /// [`Tree::find`]: crate::Tree::find
@@ -106,8 +106,8 @@ impl<T> Builder<T> {
 
     /// Returns the node of the open block that has `depth` blocks around it.
     #[inline]
-    pub(crate) fn slot_at(&self, depth: usize) -> Slot {
-        self.frames[depth].place.slot
+    pub(crate) fn key_at(&self, depth: usize) -> SlabKey {
+        self.frames[depth].place.key
     }
 
     #[inline]
@@ -142,21 +142,21 @@ impl<T> Builder<T> {
     /// Opens a node that the current block has just created.
     #[inline]
     pub(crate) fn open_new(&mut self, id: NodeId) {
-        self.push(self.store.place(id.slot), Kind::Block);
+        self.push(self.store.place(id.key), Kind::Block);
     }
 
     #[inline]
     #[track_caller]
     pub(crate) fn open_last(&mut self) -> Result<()> {
         let why = match self.frame().last {
-            Some(id) if self.store.slot(id).is_ok() => {
+            Some(id) if self.store.key(id).is_ok() => {
                 self.open_new(id);
                 return Ok(());
             }
             Some(_) => "the one that it created last has been deleted",
             None => "it has created none",
         };
-        let node = message::node(&self.store, self.frame().place.slot);
+        let node = message::node(&self.store, self.frame().place.key);
         let message = format!("the block on {node} has no anonymous node to open: {why}");
         Err(Error::new(ErrorKind::NoAnonymousNode, message))
     }
@@ -177,7 +177,7 @@ impl<T> Builder<T> {
                 &self.store,
                 ErrorKind::Limit,
                 "mount on",
-                place.slot,
+                place.key,
                 &why,
             ));
         }

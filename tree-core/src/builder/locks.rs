@@ -2,7 +2,7 @@
 
 use super::frames::{Builder, Frame, Kind};
 use crate::error::{ErrorKind, Result};
-use crate::id::{NodeId, Slot};
+use crate::id::{NodeId, SlabKey};
 use crate::lookup::Origin;
 use crate::message;
 use crate::path::Route;
@@ -35,49 +35,49 @@ impl<T> Builder<T> {
     /// Fails if `id` is a node outside the boundary.
     #[track_caller]
     pub(super) fn within_reach(&self, id: NodeId) -> Result<()> {
-        let (Ok(slot), false) = (self.store.slot(id), self.reaches(id)) else { return Ok(()) };
+        let (Ok(key), false) = (self.store.key(id), self.reaches(id)) else { return Ok(()) };
         let boundary = self.boundary();
         let who = match boundary.kind {
             Kind::Anonymous => "an `anonymous` block reaches only what it creates",
             _ => "a prefab reaches only the scope that it is mounted in",
         };
         let why = format!("{who}, {}", message::scope(&self.store, boundary.place.scope));
-        Err(message::cannot(&self.store, ErrorKind::Locked, "reach", slot, &why))
+        Err(message::cannot(&self.store, ErrorKind::Locked, "reach", key, &why))
     }
 
     /// Like [`within_reach`](Self::within_reach), and remembers the scope for the next id.
     #[track_caller]
     fn admit(&mut self, id: NodeId) -> Result<()> {
-        let Ok(slot) = self.store.slot(id) else { return Ok(()) };
+        let Ok(key) = self.store.key(id) else { return Ok(()) };
         let boundary = *self.boundary();
         self.within_reach(id)?;
-        if boundary.place.scope != Scope::ROOT && slot != boundary.place.slot {
+        if boundary.place.scope != Scope::ROOT && key != boundary.place.key {
             // The cache lets code that walks a deep chain by id check one ancestor for each node,
             // and not all of them.
-            self.reachable = Some(self.store.scope(slot));
+            self.reachable = Some(self.store.scope(key));
         }
         Ok(())
     }
 
     /// Returns whether `id` is a node inside the boundary.
     pub(super) fn reaches(&self, id: NodeId) -> bool {
-        let Ok(slot) = self.store.slot(id) else { return false };
+        let Ok(key) = self.store.key(id) else { return false };
         let boundary = self.boundary().place;
-        if slot == boundary.slot {
+        if key == boundary.key {
             // Inside `anonymous`, the id of the block's own node is out of reach, because it leads
             // to that node's real scope.
-            return self.store.place(slot) == boundary;
+            return self.store.place(key) == boundary;
         }
-        if Scope::of(slot) == boundary.scope || slot == Slot::ROOT {
+        if Scope::of(key) == boundary.scope || key == SlabKey::ROOT {
             return false;
         }
-        if boundary.scope == Scope::ROOT || Some(Scope::of(slot)) == self.reachable {
+        if boundary.scope == Scope::ROOT || Some(Scope::of(key)) == self.reachable {
             return true;
         }
-        let mut scope = self.store.scope(slot);
+        let mut scope = self.store.scope(key);
         while scope != boundary.scope && Some(scope) != self.reachable {
             match scope.owner() {
-                Some(owner) if owner != Slot::ROOT => scope = self.store.scope(owner),
+                Some(owner) if owner != SlabKey::ROOT => scope = self.store.scope(owner),
                 _ => return false,
             }
         }
@@ -86,21 +86,21 @@ impl<T> Builder<T> {
 
     #[inline]
     #[track_caller]
-    pub(super) fn not_root(&self, verb: &str, slot: Slot) -> Result<()> {
+    pub(super) fn not_root(&self, verb: &str, key: SlabKey) -> Result<()> {
         let why = match self.origin().root {
-            _ if slot == Slot::ROOT => "it is the root",
-            Some(root) if slot == root.slot => "it is the root of this mount",
+            _ if key == SlabKey::ROOT => "it is the root",
+            Some(root) if key == root.key => "it is the root of this mount",
             _ => return Ok(()),
         };
-        Err(message::cannot(&self.store, ErrorKind::Root, verb, slot, why))
+        Err(message::cannot(&self.store, ErrorKind::Root, verb, key, why))
     }
 
-    /// Fails if `slot` or a node below it is open.
+    /// Fails if `key` or a node below it is open.
     #[inline]
     #[track_caller]
-    pub(super) fn not_open(&self, verb: &str, slot: Slot) -> Result<()> {
-        match self.open_within(slot).next() {
-            Some(open) => Err(self.locked(verb, slot, open)),
+    pub(super) fn not_open(&self, verb: &str, key: SlabKey) -> Result<()> {
+        match self.open_within(key).next() {
+            Some(open) => Err(self.locked(verb, key, open)),
             None => Ok(()),
         }
     }
@@ -110,22 +110,22 @@ impl<T> Builder<T> {
     pub(super) fn may_clear(&self, place: Place) -> Result<()> {
         // An open node with no scope of its own cannot be cleared, because code outside the block
         // may have made some of its children.
-        let owns_scope = place == Place::named(place.slot);
-        match self.open_within(place.slot).find(|&open| open != place.slot || !owns_scope) {
-            Some(open) if open == place.slot => {
+        let owns_scope = place == Place::named(place.key);
+        match self.open_within(place.key).find(|&open| open != place.key || !owns_scope) {
+            Some(open) if open == place.key => {
                 let why = "it is open, and this block has no named node of its own";
                 Err(message::cannot(&self.store, ErrorKind::Locked, "clear", open, why))
             }
-            Some(open) => Err(self.locked("clear", place.slot, open)),
+            Some(open) => Err(self.locked("clear", place.key, open)),
             None => Ok(()),
         }
     }
 
-    /// Returns the path to `slot` from what `root` means here, if it has one.
+    /// Returns the path to `key` from what `root` means here, if it has one.
     #[cfg(feature = "lua-host")]
-    pub(crate) fn path_to(&self, slot: Slot) -> Option<crate::Path> {
+    pub(crate) fn path_to(&self, key: SlabKey) -> Option<crate::Path> {
         let (root, mut names) = (self.origin().root?, Vec::new());
-        let mut next = (slot != root.slot).then_some(slot);
+        let mut next = (key != root.key).then_some(key);
         while let Some(at) = next {
             names.push(self.store.name(at)?.as_str().to_owned());
             let scope = self.store.scope(at);
@@ -136,16 +136,16 @@ impl<T> Builder<T> {
     }
 
     #[inline]
-    fn open_within(&self, top: Slot) -> impl Iterator<Item = Slot> {
-        let open = self.frames.iter().map(|frame| frame.place.slot);
+    fn open_within(&self, top: SlabKey) -> impl Iterator<Item = SlabKey> {
+        let open = self.frames.iter().map(|frame| frame.place.key);
         open.filter(move |&open| self.store.is_within(open, top))
     }
 
     #[cold]
     #[track_caller]
-    fn locked(&self, verb: &str, slot: Slot, open: Slot) -> crate::Error {
-        let who = if open == slot { "it".to_owned() } else { message::node(&self.store, open) };
+    fn locked(&self, verb: &str, key: SlabKey, open: SlabKey) -> crate::Error {
+        let who = if open == key { "it".to_owned() } else { message::node(&self.store, open) };
         let why = format!("{who} is open; {verb} it after that block ends");
-        message::cannot(&self.store, ErrorKind::Locked, verb, slot, &why)
+        message::cannot(&self.store, ErrorKind::Locked, verb, key, &why)
     }
 }

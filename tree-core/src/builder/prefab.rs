@@ -9,7 +9,8 @@ use crate::error::Result;
 /// prefab too, and so is a `&Tree`, which clones its root's children.
 ///
 /// A prefab reaches only the scope that it is mounted in: `root` is the node that it is mounted on,
-/// and an id from outside fails with `Locked`. On an anonymous node it shares the enclosing scope.
+/// and an id from outside fails with [`Locked`](crate::ErrorKind::Locked). On an anonymous node it
+/// shares the enclosing scope.
 ///
 /// ```
 /// use tree_core::{Builder, Prefab, Result, scene};

@@ -14,9 +14,16 @@ use crate::storage::{Among, Place};
 impl<T> Builder<T> {
     /// Adds an anonymous node as the last child of the current node.
     ///
+    /// ```
+    /// let mut tree = tree_core::Tree::new();
+    /// let rock = tree.build(|b| b.create("rock"))?;
+    /// assert_eq!(tree[rock], "rock");
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// `Limit` if the tree is full.
+    /// [`Limit`](crate::ErrorKind::Limit) if the tree is full.
     #[inline]
     #[track_caller]
     pub fn create(&mut self, value: T) -> Result<NodeId> {
@@ -27,9 +34,17 @@ impl<T> Builder<T> {
 
     /// Adds a named node as the last child of the current node. The name is not parsed.
     ///
+    /// ```
+    /// let mut tree = tree_core::Tree::new();
+    /// tree.build(|b| b.create_named("hero", 100))?;
+    /// assert_eq!(tree["hero"], 100);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// `DuplicateName` if the scope has that name, and `InvalidName` if it is empty or too long.
+    /// [`DuplicateName`](crate::ErrorKind::DuplicateName) if the scope has that name, and
+    /// [`InvalidName`](crate::ErrorKind::InvalidName) if it is empty or too long.
     #[inline]
     #[track_caller]
     pub fn create_named(&mut self, name: impl AsName, value: T) -> Result<NodeId> {
@@ -45,6 +60,13 @@ impl<T> Builder<T> {
     }
 
     /// Opens the node at `path`, which is the current node while `block` runs.
+    ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(hero) })?;
+    /// tree.build(|b| b.with("hero", |b| b.create_named("hand", ())))?;
+    /// assert!(tree.contains("hero.hand"));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -63,9 +85,20 @@ impl<T> Builder<T> {
 
     /// Opens the anonymous node that the current block itself created last.
     ///
+    /// ```
+    /// let mut tree = tree_core::Tree::new();
+    /// tree.build(|b| {
+    ///     b.create("arm")?;
+    ///     b.with_last(|b| b.create_named("hand", "glove"))
+    /// })?;
+    /// assert_eq!(tree[tree.parent(tree.find("hand")?).unwrap()], "arm");
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// `NoAnonymousNode` if there is no such node or it has been deleted, or the error of `block`.
+    /// [`NoAnonymousNode`](crate::ErrorKind::NoAnonymousNode) if there is no such node or it has
+    /// been deleted, or the error of `block`.
     #[inline]
     #[track_caller]
     pub fn with_last<R>(&mut self, block: impl FnOnce(&mut Self) -> Result<R>) -> Result<R> {
@@ -78,6 +111,13 @@ impl<T> Builder<T> {
     ///
     /// Use it to mount a prefab that has names several times in one scope.
     ///
+    /// ```
+    /// let mut tree = tree_core::Tree::new();
+    /// tree.build(|b| (0..3).try_for_each(|_| b.anonymous(|b| b.create_named("flame", ())).map(drop)))?;
+    /// assert!(tree.len() == 4 && !tree.contains("flame"));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// The error of `block`.
@@ -89,64 +129,96 @@ impl<T> Builder<T> {
 
     /// Deletes all children of the node at `path`, and keeps the node.
     ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(hand = 0, { create(sword) }) })?;
+    /// tree.build(|b| b.clear("hand"))?;
+    /// assert!(tree.contains("hand") && !tree.contains("hand.sword"));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// As for [`find`](Self::find). `Locked` if a node below it is open, or if the node itself is
-    /// open and has no scope of its own.
+    /// As for [`find`](Self::find). [`Locked`](crate::ErrorKind::Locked) if a node below it is
+    /// open, or if the node itself is open and has no scope of its own.
     #[inline]
     #[track_caller]
     pub fn clear(&mut self, path: impl AsPath) -> Result<()> {
         let place = self.resolve(path.route())?;
         self.may_clear(place)?;
-        self.store.clear(place.slot);
+        self.store.clear(place.key);
         Ok(())
     }
 
     /// Deletes the node at `path` with its subtree.
     ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(orc = 0, { create(club) }) })?;
+    /// tree.build(|b| b.delete("orc"))?;
+    /// assert_eq!(tree.len(), 1);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// As for [`find`](Self::find). `Root` for the root, and `Locked` if the node or one below it
-    /// is open.
+    /// As for [`find`](Self::find). [`Root`](crate::ErrorKind::Root) for the root, and
+    /// [`Locked`](crate::ErrorKind::Locked) if the node or one below it is open.
     #[inline]
     #[track_caller]
     pub fn delete(&mut self, path: impl AsPath) -> Result<()> {
-        let slot = self.resolve(path.route())?.slot;
-        self.not_root("delete", slot)?;
-        self.not_open("delete", slot)?;
-        self.store.delete(slot);
+        let key = self.resolve(path.route())?.key;
+        self.not_root("delete", key)?;
+        self.not_open("delete", key)?;
+        self.store.delete(key);
         Ok(())
     }
 
     /// Makes the node at `path` the last child of `parent`, unless it is a direct child already.
     ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(hero = 0); create(cellar) })?;
+    /// tree.build(|b| b.move_to("hero", "cellar"))?;
+    /// assert!(tree.contains("cellar.hero"));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// As for [`find`](Self::find). Otherwise the first of these that applies: `Root` for the root,
-    /// `Cycle` if `parent` is in the node's subtree, `Locked` if the node or one below it is open,
-    /// and `DuplicateName` if a name that moves is already in the new scope.
+    /// As for [`find`](Self::find). Otherwise the first of these that applies:
+    /// [`Root`](crate::ErrorKind::Root) for the root, [`Cycle`](crate::ErrorKind::Cycle) if
+    /// `parent` is in the node's subtree, [`Locked`](crate::ErrorKind::Locked) if the node or one
+    /// below it is open, and [`DuplicateName`](crate::ErrorKind::DuplicateName) if a name that
+    /// moves is already in the new scope.
     #[inline]
     #[track_caller]
     pub fn move_to(&mut self, path: impl AsPath, parent: impl AsPath) -> Result<()> {
-        let slot = self.resolve(path.route())?.slot;
+        let key = self.resolve(path.route())?.key;
         let to = self.resolve(parent.route())?;
-        self.not_root("move", slot)?;
-        if self.store.is_within(to.slot, slot) {
-            return Err(message::cycle(&self.store, slot, to.slot));
+        self.not_root("move", key)?;
+        if self.store.is_within(to.key, key) {
+            return Err(message::cycle(&self.store, key, to.key));
         }
-        self.not_open("move", slot)?;
-        if self.store.parent(slot) == Some(to.slot) {
+        self.not_open("move", key)?;
+        if self.store.parent(key) == Some(to.key) {
             return Ok(());
         }
-        let moved = self.store.relink(slot, to, Among::Last);
+        let moved = self.store.relink(key, to, Among::Last);
         message::unless_refused(&self.store, to.scope, moved)
     }
 
     /// Runs `prefab` at the current node, all or nothing. It reaches only the current scope.
     ///
+    /// ```
+    /// let torch = tree_core::scene!({ create(flame = "fire") })?;
+    /// let mut tree = tree_core::Tree::new();
+    /// tree.build(|b| b.mount(&torch))?;
+    /// assert_eq!(tree["flame"], "fire");
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// The prefab's error, or `Limit` if mounts are nested more than 256 deep.
+    /// The prefab's error, or [`Limit`](crate::ErrorKind::Limit) if mounts are nested more than 256
+    /// deep.
     #[inline]
     #[track_caller]
     pub fn mount(&mut self, prefab: impl Prefab<T>) -> Result<()> {
@@ -160,6 +232,13 @@ impl<T> Builder<T> {
     }
 
     /// Returns whether `path` leads to a node that is within reach.
+    ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(ghost = 0) })?;
+    /// tree.build(|b| if b.exists("ghost") { b.delete("ghost") } else { Ok(()) })?;
+    /// assert!(!tree.contains("ghost"));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     #[inline]
     #[must_use]
     pub fn exists(&self, path: impl AsPath) -> bool {
@@ -192,7 +271,7 @@ impl<T> Builder<T> {
         if let Some(id) = route.start {
             self.within_reach(id)?;
         }
-        Ok(self.store.id(self.origin().resolve(&self.store, route)?.slot))
+        Ok(self.store.id(self.origin().resolve(&self.store, route)?.key))
     }
 
     /// Returns the value of the node at `path`, if there is one within reach.
@@ -209,7 +288,7 @@ impl<T> Builder<T> {
         let route = path.route();
         let is_within_reach = route.start.is_none_or(|id| self.reaches(id));
         let place = self.origin().follow(&self.store, route).filter(|_| is_within_reach)?;
-        Some(self.store.value(place.slot))
+        Some(self.store.value(place.key))
     }
 
     /// Returns the id of the current node.
@@ -223,7 +302,7 @@ impl<T> Builder<T> {
     #[inline]
     #[must_use]
     pub fn id(&self) -> NodeId {
-        self.store.id(self.frame().place.slot)
+        self.store.id(self.frame().place.key)
     }
 
     /// Returns the current node, with the scope that its children go into.
@@ -232,23 +311,40 @@ impl<T> Builder<T> {
     }
 
     /// Returns the value of the current node.
+    ///
+    /// ```
+    /// let mut tree = tree_core::Tree::with_root(7);
+    /// let child = tree.build(|b| b.create(b.value() + 1))?;
+    /// assert_eq!(tree[child], 8);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     #[inline]
     #[must_use]
     pub fn value(&self) -> &T {
-        self.store.value(self.frame().place.slot)
+        self.store.value(self.frame().place.key)
     }
 
     /// Returns a mutable reference to the value of the current node. A failed build does not undo a
     /// write.
+    ///
+    /// ```
+    /// let mut tree = tree_core::Tree::with_root(7);
+    /// tree.build(|b| {
+    ///     *b.value_mut() += 1;
+    ///     Ok(())
+    /// })?;
+    /// assert_eq!(tree["root"], 8);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     #[inline]
     #[must_use]
     pub fn value_mut(&mut self) -> &mut T {
-        self.store.value_mut(self.frame().place.slot)
+        self.store.value_mut(self.frame().place.key)
     }
 }
 
 impl<T> fmt::Debug for Builder<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Builder at {}", message::node(&self.store, self.frame().place.slot))
+        write!(f, "Builder at {}", message::node(&self.store, self.frame().place.key))
     }
 }

@@ -15,7 +15,7 @@ pub use position::Position;
 
 use crate::builder::{Builder, Guard, Holder, SealedTarget, Target};
 use crate::error::{ErrorKind, Result};
-use crate::id::{NodeId, Slot};
+use crate::id::{NodeId, SlabKey};
 use crate::message;
 use crate::name::{AsName, Name, checked_name};
 use crate::path::AsPath;
@@ -25,8 +25,9 @@ use crate::tree::Tree;
 /// Changes a tree by id, inside [`Tree::edit`].
 ///
 /// It dereferences to the [`Tree`] for reading, and [`scene!`](crate::scene!) takes it in place of
-/// one. An operation that fails changes nothing. Every operation fails with `StaleId` for the id of
-/// a deleted node, and with `NotFound` for the id of a detached one.
+/// one. An operation that fails changes nothing. Every operation fails with
+/// [`StaleId`](ErrorKind::StaleId) for the id of a deleted node, and with
+/// [`NotFound`](ErrorKind::NotFound) for the id of a detached one.
 ///
 /// ```
 /// use tree_core::editor::Position;
@@ -54,6 +55,17 @@ type Undo<'a, T> = Box<dyn FnOnce(&mut T) + Send + Sync + RefUnwindSafe + 'a>;
 impl<T> Tree<T> {
     /// Runs `block` with an [`Editor`], all or nothing, as [`build`](Self::build) does.
     ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(orc = 30, { create(club) }) })?;
+    /// let orc = tree.find("orc")?;
+    /// let failed = tree.edit(|editor| {
+    ///     editor.rename(orc, "chief")?;
+    ///     editor.delete(editor.root())
+    /// });
+    /// assert!(failed.is_err() && tree.contains("orc"));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// The error of `block`.
@@ -72,9 +84,18 @@ impl<T> Tree<T> {
 impl<'a, T> Editor<'a, T> {
     /// Adds an anonymous node.
     ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(orc = 30, { create(club) }) })?;
+    /// let orc = tree.find("orc")?;
+    /// let new = tree.edit(|editor| editor.create(tree_core::editor::Position::Before(orc), 5))?;
+    /// assert!(tree.children(tree.root()).eq([new, orc]));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// `Root` for a position beside the root, and `Limit` if the tree is full.
+    /// [`Root`](ErrorKind::Root) for a position beside the root, and [`Limit`](ErrorKind::Limit) if
+    /// the tree is full.
     #[track_caller]
     pub fn create(&mut self, position: Position, value: T) -> Result<NodeId> {
         self.insert(position, None, value)
@@ -82,10 +103,18 @@ impl<'a, T> Editor<'a, T> {
 
     /// Adds a named node. The name is not parsed.
     ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(orc = 30, { create(club) }) })?;
+    /// let orc = tree.find("orc")?;
+    /// tree.edit(|editor| editor.create_named(tree_core::editor::Position::FirstIn(orc), "hat", 1))?;
+    /// assert_eq!(tree["orc.hat"], 1);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// As for [`create`](Self::create). `DuplicateName` if the scope has that name, and
-    /// `InvalidName` if it is empty or too long.
+    /// As for [`create`](Self::create). [`DuplicateName`](ErrorKind::DuplicateName) if the scope
+    /// has that name, and [`InvalidName`](ErrorKind::InvalidName) if it is empty or too long.
     #[track_caller]
     pub fn create_named(
         &mut self,
@@ -98,26 +127,44 @@ impl<'a, T> Editor<'a, T> {
 
     /// Gives `id` another parent, or another place among its siblings.
     ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(orc = 30, { create(club) }) })?;
+    /// let orc = tree.find("orc")?;
+    /// let club = tree.find("orc.club")?;
+    /// tree.edit(|editor| editor.move_to(club, tree_core::editor::Position::After(orc)))?;
+    /// assert!(tree.children(tree.root()).eq([orc, club]));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// `Root` for the root or a position beside it. `Cycle` for a position in the node's own
-    /// subtree. `DuplicateName` if a name that moves is already in the new scope.
+    /// [`Root`](ErrorKind::Root) for the root or a position beside it. [`Cycle`](ErrorKind::Cycle)
+    /// for a position in the node's own subtree. [`DuplicateName`](ErrorKind::DuplicateName) if a
+    /// name that moves is already in the new scope.
     #[track_caller]
     pub fn move_to(&mut self, id: NodeId, position: Position) -> Result<()> {
         let (to, among) = self.check_move(id, position)?;
-        if self.store().is_at(id.slot, to.slot, among) {
+        if self.store().is_at(id.key, to.key, among) {
             return Ok(());
         }
-        let moved = self.store_mut().relink(id.slot, to, among);
+        let moved = self.store_mut().relink(id.key, to, among);
         message::unless_refused(self.store(), to.scope, moved)
     }
 
     /// Names or renames `id`. The names below a node that was anonymous move into its new scope.
     ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(orc = 30, { create(club) }) })?;
+    /// let orc = tree.find("orc")?;
+    /// tree.edit(|editor| editor.rename(orc, "chief"))?;
+    /// assert!(tree.contains("chief.club"));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// `Root` for the root, `DuplicateName` if the scope has that name, and `InvalidName` if it is
-    /// empty or too long.
+    /// [`Root`](ErrorKind::Root) for the root, [`DuplicateName`](ErrorKind::DuplicateName) if the
+    /// scope has that name, and [`InvalidName`](ErrorKind::InvalidName) if it is empty or too long.
     #[track_caller]
     pub fn rename(&mut self, id: NodeId, name: impl AsName) -> Result<()> {
         self.relabel(id, Some(checked_name(&name)?))
@@ -125,9 +172,18 @@ impl<'a, T> Editor<'a, T> {
 
     /// Makes `id` anonymous. The names in its scope move into the enclosing one.
     ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(orc = 30, { create(club) }) })?;
+    /// let orc = tree.find("orc")?;
+    /// tree.edit(|editor| editor.unname(orc))?;
+    /// assert!(tree.contains("club"));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// `Root` for the root, and `DuplicateName` if the enclosing scope has one of those names.
+    /// [`Root`](ErrorKind::Root) for the root, and [`DuplicateName`](ErrorKind::DuplicateName) if
+    /// the enclosing scope has one of those names.
     #[track_caller]
     pub fn unname(&mut self, id: NodeId) -> Result<()> {
         self.relabel(id, None)
@@ -136,17 +192,33 @@ impl<'a, T> Editor<'a, T> {
     /// Deletes `id` with its subtree, for good. For a deletion that can be undone, use
     /// [`detach`](Self::detach).
     ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(orc = 30, { create(club) }) })?;
+    /// let orc = tree.find("orc")?;
+    /// tree.edit(|editor| editor.delete(orc))?;
+    /// assert_eq!(tree.len(), 1);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// `Root` for the root.
+    /// [`Root`](ErrorKind::Root) for the root.
     #[track_caller]
     pub fn delete(&mut self, id: NodeId) -> Result<()> {
         self.parent_of("delete", id)?;
-        self.store_mut().delete(id.slot);
+        self.store_mut().delete(id.key);
         Ok(())
     }
 
     /// Like [`Tree::build`], as a part of this edit.
+    ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(orc = 30, { create(club) }) })?;
+    /// let orc = tree.find("orc")?;
+    /// tree.edit(|editor| editor.build(|b| b.clear(orc)))?;
+    /// assert!(!tree.contains("orc.club"));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -157,6 +229,17 @@ impl<'a, T> Editor<'a, T> {
 
     /// Returns a mutable reference to the value of the node at `path`. A failed edit does not undo
     /// a write.
+    ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(orc = 30, { create(club) }) })?;
+    /// let orc = tree.find("orc")?;
+    /// tree.edit(|editor| {
+    ///     *editor.get_mut(orc).unwrap() -= 10;
+    ///     Ok(())
+    /// })?;
+    /// assert_eq!(tree[orc], 20);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     #[must_use]
     pub fn get_mut(&mut self, path: impl AsPath) -> Option<&mut T> {
         self.tree.get_mut(path)
@@ -195,9 +278,9 @@ impl<'a, T> Editor<'a, T> {
         self.tree.store_mut()
     }
 
-    /// Returns the slot of `id`, which must be live.
+    /// Returns the key of `id`, which must be live.
     #[track_caller]
-    fn slot(&mut self, id: NodeId) -> Result<Slot> {
+    fn key(&mut self, id: NodeId) -> Result<SlabKey> {
         self.tree.settled().resolve(&id)
     }
 
@@ -206,20 +289,20 @@ impl<'a, T> Editor<'a, T> {
     pub(crate) fn check_move(&mut self, id: NodeId, position: Position) -> Result<(Place, Among)> {
         self.parent_of("move", id)?;
         let (to, among) = self.locate(position)?;
-        if self.store().is_within(to.slot, id.slot) {
-            return Err(message::cycle(self.store(), id.slot, to.slot));
+        if self.store().is_within(to.key, id.key) {
+            return Err(message::cycle(self.store(), id.key, to.key));
         }
         Ok((to, among))
     }
 
     /// Returns the parent of `id`, which must be live and not the root.
     #[track_caller]
-    fn parent_of(&mut self, verb: &str, id: NodeId) -> Result<Slot> {
-        let slot = self.slot(id)?;
-        match self.store().parent(slot) {
+    fn parent_of(&mut self, verb: &str, id: NodeId) -> Result<SlabKey> {
+        let key = self.key(id)?;
+        match self.store().parent(key) {
             Some(parent) => Ok(parent),
             None => {
-                Err(message::cannot(self.store(), ErrorKind::Root, verb, slot, "it is the root"))
+                Err(message::cannot(self.store(), ErrorKind::Root, verb, key, "it is the root"))
             }
         }
     }
@@ -239,8 +322,8 @@ impl<'a, T> Editor<'a, T> {
     #[track_caller]
     fn relabel(&mut self, id: NodeId, name: Option<Name>) -> Result<()> {
         self.parent_of("rename", id)?;
-        let renamed = self.store_mut().rename(id.slot, name);
-        message::unless_refused(self.store(), self.store().scope(id.slot), renamed)
+        let renamed = self.store_mut().rename(id.key, name);
+        message::unless_refused(self.store(), self.store().scope(id.key), renamed)
     }
 }
 
@@ -249,8 +332,8 @@ impl<T> Drop for Editor<'_, T> {
         for (id, undo) in self.undo.drain(..).rev() {
             // The rollback may have detached the node again.
             let store = self.tree.store_mut();
-            if store.id_if_used(id.slot) == Some(id) {
-                undo(store.value_mut(id.slot));
+            if store.id_if_used(id.key) == Some(id) {
+                undo(store.value_mut(id.key));
             }
         }
     }

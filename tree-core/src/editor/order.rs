@@ -22,7 +22,8 @@ impl<T> Editor<'_, T> {
     ///
     /// # Errors
     ///
-    /// `StaleId` if the node has been deleted, and `NotFound` if it is detached.
+    /// [`StaleId`](crate::ErrorKind::StaleId) if the node has been deleted, and
+    /// [`NotFound`](crate::ErrorKind::NotFound) if it is detached.
     ///
     /// # Panics
     ///
@@ -33,7 +34,7 @@ impl<T> Editor<'_, T> {
         id: NodeId,
         mut compare: impl FnMut(&T, &T) -> Ordering,
     ) -> Result<()> {
-        self.slot(id)?;
+        self.key(id)?;
         let mut children: Vec<_> = self.children(id).enumerate().collect();
         children.sort_by(|&(_, a), &(_, b)| compare(&self[a], &self[b]));
         let stays = longest_rising(&children.iter().map(|&(old, _)| old).collect::<Vec<_>>());

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::id::NodeId;
 use crate::map_ids::MapIds;
 use crate::message;
-use crate::name::{AsName, Key, Name, checked_name};
+use crate::name::{AsName, Name, NameKey, checked_name};
 use crate::path::AsPath;
 use crate::storage::{Among, Place, Preorder};
 use crate::tree::Tree;
@@ -65,10 +65,10 @@ impl<T: Clone> Tree<T> {
     pub fn copy(&self, top: impl AsPath) -> Result<Subtree<T>> {
         let (store, mut walk) = (self.store(), Preorder::new(self.resolve(&top)?));
         let (mut nodes, mut index_of) = (Vec::new(), HashMap::new());
-        while let Some(slot) = walk.next(store) {
-            let parent = store.parent(slot).and_then(|it| index_of.get(&store.id(it)).copied());
-            index_of.insert(store.id(slot), nodes.len());
-            let (name, value) = (store.name(slot).cloned(), store.value(slot).clone());
+        while let Some(key) = walk.next(store) {
+            let parent = store.parent(key).and_then(|it| index_of.get(&store.id(it)).copied());
+            index_of.insert(store.id(key), nodes.len());
+            let (name, value) = (store.name(key).cloned(), store.value(key).clone());
             nodes.push(Copied { parent, name, value });
         }
         Ok(Subtree { nodes, index_of })
@@ -110,14 +110,14 @@ impl<T: Clone + MapIds> Subtree<T> {
         let (store, mut ids) = (builder.store_mut(), Vec::<NodeId>::new());
         for node in &self.nodes {
             let (at, among, name) = match node.parent {
-                Some(parent) => (store.place(ids[parent].slot), Among::Last, node.name.clone()),
+                Some(parent) => (store.place(ids[parent].key), Among::Last, node.name.clone()),
                 None => (at, among, top_name.take()),
             };
             let created = store.create(at, among, name, node.value.clone());
             ids.push(message::unless_refused(store, at.scope, created)?);
         }
         let mut map = |id| self.index_of.get(&id).map_or(id, |&index| ids[index]);
-        ids.iter().for_each(|id| store.value_mut_unnoted(id.slot).map_ids(&mut map));
+        ids.iter().for_each(|id| store.value_mut_unnoted(id.key).map_ids(&mut map));
         Ok(ids[0])
     }
 }
@@ -163,7 +163,15 @@ impl<T: Clone + MapIds> Editor<'_, T> {
         self.paste_with_name(position, subtree.name(), subtree)
     }
 
-    /// Like [`paste`](Self::paste), and gives the top this name. [`Subtree`] has an example.
+    /// Like [`paste`](Self::paste), and gives the top this name.
+    ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(orc = 30, { create(club) }) })?;
+    /// let (orc, last) = (tree.copy("orc")?, tree_core::editor::Position::LastIn(tree.root()));
+    /// tree.edit(|editor| editor.paste_as(last, "chief", &orc))?;
+    /// assert!(tree.contains("chief.club"));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -203,9 +211,10 @@ impl<T: Clone + MapIds> Editor<'_, T> {
 
     fn free_name_like(&self, id: NodeId, name: &str) -> String {
         let numbered = name.rsplit_once('_').filter(|(_, end)| end.parse::<u32>().is_ok());
-        let (stem, scope) = (numbered.map_or(name, |(stem, _)| stem), self.store().scope(id.slot));
-        let is_free =
-            |name: &String| Key::new(name).and_then(|it| self.store().find(scope, it)).is_none();
+        let (stem, scope) = (numbered.map_or(name, |(stem, _)| stem), self.store().scope(id.key));
+        let is_free = |name: &String| {
+            NameKey::new(name).and_then(|it| self.store().find(scope, it)).is_none()
+        };
         (2..u32::MAX).map(|number| format!("{stem}_{number}")).find(is_free).unwrap_or_default()
     }
 

@@ -23,10 +23,20 @@ pub enum Position {
 impl<T> Tree<T> {
     /// Returns a position that would move `id` back to where it is now, or `None` for the root or a
     /// stale id.
+    ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(hat = 0); create(hero) })?;
+    /// let (before, hat) = (tree.clone(), tree.find("hat")?);
+    /// let home = tree.position(hat).unwrap();
+    /// tree_core::scene!(tree, { move_to(hat, hero) })?;
+    /// tree.edit(|editor| editor.move_to(hat, home))?;
+    /// assert_eq!(tree, before);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     #[must_use]
     pub fn position(&self, id: NodeId) -> Option<Position> {
         let parent = self.parent(id)?;
-        let prev = self.store().prev_sibling(id.slot);
+        let prev = self.store().prev_sibling(id.key);
         Some(prev.map_or(Position::FirstIn(parent), |prev| Position::After(self.store().id(prev))))
     }
 
@@ -34,16 +44,16 @@ impl<T> Tree<T> {
     pub(super) fn locate(&self, position: Position) -> Result<(Place, Among)> {
         use Position::{After, Before, FirstIn, LastIn};
         let (FirstIn(id) | LastIn(id) | Before(id) | After(id)) = position;
-        let (store, slot) = (self.store(), self.resolve(&id)?);
+        let (store, key) = (self.store(), self.resolve(&id)?);
         let (parent, among) = match position {
-            FirstIn(_) => (Some(slot), Among::First),
-            LastIn(_) => (Some(slot), Among::Last),
-            Before(_) => (store.parent(slot), store.before(slot)),
-            After(_) => (store.parent(slot), Among::After(slot)),
+            FirstIn(_) => (Some(key), Among::First),
+            LastIn(_) => (Some(key), Among::Last),
+            Before(_) => (store.parent(key), store.before(key)),
+            After(_) => (store.parent(key), Among::After(key)),
         };
         let Some(parent) = parent else {
             let why = "the root has no siblings";
-            return Err(message::cannot(store, ErrorKind::Root, "put a node beside", slot, why));
+            return Err(message::cannot(store, ErrorKind::Root, "put a node beside", key, why));
         };
         Ok((store.place(parent), among))
     }

@@ -33,6 +33,15 @@ impl<T> Tree<T> {
     }
 
     /// Ends the record, and drops what was not drained.
+    ///
+    /// ```
+    /// let mut tree = tree_core::Tree::new();
+    /// tree.start_recording();
+    /// tree_core::scene!(tree, { create(hero = 100) })?;
+    /// tree.stop_recording();
+    /// assert_eq!(tree.drain_changes().count(), 0);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     pub fn stop_recording(&mut self) {
         self.store_mut().stop_recording();
     }
@@ -40,6 +49,15 @@ impl<T> Tree<T> {
     /// Takes the changes out of the [record](Self::start_recording), oldest first.
     ///
     /// The iterator does not borrow the tree, so a loop over it can read the nodes.
+    ///
+    /// ```
+    /// let mut tree = tree_core::Tree::new();
+    /// tree.start_recording();
+    /// tree_core::scene!(tree, { create(hero = 100) })?;
+    /// let changes: Vec<_> = tree.drain_changes().collect();
+    /// assert!(matches!(changes[..], [tree_core::engine::Change::Created { .. }]));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     pub fn drain_changes(&mut self) -> impl ExactSizeIterator<Item = Change<T>> + use<T> {
         self.store_mut().take_changes().into_iter()
     }

@@ -3,20 +3,33 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use crate::id::{NodeId, Slot};
+use crate::id::{NodeId, SlabKey};
 use crate::storage::{Preorder, Store};
 use crate::tree::Tree;
 
 impl<T> Tree<T> {
     /// Returns the direct children of `id`, in order. A stale id has none.
+    ///
+    /// ```
+    /// let tree = tree_core::scene!({ create(hero = 1, { create(hand = 2) }) })?;
+    /// let (hero, hand) = (tree.find("hero")?, tree.find("hero.hand")?);
+    /// assert!(tree.children(hero).eq([hand]));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     pub fn children(&self, id: NodeId) -> Children<'_, T> {
         let store = self.store();
-        let ends =
-            self.live(id).and_then(|slot| store.first_child(slot).zip(store.last_child(slot)));
+        let ends = self.live(id).and_then(|key| store.first_child(key).zip(store.last_child(key)));
         Children { store, state: ends }
     }
 
     /// Returns the parent of `id`, then its parent, and so on up to the root. A stale id has none.
+    ///
+    /// ```
+    /// let tree = tree_core::scene!({ create(hero = 1, { create(hand = 2) }) })?;
+    /// let (hero, hand) = (tree.find("hero")?, tree.find("hero.hand")?);
+    /// assert!(tree.ancestors(hand).eq([hero, tree.root()]));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     pub fn ancestors(&self, id: NodeId) -> Ancestors<'_, T> {
         Ancestors { store: self.store(), state: self.live(id) }
     }
@@ -34,7 +47,7 @@ impl<T> Tree<T> {
     /// ```
     pub fn descendants(&self, id: NodeId) -> Descendants<'_, T> {
         let store = self.store();
-        Descendants { store, state: self.live(id).map(|slot| Preorder::below(store, slot)) }
+        Descendants { store, state: self.live(id).map(|key| Preorder::below(store, key)) }
     }
 }
 
@@ -65,11 +78,11 @@ macro_rules! id_iterator {
 
 id_iterator!(
     /// The iterator of [`Tree::children`].
-    Children, (Slot, Slot)
+    Children, (SlabKey, SlabKey)
 );
 id_iterator!(
     /// The iterator of [`Tree::ancestors`].
-    Ancestors, Slot
+    Ancestors, SlabKey
 );
 id_iterator!(
     /// The iterator of [`Tree::descendants`].

@@ -1,7 +1,7 @@
 //! Depth-first passes over one subtree.
 
 use crate::error::Result;
-use crate::id::{NodeId, Slot};
+use crate::id::{NodeId, SlabKey};
 use crate::path::AsPath;
 use crate::storage::{Preorder, Store};
 use crate::tree::Tree;
@@ -27,24 +27,24 @@ pub enum Flow {
     Stop,
 }
 
-/// Returns the visit that comes after `visit` to `slot`, in a walk of the subtree of `top`.
+/// Returns the visit that comes after `visit` to `key`, in a walk of the subtree of `top`.
 #[inline]
 fn next<T>(
     store: &Store<T>,
-    top: Slot,
-    (visit, slot): (Visit, Slot),
+    top: SlabKey,
+    (visit, key): (Visit, SlabKey),
     flow: Flow,
-) -> Option<(Visit, Slot)> {
-    let enter = |slot| (Visit::Enter, slot);
+) -> Option<(Visit, SlabKey)> {
+    let enter = |key| (Visit::Enter, key);
     match (visit, flow) {
         (_, Flow::Stop) => None,
         (Visit::Enter, Flow::Continue) => {
-            Some(store.first_child(slot).map_or((Visit::Leave, slot), enter))
+            Some(store.first_child(key).map_or((Visit::Leave, key), enter))
         }
-        (Visit::Enter, Flow::SkipSubtree) => Some((Visit::Leave, slot)),
-        (Visit::Leave, _) if slot == top => None,
+        (Visit::Enter, Flow::SkipSubtree) => Some((Visit::Leave, key)),
+        (Visit::Leave, _) if key == top => None,
         (Visit::Leave, _) => {
-            store.next_sibling(slot).map(enter).or(Some(Visit::Leave).zip(store.parent(slot)))
+            store.next_sibling(key).map(enter).or(Some(Visit::Leave).zip(store.parent(key)))
         }
     }
 }
@@ -79,13 +79,23 @@ impl<T> Tree<T> {
     ) -> Result<()> {
         let (store, top) = (self.store(), self.resolve(&top)?);
         let mut at = Some((Visit::Enter, top));
-        while let Some((visit, slot)) = at {
-            at = next(store, top, (visit, slot), f(visit, store.id(slot), store.value(slot)));
+        while let Some((visit, key)) = at {
+            at = next(store, top, (visit, key), f(visit, store.id(key), store.value(key)));
         }
         Ok(())
     }
 
     /// Like [`walk`](Self::walk), and `f` may change the values.
+    ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(hero = 1, { create(hand = 2) }); create(rock = 5) })?;
+    /// tree.walk_mut("hero", |_, _, value| {
+    ///     *value = 0;
+    ///     tree_core::engine::Flow::Continue
+    /// })?;
+    /// assert_eq!((tree["hero.hand"], tree["rock"]), (0, 5));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -99,9 +109,9 @@ impl<T> Tree<T> {
         let top = self.settled().resolve(&top)?;
         let store = self.store_mut();
         let mut at = Some((Visit::Enter, top));
-        while let Some((visit, slot)) = at {
-            let flow = f(visit, store.id(slot), store.value_mut(slot));
-            at = next(store, top, (visit, slot), flow);
+        while let Some((visit, key)) = at {
+            let flow = f(visit, store.id(key), store.value_mut(key));
+            at = next(store, top, (visit, key), flow);
         }
         Ok(())
     }
@@ -109,6 +119,14 @@ impl<T> Tree<T> {
     /// Like [`propagate`](Self::propagate), for the node at `top` and all that is below it.
     ///
     /// The first call is `f(parent, top)`, so this brings a node up to date after it has moved.
+    ///
+    /// ```
+    /// let mut tree = tree_core::scene!({ create(hero = 1, { create(hand = 2) }); create(rock = 5) })?;
+    /// tree["root"] = 100;
+    /// tree.propagate_from("hero", |parent, child| *child += parent)?;
+    /// assert_eq!((tree["hero.hand"], tree["rock"]), (103, 5));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -121,10 +139,9 @@ impl<T> Tree<T> {
     ) -> Result<()> {
         let mut walk = Preorder::new(self.settled().resolve(&top)?);
         let store = self.store_mut();
-        while let Some(slot) = walk.next(store) {
-            if let Some([parent, child]) = store
-                .parent(slot)
-                .and_then(|parent| store.values_mut([parent, slot], [false, true]))
+        while let Some(key) = walk.next(store) {
+            if let Some([parent, child]) =
+                store.parent(key).and_then(|parent| store.values_mut([parent, key], [false, true]))
             {
                 f(parent, child);
             }
@@ -162,11 +179,11 @@ impl<T> Tree<T> {
         self.build(|builder| {
             let store = builder.store_mut();
             let mut walk = Preorder::below(store, top);
-            while let Some(slot) = walk.current() {
-                let is_kept = keep(store.id(slot), store.value_mut(slot));
+            while let Some(key) = walk.current() {
+                let is_kept = keep(store.id(key), store.value_mut(key));
                 walk.advance(store, is_kept);
                 if !is_kept {
-                    store.delete(slot);
+                    store.delete(key);
                 }
             }
             Ok(())

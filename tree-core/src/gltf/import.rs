@@ -34,6 +34,17 @@ pub struct Instance {
 impl Instance {
     /// Returns the id of the node with this index in the file, or `None` if it was not in the
     /// scene.
+    ///
+    /// ```
+    /// # let model = tree_core::gltf::Model::from_slice(br#"{"asset": {"version": "2.0"},
+    /// #     "scenes": [{"nodes": [0]}, {"nodes": [1]}],
+    /// #     "nodes": [{"name": "hips", "children": [1, 2]}, {"name": "leg"}, {"name": "leg"}]}"#)?;
+    /// // The model has a node `hips` with two children named `leg`. Scene 1 is the first leg.
+    /// let mut instance = tree_core::gltf::Instance::default();
+    /// let tree = tree_core::scene!({ mount(model.prefab(|_| ()).report(&mut instance)) })?;
+    /// assert_eq!(instance.id(1), Some(tree.find("hips.leg")?));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     #[must_use]
     pub fn id(&self, index: usize) -> Option<NodeId> {
         *self.ids.get(index)?
@@ -42,6 +53,17 @@ impl Instance {
     /// Returns the indices of the nodes that could not keep their names, depth first. Such a node
     /// is anonymous, because an earlier node in its scope has the same name or because its name is
     /// longer than 65,535 bytes.
+    ///
+    /// ```
+    /// # let model = tree_core::gltf::Model::from_slice(br#"{"asset": {"version": "2.0"},
+    /// #     "scenes": [{"nodes": [0]}, {"nodes": [1]}],
+    /// #     "nodes": [{"name": "hips", "children": [1, 2]}, {"name": "leg"}, {"name": "leg"}]}"#)?;
+    /// // The model has a node `hips` with two children named `leg`. Scene 1 is the first leg.
+    /// let mut instance = tree_core::gltf::Instance::default();
+    /// tree_core::scene!({ mount(model.prefab(|_| ()).report(&mut instance)) })?;
+    /// assert_eq!(instance.lost_names(), [2]);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     #[must_use]
     pub fn lost_names(&self) -> &[usize] {
         &self.lost_names
@@ -66,23 +88,54 @@ impl Model {
     ///
     /// `make` returns the value for each node. Nodes keep their order and their names. A node is
     /// anonymous if it has no name, an empty name, or a name that an earlier node has in the same
-    /// scope. As with any prefab, the mount fails with `DuplicateName` if the scope already had one
-    /// of the names.
+    /// scope. As with any prefab, the mount fails with
+    /// [`DuplicateName`](crate::ErrorKind::DuplicateName) if the scope already had one of the
+    /// names.
+    ///
+    /// ```
+    /// # let model = tree_core::gltf::Model::from_slice(br#"{"asset": {"version": "2.0"},
+    /// #     "scenes": [{"nodes": [0]}, {"nodes": [1]}],
+    /// #     "nodes": [{"name": "hips", "children": [1, 2]}, {"name": "leg"}, {"name": "leg"}]}"#)?;
+    /// // The model has a node `hips` with two children named `leg`. Scene 1 is the first leg.
+    /// let tree = tree_core::scene!({ mount(model.prefab(|node| node.index)) })?;
+    /// assert_eq!(tree["hips.leg"], 1);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     pub fn prefab<'a, T, F: FnMut(&'a Node) -> T>(&'a self, make: F) -> Import<'a, F> {
         Import { model: self, make, scene: None, slots: None, instance: None }
     }
 }
 
 impl<'a, F> Import<'a, F> {
-    /// Imports the [scene](Model::scenes) with this index. The mount fails with `NotFound` if there
-    /// is no such scene.
+    /// Imports the [scene](Model::scenes) with this index. The mount fails with
+    /// [`NotFound`](crate::ErrorKind::NotFound) if there is no such scene.
+    ///
+    /// ```
+    /// # let model = tree_core::gltf::Model::from_slice(br#"{"asset": {"version": "2.0"},
+    /// #     "scenes": [{"nodes": [0]}, {"nodes": [1]}],
+    /// #     "nodes": [{"name": "hips", "children": [1, 2]}, {"name": "leg"}, {"name": "leg"}]}"#)?;
+    /// // The model has a node `hips` with two children named `leg`. Scene 1 is the first leg.
+    /// let tree = tree_core::scene!({ mount(model.prefab(|_| ()).scene(1)) })?;
+    /// assert!(tree.contains("leg") && tree.len() == 2);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     pub fn scene(self, index: usize) -> Self {
         Self { scene: Some(index), ..self }
     }
 
     /// Gives names only to the nodes that have one of these names, so that paths skip all the bones
-    /// between them. The mount fails with `NotFound` if the scene lacks one. A further call adds to
-    /// the names.
+    /// between them. The mount fails with [`NotFound`](crate::ErrorKind::NotFound) if the scene
+    /// lacks one. A further call adds to the names.
+    ///
+    /// ```
+    /// # let model = tree_core::gltf::Model::from_slice(br#"{"asset": {"version": "2.0"},
+    /// #     "scenes": [{"nodes": [0]}, {"nodes": [1]}],
+    /// #     "nodes": [{"name": "hips", "children": [1, 2]}, {"name": "leg"}, {"name": "leg"}]}"#)?;
+    /// // The model has a node `hips` with two children named `leg`. Scene 1 is the first leg.
+    /// let tree = tree_core::scene!({ mount(model.prefab(|_| ()).slots(["leg"])) })?;
+    /// assert!(tree.contains("leg") && !tree.contains("hips"));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     pub fn slots(mut self, names: impl IntoIterator<Item: AsName>) -> Self {
         let names = names.into_iter().map(|name| name.as_name().to_string());
         self.slots.get_or_insert_default().extend(names);
@@ -90,6 +143,17 @@ impl<'a, F> Import<'a, F> {
     }
 
     /// Fills in `instance` if the mount succeeds.
+    ///
+    /// ```
+    /// # let model = tree_core::gltf::Model::from_slice(br#"{"asset": {"version": "2.0"},
+    /// #     "scenes": [{"nodes": [0]}, {"nodes": [1]}],
+    /// #     "nodes": [{"name": "hips", "children": [1, 2]}, {"name": "leg"}, {"name": "leg"}]}"#)?;
+    /// // The model has a node `hips` with two children named `leg`. Scene 1 is the first leg.
+    /// let mut instance = tree_core::gltf::Instance::default();
+    /// let tree = tree_core::scene!({ mount(model.prefab(|_| ()).report(&mut instance)) })?;
+    /// assert_eq!(tree.name(instance.id(0).unwrap()), Some("hips"));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     pub fn report(self, instance: &'a mut Instance) -> Self {
         Self { instance: Some(instance), ..self }
     }

@@ -125,9 +125,15 @@ impl Model {
     /// For a skin it also reads buffer files, but only those below the model's folder. A model whose
     /// buffers are missing or broken still loads.
     ///
+    /// ```
+    /// let error = tree_core::gltf::Model::open("missing.glb").unwrap_err();
+    /// assert!(error.to_string().starts_with("missing.glb: cannot read the file"));
+    /// ```
+    ///
     /// # Errors
     ///
-    /// As for [`from_slice`](Self::from_slice), and `Other` if the file cannot be read.
+    /// As for [`from_slice`](Self::from_slice), and [`Other`](crate::ErrorKind::Other) if the file
+    /// cannot be read.
     #[track_caller]
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
@@ -137,11 +143,19 @@ impl Model {
 
     /// Reads the bytes of a `.gltf` or `.glb` file. Buffers in other files count as missing.
     ///
+    /// ```
+    /// let file = br#"{"asset": {"version": "2.0"}, "nodes": [{"name": "hips"}]}"#;
+    /// let model = tree_core::gltf::Model::from_slice(file)?;
+    /// assert_eq!(model.nodes()[0].name.as_deref(), Some("hips"));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// `Cycle` if nodes form a loop. `Limit` for more than 256 MiB of JSON, or more than 2,000,000
-    /// entries in one of the file's lists. `Other` for any other mistake, and the message names the
-    /// node that has it.
+    /// [`Cycle`](crate::ErrorKind::Cycle) if nodes form a loop. [`Limit`](crate::ErrorKind::Limit)
+    /// for more than 256 MiB of JSON, or more than 2,000,000 entries in one of the file's lists.
+    /// [`Other`](crate::ErrorKind::Other) for any other mistake, and the message names the node
+    /// that has it.
     #[track_caller]
     pub fn from_slice(bytes: &[u8]) -> Result<Self> {
         match tree_shared::gltf::Model::from_slice(bytes) {

@@ -17,7 +17,7 @@ const ROUNDING: f32 = 2e-6;
 ///
 /// It reads the world transforms of the last [`update_transforms`](Tree::update_transforms) or
 /// [`update_spatial`](Tree::update_spatial). A joint that is not in the tree gets the matrix of the
-/// first joint that is. The manual's page on animated characters has a whole frame.
+/// first joint that is. [The manual](crate::manual::characters) shows a whole frame.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Skinned {

@@ -8,15 +8,15 @@ use super::reload::Reload;
 use super::report::Skipped;
 use crate::editor::Position;
 use crate::error::Result;
-use crate::id::{NodeId, Slot};
+use crate::id::{NodeId, SlabKey};
 use crate::message;
-use crate::storage::{Absence, Preorder, SlotSet, Store};
+use crate::storage::{Absence, KeySet, Preorder, Store};
 
-/// The live nodes of the two sources, by their slots in the game's tree.
+/// The live nodes of the two sources, by their keys in the game's tree.
 #[derive(Default)]
 struct Fates {
-    dropped: SlotSet,
-    kept: SlotSet,
+    dropped: KeySet,
+    kept: KeySet,
 }
 
 struct Region {
@@ -28,36 +28,36 @@ struct Region {
 }
 
 impl Fates {
-    fn is_under_dropped<T>(&self, store: &Store<T>, slot: Slot) -> bool {
-        store.parent(slot).is_some_and(|parent| self.dropped.contains(parent))
+    fn is_under_dropped<T>(&self, store: &Store<T>, key: SlabKey) -> bool {
+        store.parent(key).is_some_and(|parent| self.dropped.contains(parent))
     }
 
     /// Returns the dropped nodes that are in no region but their own.
-    fn tops<T>(&self, store: &Store<T>) -> Vec<Slot> {
-        let is_first = |slot| self.dropped.contains(slot) && !self.is_under_dropped(store, slot);
+    fn tops<T>(&self, store: &Store<T>) -> Vec<SlabKey> {
+        let is_first = |key| self.dropped.contains(key) && !self.is_under_dropped(store, key);
         let (mut tops, mut inner): (Vec<_>, _) =
-            (self.dropped.iter().filter(|&it| is_first(it)).collect(), SlotSet::default());
+            (self.dropped.iter().filter(|&it| is_first(it)).collect(), KeySet::default());
         for &top in &tops {
             let mut walk = Preorder::below(store, top);
-            while let Some(slot) = walk.current() {
-                let is_inner = is_first(slot) && inner.insert(slot);
-                walk.advance(store, !is_inner && !self.kept.contains(slot));
+            while let Some(key) = walk.current() {
+                let is_inner = is_first(key) && inner.insert(key);
+                walk.advance(store, !is_inner && !self.kept.contains(key));
             }
         }
         tops.retain(|&top| !inner.contains(top));
         tops
     }
 
-    fn region<T>(&self, store: &Store<T>, top: Slot) -> Region {
+    fn region<T>(&self, store: &Store<T>, top: SlabKey) -> Region {
         let mut region = Region { top: store.id(top), kept: Vec::new(), to_remove: Vec::new() };
         let mut walk = Preorder::new(top);
-        while let Some(slot) = walk.current() {
-            if self.kept.contains(slot) {
-                region.kept.push(store.id(slot));
-            } else if self.dropped.contains(slot) != self.is_under_dropped(store, slot) {
-                region.to_remove.push(store.id(slot));
+        while let Some(key) = walk.current() {
+            if self.kept.contains(key) {
+                region.kept.push(store.id(key));
+            } else if self.dropped.contains(key) != self.is_under_dropped(store, key) {
+                region.to_remove.push(store.id(key));
             }
-            walk.advance(store, !self.kept.contains(slot));
+            walk.advance(store, !self.kept.contains(key));
         }
         region
     }
@@ -86,7 +86,7 @@ impl<T: Clone> Reload<'_, '_, T> {
             self.try_real_names();
             let parent = self.editor.parent(region.top).expect("the top is not the root");
             for &id in region.kept.iter().rev() {
-                waiting.push((id, parent, message::node(self.editor.store(), id.slot)));
+                waiting.push((id, parent, message::node(self.editor.store(), id.key)));
                 self.editor.detach(id)?;
             }
             self.remove(region, &fates)?;
@@ -105,9 +105,9 @@ impl<T: Clone> Reload<'_, '_, T> {
         let (store, mut fates) = (self.editor.store(), Fates::default());
         for at in (0..self.old.len()).filter(|&at| self.matching.old[at].is_none()) {
             let id = self.old.nodes[at].id;
-            match store.slot(id) {
-                Ok(slot) => {
-                    fates.dropped.insert(slot);
+            match store.key(id) {
+                Ok(key) => {
+                    fates.dropped.insert(key);
                     self.report.deleted.push(id, || self.old.describe(at));
                 }
                 Err(Absence::Detached) => {
@@ -118,8 +118,8 @@ impl<T: Clone> Reload<'_, '_, T> {
             }
         }
         if fates.dropped.len() > 0 {
-            let slots = (0..self.new.len()).filter_map(|at| store.slot(self.new.nodes[at].id).ok());
-            slots.for_each(|slot| _ = fates.kept.insert(slot));
+            let keys = (0..self.new.len()).filter_map(|at| store.key(self.new.nodes[at].id).ok());
+            keys.for_each(|key| _ = fates.kept.insert(key));
         }
         fates
     }
@@ -128,18 +128,18 @@ impl<T: Clone> Reload<'_, '_, T> {
     fn rescue(&mut self, id: NodeId, position: Position) -> bool {
         let is_moved = self.editor.move_to(id, position).is_ok();
         if is_moved {
-            self.report.moved.push(id, || message::node(self.editor.store(), id.slot));
+            self.report.moved.push(id, || message::node(self.editor.store(), id.key));
         }
         is_moved
     }
 
     #[track_caller]
     fn remove(&mut self, region: &Region, fates: &Fates) -> Result<()> {
-        for &id in region.to_remove.iter().filter(|id| !fates.dropped.contains(id.slot)) {
-            self.report.detached.push(id, || message::node(self.editor.store(), id.slot));
+        for &id in region.to_remove.iter().filter(|id| !fates.dropped.contains(id.key)) {
+            self.report.detached.push(id, || message::node(self.editor.store(), id.key));
         }
         for &id in region.to_remove.iter().rev() {
-            if fates.dropped.contains(id.slot) {
+            if fates.dropped.contains(id.key) {
                 self.editor.delete(id)?;
             } else {
                 self.editor.detach(id)?;

@@ -115,10 +115,8 @@ impl<T: Clone> Reload<'_, '_, T> {
     pub(super) fn finish_names(&mut self) -> Result<()> {
         self.try_real_names();
         let Some(&at) = self.to_rename.first() else { return Ok(()) };
-        let (node, top) = (
-            self.new.describe(at),
-            message::node(self.editor.store(), self.new.nodes[TOP].id.slot),
-        );
+        let (node, top) =
+            (self.new.describe(at), message::node(self.editor.store(), self.new.nodes[TOP].id.key));
         let why = "the game has a node of that name there; rename one of the two";
         Err(Error::new(
             ErrorKind::DuplicateName,

@@ -125,6 +125,14 @@ impl Report {
     }
 
     /// Returns whether all lists are empty.
+    ///
+    /// ```
+    /// let (mut tree, mut live) = (tree_core::Tree::new(), tree_core::live::Live::new());
+    /// let source = tree_core::scene!({ create(door = 1) })?;
+    /// assert!(!live.apply(&mut tree, "root", &source)?.is_empty());
+    /// assert!(live.apply(&mut tree, "root", &source)?.is_empty());
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     #[must_use]
     pub fn is_empty(&self) -> bool {
         *self == Self::default()

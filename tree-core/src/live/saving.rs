@@ -90,7 +90,7 @@ fn load<T>(SavedSource { start, nodes }: SavedSource<String, T>) -> Result<Appli
         })
     });
     loaded.map_err(|error| format!("node {}: {}", created.len(), error.reason()))?;
-    // A new tree hands out its slots in order.
-    let source = Source::of(tree, |id| ids[id.slot.index()].unwrap_or(NodeId::NOWHERE));
+    // A new tree hands out its keys in order.
+    let source = Source::of(tree, |id| ids[id.key.index()].unwrap_or(NodeId::NOWHERE));
     Ok(Applied { start, source, digest: None })
 }

@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use crate::builder::Prefab;
 use crate::error::{Error, ErrorKind, Result};
-use crate::id::{NodeId, Slot};
+use crate::id::{NodeId, SlabKey};
 use crate::map_ids::MapIds;
 use crate::message;
 use crate::name::Name;
@@ -49,7 +49,7 @@ impl<X> IndexMut<At> for PerNode<X> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
-    slot: Slot,
+    key: SlabKey,
     /// The top is its own parent.
     pub(super) parent: At,
     /// The number after the last of its subtree.
@@ -64,7 +64,7 @@ pub(super) struct Source<T> {
     /// Holds the values and names. Its root is the top.
     tree: Tree<T>,
     pub(super) nodes: PerNode<Entry>,
-    by_slot: Vec<At>,
+    by_key: Vec<At>,
 }
 
 impl<T> Source<T> {
@@ -84,21 +84,21 @@ impl<T> Source<T> {
     /// `game_id` returns the id in the game's tree for each id of `tree`.
     pub(super) fn of(mut tree: Tree<T>, game_id: impl Fn(NodeId) -> NodeId) -> Self {
         tree.shrink_to_fit();
-        let (store, mut walk) = (tree.store(), Preorder::new(Slot::ROOT));
-        let (mut nodes, mut by_slot) =
+        let (store, mut walk) = (tree.store(), Preorder::new(SlabKey::ROOT));
+        let (mut nodes, mut by_key) =
             (Vec::with_capacity(tree.len()), Vec::with_capacity(tree.len()));
-        for (at, slot) in (0..).zip(std::iter::from_fn(|| walk.next(store))) {
-            by_slot.resize(by_slot.len().max(slot.index() + 1), TOP);
-            by_slot[slot.index()] = at;
-            let parent = store.parent(slot).map_or(TOP, |parent| by_slot[parent.index()]);
-            let (is_named, id) = (store.is_named(slot), game_id(store.id(slot)));
-            nodes.push(Entry { slot, parent, end: at + 1, is_named, id });
+        for (at, key) in (0..).zip(std::iter::from_fn(|| walk.next(store))) {
+            by_key.resize(by_key.len().max(key.index() + 1), TOP);
+            by_key[key.index()] = at;
+            let parent = store.parent(key).map_or(TOP, |parent| by_key[parent.index()]);
+            let (is_named, id) = (store.is_named(key), game_id(store.id(key)));
+            nodes.push(Entry { key, parent, end: at + 1, is_named, id });
         }
         for at in (1..nodes.len()).rev() {
             let Entry { parent, end, .. } = nodes[at];
             nodes[parent as usize].end = end.max(nodes[parent as usize].end);
         }
-        Self { tree, nodes: PerNode(nodes), by_slot }
+        Self { tree, nodes: PerNode(nodes), by_key }
     }
 
     #[inline]
@@ -114,31 +114,31 @@ impl<T> Source<T> {
 
     #[inline]
     pub(super) fn value(&self, at: At) -> &T {
-        self.tree.store().value(self.nodes[at].slot)
+        self.tree.store().value(self.nodes[at].key)
     }
 
     #[inline]
     pub(super) fn value_mut(&mut self, at: At) -> &mut T {
-        self.tree.store_mut().value_mut(self.nodes[at].slot)
+        self.tree.store_mut().value_mut(self.nodes[at].key)
     }
 
     #[inline]
     pub(super) fn name(&self, at: At) -> Option<&Name> {
-        self.nodes[at].is_named.then(|| self.tree.store().name(self.nodes[at].slot))?
+        self.nodes[at].is_named.then(|| self.tree.store().name(self.nodes[at].key))?
     }
 
     /// Returns the named node, or the top, in whose scope `at` is.
     #[inline]
     pub(super) fn owner(&self, at: At) -> At {
-        let owner = self.tree.store().scope(self.nodes[at].slot).owner();
-        owner.map_or(TOP, |owner| self.by_slot[owner.index()])
+        let owner = self.tree.store().scope(self.nodes[at].key).owner();
+        owner.map_or(TOP, |owner| self.by_key[owner.index()])
     }
 
     #[inline]
     pub(super) fn find(&self, owner: At, name: &Name) -> Option<At> {
         let store = self.tree.store();
-        let slot = store.find(store.place(self.nodes[owner].slot).scope, name.key())?;
-        Some(self.by_slot[slot.index()])
+        let key = store.find(store.place(self.nodes[owner].key).scope, name.key())?;
+        Some(self.by_key[key.index()])
     }
 
     /// Returns whether the prefab got `id` from its builder.
@@ -150,8 +150,8 @@ impl<T> Source<T> {
     /// Returns the game's id for one that the prefab got from its builder, and any other id as it is.
     #[inline]
     pub(super) fn game_id(&self, id: NodeId) -> NodeId {
-        match self.tree.store().slot(id) {
-            Ok(slot) => self.nodes[self.by_slot[slot.index()]].id,
+        match self.tree.store().key(id) {
+            Ok(key) => self.nodes[self.by_key[key.index()]].id,
             Err(_) if Self::is_own(id) => NodeId::NOWHERE,
             Err(_) => id,
         }
@@ -169,15 +169,15 @@ impl<T> Source<T> {
 
     /// Converts the values. `f` gets the game's ids.
     pub(super) fn map<U>(self, mut f: impl FnMut(NodeId, T) -> U) -> Source<U> {
-        let Self { tree, nodes, by_slot } = self;
-        let tree = tree.map(|id, value| f(nodes[by_slot[id.slot.index()]].id, value));
-        Source { tree, nodes, by_slot }
+        let Self { tree, nodes, by_key } = self;
+        let tree = tree.map(|id, value| f(nodes[by_key[id.key.index()]].id, value));
+        Source { tree, nodes, by_key }
     }
 
     /// Returns "`house.door`" or "an anonymous node in `house`", with paths that start at the top.
     pub(super) fn describe(&self, at: At) -> String {
         let path = |owner: At| {
-            let scope = self.tree.store().place(self.nodes[owner].slot).scope;
+            let scope = self.tree.store().place(self.nodes[owner].key).scope;
             message::path_of(self.tree.store(), scope).relative()
         };
         match (at, self.owner(at)) {

@@ -54,6 +54,13 @@ impl<T> Live<T> {
     }
 
     /// Returns the node that it belongs to, or `None` before the first `apply` that succeeds.
+    ///
+    /// ```
+    /// let (mut tree, mut live) = (tree_core::Tree::new(), tree_core::live::Live::new());
+    /// live.apply(&mut tree, "root", &tree_core::scene!({ create(door = 1) })?)?;
+    /// assert_eq!(live.node(), Some(tree.root()));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     #[must_use]
     pub fn node(&self) -> Option<NodeId> {
         self.applied.as_ref().map(|applied| applied.source.nodes[TOP].id)
@@ -112,6 +119,15 @@ impl<T: Merge + MapIds> Live<T> {
     ///
     /// It is all or nothing, values included. The [module](super) has an example.
     ///
+    /// ```
+    /// let (mut tree, mut live) = (tree_core::Tree::new(), tree_core::live::Live::new());
+    /// live.apply(&mut tree, "root", &tree_core::scene!({ create(door = 1) })?)?;
+    /// let door = tree.find("door")?;
+    /// live.apply(&mut tree, "root", &tree_core::scene!({ create(door = 2) })?)?;
+    /// assert_eq!(tree[door], 2);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// - Those of [`Tree::find`], and the prefab's own.
@@ -167,7 +183,7 @@ impl<T: Merge + MapIds> Live<T> {
             // No code of the user's runs from here to the commit.
             let store = editor.store_mut();
             for (id, value) in &mut values {
-                std::mem::swap(store.value_mut(id.slot), value);
+                std::mem::swap(store.value_mut(id.key), value);
             }
             let parents =
                 report.detached().iter().filter_map(|&id| Some((id, store.anchor(id)?.parent)));
@@ -180,7 +196,7 @@ impl<T: Merge + MapIds> Live<T> {
     #[track_caller]
     fn check_node(&self, tree: &Tree<T>, top: NodeId) -> Result<()> {
         let Some(own) = self.node().filter(|&own| own != top) else { return Ok(()) };
-        let why = match tree.store().slot(own) {
+        let why = match tree.store().key(own) {
             Ok(own) => format!(
                 "it belongs to {}; give each node a `Live` of its own",
                 message::node(tree.store(), own)
@@ -189,7 +205,7 @@ impl<T: Merge + MapIds> Live<T> {
                 "it belongs to the node {own}, which is no longer in this tree; use a new `Live`"
             ),
         };
-        Err(message::cannot(tree.store(), ErrorKind::Other, "apply this `Live` to", top.slot, &why))
+        Err(message::cannot(tree.store(), ErrorKind::Other, "apply this `Live` to", top.key, &why))
     }
 }
 

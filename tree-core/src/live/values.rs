@@ -14,8 +14,8 @@ impl<T: Merge + MapIds> Reload<'_, '_, T> {
         for at in digest.nodes_with_ids() {
             self.new.translate(at);
             let (id, store) = (self.new.nodes[at].id, self.editor.store_mut());
-            if self.matching.new[at].old.is_none() && store.id_if_used(id.slot) == Some(id) {
-                store.value_mut_unnoted(id.slot).map_ids(&mut |id| self.new.game_id(id));
+            if self.matching.new[at].old.is_none() && store.id_if_used(id.key) == Some(id) {
+                store.value_mut_unnoted(id.key).map_ids(&mut |id| self.new.game_id(id));
             }
         }
     }
@@ -34,16 +34,16 @@ impl<T: Merge + MapIds> Reload<'_, '_, T> {
             if old.is_same(new) {
                 continue;
             }
-            if let Err(Absence::Stale) = store.slot(id) {
+            if let Err(Absence::Stale) = store.key(id) {
                 let describe = || format!("updating {}", self.new.describe(at));
                 self.report.skipped.push(Skipped::Update(id), describe);
                 continue;
             }
-            let mut value = store.value(id.slot).clone();
+            let mut value = store.value(id.key).clone();
             if value.merge(old, new) {
                 self.report.conflicts.push(id, || self.new.describe(at));
             }
-            if !value.is_same(store.value(id.slot)) {
+            if !value.is_same(store.value(id.key)) {
                 self.report.updated.push(id, || self.new.describe(at));
                 merged.push((id, value));
             }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use mlua::{Function, LightUserData, Lua, MaybeSend, MultiValue, Table, Value};
 
-use super::fault::{Fault, OWN_CHUNK, Outcome, no_panic};
+use super::fault::{CallbackError, OWN_CHUNK, Outcome, no_panic};
 use super::handles::{Handles, View};
-use super::node::{Field, Form, Intake, KIND, Key, Purpose, Source, Why, text_len};
+use super::node::{Field, Form, Intake, KIND, MemberId, Purpose, Rejection, Source, text_len};
 use super::paths::PathValues;
 use super::session::Shared;
 use super::{vectors, views};
@@ -72,33 +72,35 @@ impl<T: 'static> Shared<T> {
         builder: &'a mut Builder<T>,
         view: &View,
     ) -> Outcome<&'a mut dyn Any> {
-        self.part(builder.store_mut().value_mut_unnoted(view.slot), view)
+        self.part(builder.store_mut().value_mut_unnoted(view.key), view)
     }
 
     /// Like [`value`](Self::value), and notes the write.
     #[inline]
     fn value_mut<'a>(&self, builder: &'a mut Builder<T>, view: &View) -> Outcome<&'a mut dyn Any> {
-        self.part(builder.store_mut().value_mut(view.slot), view)
+        self.part(builder.store_mut().value_mut(view.key), view)
     }
 
     #[inline]
     fn part<'a>(&self, node: &'a mut dyn Any, view: &View) -> Outcome<&'a mut dyn Any> {
         let part = view.path.iter().try_fold(node, |value, &at| self.schema.project(value, at));
-        part.ok_or_else(|| Fault::script("this part of `self` has been replaced since it was read"))
+        part.ok_or_else(|| {
+            CallbackError::script("this part of `self` has been replaced since it was read")
+        })
     }
 
     /// Returns the field of `value` that has this key, or `None` for an enum's `kind`.
     #[inline]
-    fn field(&self, view: &View, value: &mut dyn Any, key: Key) -> Outcome<Option<&Field>> {
+    fn field(&self, view: &View, value: &mut dyn Any, key: MemberId) -> Outcome<Option<&Field>> {
         let (ty, name) = (&self.schema[view.ty], &self.schema.keys[key]);
         let variant = ty.variant_of(value);
         match ty.fields_of(variant).find(|field| field.key == key) {
             Some(field) => Ok(Some(field)),
             None if variant.is_some() && name == KIND => Ok(None),
             None if ty.methods.iter().any(|method| method.key == key) => {
-                Err(Fault::script(format!("cannot set `{name}`: it is a method")))
+                Err(CallbackError::script(format!("cannot set `{name}`: it is a method")))
             }
-            None => Err(Fault::script(self.schema.no_such(ty, variant, name))),
+            None => Err(CallbackError::script(self.schema.no_such(ty, variant, name))),
         }
     }
 
@@ -109,7 +111,7 @@ impl<T: 'static> Shared<T> {
             if !is_write && self.is_past_the_end(view, key.as_usize()) {
                 return Ok(());
             }
-            Err(Fault::script(self.schema.no_such_key(&self.schema[view.ty], value, key)))
+            Err(CallbackError::script(self.schema.no_such_key(&self.schema[view.ty], value, key)))
         })
     }
 
@@ -123,8 +125,9 @@ impl<T: 'static> Shared<T> {
     fn length(&self, this: LightUserData) -> Outcome<usize> {
         self.with(|session| {
             let ty = &self.schema[session.handles.get(this)?.ty];
-            let why =
-                || Fault::script(format!("`{}` is not an array, so it has no items", ty.name));
+            let why = || {
+                CallbackError::script(format!("`{}` is not an array, so it has no items", ty.name))
+            };
             self.schema.item_count(ty).ok_or_else(why)
         })
     }
@@ -132,7 +135,7 @@ impl<T: 'static> Shared<T> {
     fn get(
         &self,
         lua: &Lua,
-        key: Key,
+        key: MemberId,
         this: LightUserData,
         (method, built_in): (&Function, Option<&Function>),
     ) -> Outcome<Value> {
@@ -176,14 +179,15 @@ impl<T: 'static> Shared<T> {
     }
 
     #[inline]
-    fn set(&self, lua: &Lua, key: Key, this: LightUserData, new: Value) -> Outcome<()> {
-        let refused = |why: Why| why.blame(format_args!("cannot set `{}`", self.schema.keys[key]));
+    fn set(&self, lua: &Lua, key: MemberId, this: LightUserData, new: Value) -> Outcome<()> {
+        let refused =
+            |why: Rejection| why.blame(format_args!("cannot set `{}`", self.schema.keys[key]));
         let composite = self.with(|session| {
             let view = session.handles.get(this)?;
             let value = self.value_mut(&mut session.builder, view)?;
             let field = self.field(view, value, key)?;
             if view.is_read_only || field.is_some_and(|field| field.is_read_only) {
-                return Err(refused(Why::Mismatch("it is read-only".to_owned())));
+                return Err(refused(Rejection::Mismatch("it is read-only".to_owned())));
             }
             let ty = field.map_or(view.ty, |field| field.ty);
             if let Form::Leaf(leaf) = &self.schema[ty].form
@@ -211,16 +215,18 @@ impl<T: 'static> Shared<T> {
         })
     }
 
-    fn call(&self, lua: &Lua, key: Key, this: &Value, given: MultiValue) -> Outcome<Value> {
+    fn call(&self, lua: &Lua, key: MemberId, this: &Value, given: MultiValue) -> Outcome<Value> {
         let (schema, name) = (&self.schema, &self.schema.keys[key]);
         let with_a_colon =
-            || Fault::script(format!("call a method with a colon: `self:{name}(…)`"));
+            || CallbackError::script(format!("call a method with a colon: `self:{name}(…)`"));
         let this = this.as_light_userdata().ok_or_else(with_a_colon)?;
         let view = self.with(|session| Ok(session.handles.get(this)?.clone()))?;
         let method = schema[view.ty].methods.iter().find(|method| method.key == key);
         let method = method.ok_or_else(with_a_colon)?;
         if method.changes && view.is_read_only {
-            return Err(Fault::script(format!("cannot call `{name}` on a read-only field")));
+            return Err(CallbackError::script(format!(
+                "cannot call `{name}` on a read-only field"
+            )));
         }
         self.watchdog.check_time(lua)?;
         let callee = format_args!("`{name}`");
@@ -237,15 +243,16 @@ impl<T: 'static> Shared<T> {
 }
 
 impl<T: 'static> Source for Shared<T> {
-    fn copy_of(&self, handle: LightUserData, lua: &Lua) -> Result<Value, Why> {
-        self.export(lua, handle, Purpose::Copy).map_err(Why::Fault)
+    fn copy_of(&self, handle: LightUserData, lua: &Lua) -> Result<Value, Rejection> {
+        self.export(lua, handle, Purpose::Copy).map_err(Rejection::CallbackError)
     }
 
     #[inline]
-    fn charge(&self, len: usize, lua: &Lua) -> Result<(), Why> {
+    fn charge(&self, len: usize, lua: &Lua) -> Result<(), Rejection> {
         if len == 0 {
             return Ok(());
         }
-        self.with(|session| self.or_stop(session.text_bytes.spend(len), lua)).map_err(Why::Fault)
+        self.with(|session| self.or_stop(session.text_bytes.spend(len), lua))
+            .map_err(Rejection::CallbackError)
     }
 }

@@ -2,7 +2,7 @@
 
 use mlua::{BorrowedStr, Function, Value};
 
-use super::fault::{Fault, Outcome};
+use super::fault::{CallbackError, Outcome};
 use super::node::describe_value;
 use super::paths::{PathValues, check_len, integer, text};
 use crate::error::{Error, ErrorKind};
@@ -39,8 +39,8 @@ impl Sealed for PathArgument {
 }
 
 #[cold]
-pub(super) fn wrong(verb: &str, expected: &str, got: &Value) -> Fault {
-    Fault::script(format!("`{verb}` expected {expected}, got {}", describe_value(got)))
+pub(super) fn wrong(verb: &str, expected: &str, got: &Value) -> CallbackError {
+    CallbackError::script(format!("`{verb}` expected {expected}, got {}", describe_value(got)))
 }
 
 #[inline]

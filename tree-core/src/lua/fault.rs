@@ -14,27 +14,27 @@ pub(super) const OWN_CHUNK: &str = "=[tree-core]";
 pub(super) const OUT_OF_MEMORY: &str = "not enough memory";
 
 /// Why a function that Lua called has failed.
-pub(crate) enum Fault {
+pub(crate) enum CallbackError {
     /// An error of this crate, which does not have the script's location yet.
     Ours(Error),
     Lua(mlua::Error),
 }
 
-pub(super) type Outcome<R> = Result<R, Fault>;
+pub(super) type Outcome<R> = Result<R, CallbackError>;
 
-impl From<Error> for Fault {
+impl From<Error> for CallbackError {
     fn from(error: Error) -> Self {
         Self::Ours(error)
     }
 }
 
-impl From<mlua::Error> for Fault {
+impl From<mlua::Error> for CallbackError {
     fn from(error: mlua::Error) -> Self {
         Self::Lua(error)
     }
 }
 
-impl Fault {
+impl CallbackError {
     #[cold]
     pub(super) fn script(message: impl Into<String>) -> Self {
         Error::new(ErrorKind::Script, message).into()

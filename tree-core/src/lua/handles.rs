@@ -8,9 +8,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use mlua::LightUserData;
 
-use super::node::{Projection, TypeIndex};
+use super::node::{Accessor, TypeIndex};
 use crate::error::{Error, ErrorKind, Result};
-use crate::id::Slot;
+use crate::id::SlabKey;
 
 /// How serial numbers are written as addresses, so that they differ from all of a host's own light
 /// userdata.
@@ -62,8 +62,8 @@ static NEXT_SERIAL: AtomicUsize = AtomicUsize::new(0);
 pub(super) struct View {
     /// The depth of the block at whose end the view expires.
     pub(super) depth: usize,
-    pub(super) slot: Slot,
-    pub(super) path: Vec<Projection>,
+    pub(super) key: SlabKey,
+    pub(super) path: Vec<Accessor>,
     pub(super) ty: TypeIndex,
     pub(super) is_read_only: bool,
 }

@@ -32,6 +32,18 @@ impl<T> Caller<T> {
 
     /// Follows `path` as a verb would at the place of the call.
     ///
+    /// ```
+    /// # #[cfg(feature = "lua")] {
+    /// # use tree_core::{Path, lua::{Caller, Runtime}};
+    /// let (mut tree, mut lua) = (tree_core::scene!({ create(hero = 7, { create(hand) }) })?, Runtime::new()?);
+    /// lua.register_function("hp", |caller: &Caller<u32>, path: Path| {
+    ///     caller.find(path).map(|id| caller.tree()[id])
+    /// })?;
+    /// lua.run(&mut tree, "a.lua", "assert(hp(root.hero) == 7)")?;
+    /// # }
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// As for [`Builder::find`](crate::Builder::find).
@@ -42,9 +54,20 @@ impl<T> Caller<T> {
 
     /// Returns the path to `id` from the script's `root`, or `None` if the node is anonymous or out of
     /// the script's reach.
+    ///
+    /// ```
+    /// # #[cfg(feature = "lua")] {
+    /// # use tree_core::{Path, lua::{Caller, Runtime}};
+    /// let (mut tree, mut lua) = (tree_core::scene!({ create(hero = 7, { create(hand) }) })?, Runtime::new()?);
+    /// let hand = tree.find("hero.hand")?;
+    /// lua.register_function("slot", move |caller: &Caller<u32>| caller.path_of(hand))?;
+    /// lua.run(&mut tree, "a.lua", "assert(slot() == root.hero.hand)")?;
+    /// # }
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     #[must_use]
     pub fn path_of(&self, id: NodeId) -> Option<Path> {
-        self.0.open_builder().path_to(self.0.store().slot(id).ok()?)
+        self.0.open_builder().path_to(self.0.store().key(id).ok()?)
     }
 }
 

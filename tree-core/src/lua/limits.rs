@@ -29,7 +29,8 @@ pub struct Limits {
     pub instructions: u64,
     /// Time by the clock. It is `Duration::MAX` by default, which is no limit. Only in the sandbox.
     ///
-    /// A run ends a little after its time is up. The manual's page on embedding Lua says how much.
+    /// A run ends a little after its time is up. [The manual](crate::manual::lua_embedding#time) says
+    /// how much.
     pub time: Duration,
     /// Bytes by which Lua's heap may grow: 256 MiB. All runs together may keep four times as many.
     /// Only in the sandbox.

@@ -2,7 +2,7 @@
 
 use mlua::{BorrowedStr, FromLua, Function, IntoLua, Lua, Table, Value};
 
-use super::fault::{Fault, OWN_CHUNK, Outcome};
+use super::fault::{CallbackError, OWN_CHUNK, Outcome};
 use super::node::{Description, LuaNode, describe_value, large_integer};
 use crate::error::{Error, ErrorKind};
 use crate::name::{AsName, NameRef};
@@ -148,8 +148,8 @@ impl FromLua for Path {
             Ok(Some(text.route().steps.to_path()?))
         };
         let unplaced = |fault| match fault {
-            Fault::Ours(error) => mlua::Error::runtime(error.reason()),
-            Fault::Lua(error) => error,
+            CallbackError::Ours(error) => mlua::Error::runtime(error.reason()),
+            CallbackError::Lua(error) => error,
         };
         convert().map_err(unplaced)?.ok_or_else(|| {
             let hint = if value.is_light_userdata() { "; its path is `path_of(self)`" } else { "" };

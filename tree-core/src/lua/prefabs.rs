@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mlua::{Function, Lua, MaybeSend, MultiValue, Table};
 
-use super::fault::{Fault, Outcome, no_panic};
+use super::fault::{CallbackError, Outcome, no_panic};
 use super::globals::near_function;
 use super::node::{LuaNode, Schema, TypeIndex, unbox};
 use super::session::Shared;
@@ -88,6 +88,6 @@ pub(super) fn find(prefabs: &Table, name: &mlua::LuaString) -> Outcome<Function>
     prefabs.raw_get::<Option<Function>>(name)?.ok_or_else(|| {
         let name: String = name.to_string_lossy().chars().take(80).collect();
         let hint = near_function(prefabs, &name);
-        Fault::script(format!("the game has no prefab named \"{name}\"{hint}"))
+        CallbackError::script(format!("the game has no prefab named \"{name}\"{hint}"))
     })
 }

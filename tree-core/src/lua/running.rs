@@ -45,7 +45,15 @@ impl Error {
 
 impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     /// Runs `source`. Its errors start with `name`. A byte order mark and a shebang are skipped.
-    /// [`Runtime`] has an example.
+    ///
+    /// ```
+    /// # #[cfg(feature = "lua")] {
+    /// let (mut tree, mut lua) = (tree_core::Tree::<()>::new(), tree_core::lua::Runtime::new()?);
+    /// lua.run(&mut tree, "level.lua", "create('gate')")?;
+    /// assert!(tree.contains("gate"));
+    /// # }
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -89,6 +97,15 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     /// Returns the global function `name`. If no global has that name, its dots lead into tables, as
     /// in `"guard.on_hit"`. [`resume`](Self::resume) has an example.
     ///
+    /// ```
+    /// # #[cfg(feature = "lua")] {
+    /// let (mut tree, mut lua) = (tree_core::Tree::<()>::new(), tree_core::lua::Runtime::new()?);
+    /// lua.run(&mut tree, "guard.lua", "guard = { on_hit = function() end }")?;
+    /// assert!(lua.function("guard.on_hit").is_ok() && lua.function("guard.on_miss").is_err());
+    /// # }
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// [`Script`](ErrorKind::Script) if there is no such function.
@@ -98,7 +115,15 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     }
 
     /// Calls the [function](Self::function) of this name. Pass several arguments as a tuple.
-    /// [`Runtime`] has an example.
+    ///
+    /// ```
+    /// # #[cfg(feature = "lua")] {
+    /// let (mut tree, mut lua) = (tree_core::Tree::<()>::new(), tree_core::lua::Runtime::new()?);
+    /// lua.run(&mut tree, "rules.lua", "function damage(base, bonus) return base + bonus end")?;
+    /// assert_eq!(lua.call::<i32>(&mut tree, "damage", (3, 4))?, 7);
+    /// # }
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     ///
     /// # Errors
     ///

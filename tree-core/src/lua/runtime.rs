@@ -23,8 +23,8 @@ use crate::shape::SceneShape;
 ///
 /// Each run or call is all or nothing: if it fails, the tree's structure is as it was, and the
 /// runtime can be used again. Lua's globals are not rolled back. An error starts with the script's
-/// name and line. A verb's error keeps its kind, a limit is `Limit`, and any other error is
-/// `Script`.
+/// name and line. A verb's error keeps its kind, a limit is [`Limit`](ErrorKind::Limit), and any
+/// other error is [`Script`](ErrorKind::Script).
 ///
 /// ```
 /// # #[cfg(feature = "lua")] {
@@ -65,6 +65,14 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     /// Creates a Lua 5.4 state that is safe for mods. It has no `io`, `os`, `debug`, `dofile` or
     /// binary chunks, and each run has [`Limits`].
     ///
+    /// ```
+    /// # #[cfg(feature = "lua")] {
+    /// use tree_core::{Tree, lua::Runtime};
+    /// Runtime::<()>::new()?.run(&mut Tree::new(), "mod.lua", "assert(io == nil)")?;
+    /// # }
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// As for [`with_lua`](Self::with_lua).
@@ -82,6 +90,17 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     /// changed when [`run`](Self::run) or [`run_file`](Self::run_file) is next called. Calling this
     /// method again forgets all modules. It does nothing on a host's own `Lua`, whose `require` is
     /// the host's.
+    ///
+    /// ```
+    /// # #[cfg(feature = "lua")] {
+    /// use tree_core::{Tree, lua::Runtime};
+    /// let mut lua = Runtime::<()>::new()?;
+    /// lua.set_module_folder("mods");
+    /// let error = lua.run(&mut Tree::new(), "mod.lua", "require('props.house')").unwrap_err();
+    /// assert!(error.to_string().contains("props.house")); // there is no such file here
+    /// # }
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     pub fn set_module_folder(&mut self, folder: impl AsRef<std::path::Path>) {
         if let Some(Sandbox { modules, .. }) = &self.sandbox {
             modules.set_folder(folder.as_ref());
@@ -96,10 +115,19 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     /// You must then provide the sandbox, and the limits on instructions, time and memory. If the
     /// state has a metatable for light userdata, it keeps working for your own values.
     ///
+    /// ```
+    /// # #[cfg(feature = "lua")] {
+    /// use tree_core::{Tree, lua::Runtime};
+    /// let mut lua = Runtime::<()>::with_lua(tree_core::lua::mlua::Lua::new())?;
+    /// lua.run(&mut Tree::new(), "tool.lua", "create(os.time())")?;
+    /// # }
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// `Other` if a type in `T` contains itself or has two members with the same name, or if Lua
-    /// reports an error.
+    /// [`Other`](ErrorKind::Other) if a type in `T` contains itself or has two members with the
+    /// same name, or if Lua reports an error.
     #[track_caller]
     pub fn with_lua(lua: Lua) -> Result<Self> {
         Self::install(lua, false)
@@ -168,7 +196,8 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     ///
     /// # Errors
     ///
-    /// `Other` if the type of an argument cannot be shown to Lua, or if Lua reports an error.
+    /// [`Other`](ErrorKind::Other) if the type of an argument cannot be shown to Lua, or if Lua
+    /// reports an error.
     #[track_caller]
     pub fn register<Signature>(
         &mut self,
@@ -218,6 +247,15 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     /// Returns the text of a definition file for the Lua language server. It has the verbs, the
     /// fields of `T`, and the registered prefabs and functions. Save it beside the scripts, and
     /// editors complete and check them.
+    ///
+    /// ```
+    /// # #[cfg(feature = "lua")] {
+    /// use tree_core::{Tree, lua::Runtime};
+    /// let text = Runtime::<()>::new()?.definitions();
+    /// assert!(text.contains("function create("));
+    /// # }
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     #[must_use]
     pub fn definitions(&self) -> String {
         self.definitions_with_root("tree.PathValue")

@@ -7,10 +7,10 @@ use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, MaybeSend};
 
-use super::fault::{Fault, Outcome};
+use super::fault::{CallbackError, Outcome};
 use super::handles::Handles;
 use super::limits::{Allowance, Limits};
-use super::node::{Form, Projection, Schema, TypeIndex};
+use super::node::{Accessor, Form, Schema, TypeIndex};
 use super::thrown::Catcher;
 use super::watchdog::{Watchdog, lock};
 use crate::builder::{Builder, Holder};
@@ -25,7 +25,7 @@ pub(super) struct Shared<T> {
     /// The type of `self`: that of `T`, or of the field that it stands for.
     pub(super) node: TypeIndex,
     /// The steps from a `T` to its `self`.
-    pub(super) node_path: Vec<Projection>,
+    pub(super) node_path: Vec<Accessor>,
     pub(super) watchdog: Arc<Watchdog>,
     pub(super) catcher: Arc<Catcher>,
     session: Mutex<Option<Session<T>>>,
@@ -169,6 +169,8 @@ impl<T: MaybeSend + 'static> Shared<T> {
         f: F,
     ) -> impl Fn(&Lua, A) -> mlua::Result<R> + use<T, A, R, F> {
         let shared = Arc::clone(self);
-        move |lua, arguments| f(&shared, lua, arguments).map_err(|fault: Fault| fault.raise(lua))
+        move |lua, arguments| {
+            f(&shared, lua, arguments).map_err(|fault: CallbackError| fault.raise(lua))
+        }
     }
 }

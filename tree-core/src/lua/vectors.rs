@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mlua::{Function, Lua, MaybeSend, Table, Value};
 
-use super::fault::{Fault, OWN_CHUNK, Outcome};
+use super::fault::{CallbackError, OWN_CHUNK, Outcome};
 use super::globals::offer;
 use super::handles::Handles;
 use super::node::{Form, Metatables};
@@ -39,7 +39,9 @@ pub(super) fn install<T: MaybeSend + 'static>(
         ),
         (
             "fail",
-            lua.create_function(|lua, why: String| Err::<(), _>(Fault::script(why).raise(lua)))?,
+            lua.create_function(|lua, why: String| {
+                Err::<(), _>(CallbackError::script(why).raise(lua))
+            })?,
         ),
     ])?;
     let module: Table = lua.load(include_str!("vectors.lua")).set_name(OWN_CHUNK).call(host)?;

@@ -13,7 +13,7 @@ use super::arguments::{self, PathArgument, no_more, wrong};
 use super::fault::Outcome;
 use super::handles::View;
 use super::limits::exceeded;
-use super::node::{Intake, Why};
+use super::node::{Intake, Rejection};
 use super::paths::PathValues;
 use super::session::{Session, Shared, stack_address};
 use crate::builder::Guard;
@@ -72,15 +72,15 @@ impl<T: Default + 'static> Shared<T> {
         depth: usize,
         lua: &Lua,
     ) -> Outcome<LightUserData> {
-        let slot = session.builder.slot_at(depth);
+        let key = session.builder.key_at(depth);
         let view =
-            View { depth, slot, path: self.node_path.clone(), ty: self.node, is_read_only: false };
+            View { depth, key, path: self.node_path.clone(), ty: self.node, is_read_only: false };
         self.or_stop(session.handles.open(view), lua)
     }
 
     /// Returns the default value, with the fields of the table `values` written over it.
     fn first_value(&self, lua: &Lua, values: Value) -> Outcome<T> {
-        let refused = |why: Why| why.blame("cannot `create` a node with these values");
+        let refused = |why: Rejection| why.blame("cannot `create` a node with these values");
         let intake = Intake { source: self, lua, takes_here: false };
         let write = self.schema.prepare(self.value_type, values, intake).map_err(refused)?;
         let mut value = T::default();

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use mlua::{Function, LightUserData, Lua, MaybeSend, Table, Value};
 
 use super::arguments::wrong;
-use super::fault::{Fault, Outcome};
+use super::fault::{CallbackError, Outcome};
 use super::globals::offer;
 use super::handles::{Handles, View};
-use super::node::{Key, Purpose};
+use super::node::{MemberId, Purpose};
 use super::paths::PathValues;
 use super::session::Shared;
 
@@ -41,7 +41,7 @@ pub(super) fn install<T: MaybeSend + 'static>(
         shared.function(lua, |shared, lua, this: Value| {
             let handle = as_handle(&this).ok_or_else(|| wrong("path_of", "a `self`", &this))?;
             shared.watchdog.check_time(lua)?;
-            shared.with(|session| Ok(session.builder.path_to(session.handles.get(handle)?.slot)))
+            shared.with(|session| Ok(session.builder.path_to(session.handles.get(handle)?.key)))
         })?,
     )?;
     #[cfg(feature = "glam")]
@@ -60,13 +60,14 @@ fn as_handle(value: &Value) -> Option<LightUserData> {
 }
 
 fn receiver(method: &str, this: &Value) -> Outcome<LightUserData> {
-    as_handle(this)
-        .ok_or_else(|| Fault::script(format!("call a method with a colon: `self:{method}(…)`")))
+    as_handle(this).ok_or_else(|| {
+        CallbackError::script(format!("call a method with a colon: `self:{method}(…)`"))
+    })
 }
 
 impl<T: 'static> Shared<T> {
     /// Returns whether `view` has the built-in method `key`.
-    pub(super) fn has_built_in(&self, view: &View, key: Key) -> bool {
+    pub(super) fn has_built_in(&self, view: &View, key: MemberId) -> bool {
         let ty = &self.schema[view.ty];
         let is_offered = match self.schema.keys[key].as_str() {
             "copy" | "equals" => true,
@@ -106,15 +107,15 @@ impl<T: 'static> Shared<T> {
     #[cfg(feature = "glam")]
     fn world_position(&self, lua: &Lua, paths: &PathValues, node: &Value) -> Outcome<Value> {
         self.watchdog.check_time(lua)?;
-        let slot = match as_handle(node) {
-            Some(handle) => self.with(|session| Ok(session.handles.get(handle)?.slot))?,
+        let key = match as_handle(node) {
+            Some(handle) => self.with(|session| Ok(session.handles.get(handle)?.key))?,
             None => {
                 let path = paths.path("world_position", node)?;
-                self.with(|session| Ok(session.builder.find(path)?.slot))?
+                self.with(|session| Ok(session.builder.find(path)?.key))?
             }
         };
         self.with(|session| {
-            Ok(self.schema.world_position(self.value_type, session.builder.store(), slot, lua)?)
+            Ok(self.schema.world_position(self.value_type, session.builder.store(), key, lua)?)
         })
     }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use mlua::Lua;
 
-use super::fault::{Fault, Outcome, placed};
+use super::fault::{CallbackError, Outcome, placed};
 use crate::error::{Error, ErrorKind};
 
 /// Holds the error that ends the current run, however the script tries to go on.
@@ -22,7 +22,7 @@ pub(super) struct Watchdog {
 impl Watchdog {
     /// Keeps the first error, and returns it to be raised.
     #[cold]
-    pub(super) fn stop(&self, error: Error, lua: &Lua) -> Fault {
+    pub(super) fn stop(&self, error: Error, lua: &Lua) -> CallbackError {
         let error = placed(error, lua);
         self.is_stopped.store(true, Ordering::Relaxed);
         lock(&self.error).get_or_insert(error).duplicate().into()

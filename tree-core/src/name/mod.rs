@@ -8,7 +8,7 @@ use std::fmt;
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub(crate) use packed::{Key, Name};
+pub(crate) use packed::{Name, NameKey};
 use tree_shared::MAX_NAME_LEN;
 
 use self::word::Word;

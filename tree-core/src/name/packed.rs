@@ -25,7 +25,7 @@ pub(crate) struct Short {
 
 /// A valid name, ready to be looked up.
 #[derive(Clone, Copy)]
-pub(crate) enum Key<'a> {
+pub(crate) enum NameKey<'a> {
     Short(Word),
     Long(&'a str),
 }
@@ -50,10 +50,10 @@ impl Short {
 
 impl Name {
     #[inline]
-    pub(crate) fn key(&self) -> Key<'_> {
+    pub(crate) fn key(&self) -> NameKey<'_> {
         match self {
-            Self::Short(short) => Key::Short(short.word()),
-            Self::Long(text) => Key::Long(text),
+            Self::Short(short) => NameKey::Short(short.word()),
+            Self::Long(text) => NameKey::Long(text),
         }
     }
 
@@ -67,10 +67,10 @@ impl Name {
     }
 
     #[inline]
-    pub(crate) fn is(&self, key: Key<'_>) -> bool {
-        match (self, key) {
-            (Self::Short(short), Key::Short(word)) => short.word() == word,
-            (Self::Long(text), Key::Long(other)) => ***text == *other,
+    pub(crate) fn is(&self, name_key: NameKey<'_>) -> bool {
+        match (self, name_key) {
+            (Self::Short(short), NameKey::Short(word)) => short.word() == word,
+            (Self::Long(text), NameKey::Long(other)) => ***text == *other,
             _ => false,
         }
     }
@@ -82,7 +82,7 @@ impl AsName for Name {
     }
 }
 
-impl<'a> Key<'a> {
+impl<'a> NameKey<'a> {
     /// Returns `None` if `text` is not a valid name.
     #[inline]
     pub(crate) fn new(text: &'a str) -> Option<Self> {
@@ -114,18 +114,18 @@ impl<'a> Key<'a> {
 impl NameRef<'_> {
     /// Passes `f` the name as a key, without allocating. Returns `None` if the name is not valid.
     #[inline(always)]
-    pub(crate) fn with_key<R>(&self, f: impl FnOnce(Key<'_>) -> R) -> Option<R> {
+    pub(crate) fn with_name_key<R>(&self, f: impl FnOnce(NameKey<'_>) -> R) -> Option<R> {
         match self.0 {
-            Spelling::Short(word) => Some(f(Key::Short(word))),
+            Spelling::Short(word) => Some(f(NameKey::Short(word))),
             _ => self.with_unpacked_key(f),
         }
     }
 
     #[inline(never)]
-    fn with_unpacked_key<R>(self, f: impl FnOnce(Key<'_>) -> R) -> Option<R> {
+    fn with_unpacked_key<R>(self, f: impl FnOnce(NameKey<'_>) -> R) -> Option<R> {
         match self.0 {
-            Spelling::Text(text) => Key::new(text).map(f),
-            _ => Key::new(self.spell(&mut [0; 40])?).map(f),
+            Spelling::Text(text) => NameKey::new(text).map(f),
+            _ => NameKey::new(self.spell(&mut [0; 40])?).map(f),
         }
     }
 
@@ -133,7 +133,7 @@ impl NameRef<'_> {
     #[inline]
     pub(crate) fn to_name(self) -> Option<Name> {
         #[expect(clippy::redundant_closure_for_method_calls, reason = "any lifetime")]
-        self.with_key(|key| key.to_name())
+        self.with_name_key(|name_key| name_key.to_name())
     }
 
     fn spell(self, buffer: &mut [u8]) -> Option<&str> {

@@ -44,6 +44,11 @@ pub struct Path {
 
 impl Path {
     /// Returns the path `root`. `Path::default()` is the path `self`.
+    ///
+    /// ```
+    /// use tree_core::Path;
+    /// assert_eq!(Path::root().to_string(), "root");
+    /// ```
     #[must_use]
     pub const fn root() -> Self {
         Self::from_root(Vec::new())
@@ -69,13 +74,19 @@ impl Path {
 
     /// Returns this path with one more name at its end. The name is not parsed.
     ///
+    /// ```
+    /// use tree_core::Path;
+    /// assert_eq!(Path::root().join("npc")?.join(17)?, "root.npc[17]".parse()?);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// `InvalidName` if the name is empty or too long.
+    /// [`InvalidName`](crate::ErrorKind::InvalidName) if the name is empty or too long.
     #[track_caller]
     pub fn join(mut self, name: impl AsName) -> Result<Self> {
         let name = name.as_name();
-        if name.with_key(|_| ()).is_none() {
+        if name.with_name_key(|_| ()).is_none() {
             return Err(name.invalid());
         }
         self.names.push(name.to_string());
@@ -89,6 +100,13 @@ impl Path {
     }
 
     /// Returns the names, outermost first.
+    ///
+    /// ```
+    /// use tree_core::Path;
+    /// let path: Path = "root.npc[17]".parse()?;
+    /// assert!(path.names().eq(["npc", "17"]));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     #[must_use]
     pub fn names(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator {
         self.names.iter().map(String::as_str)
@@ -141,9 +159,17 @@ pub struct PathRef<'a> {
 impl PathRef<'_> {
     /// Returns an owned copy of the path.
     ///
+    /// ```
+    /// use tree_core::Path;
+    /// let id = 17;
+    /// let kept: Path = tree_core::path!(npc[id]).to_path()?;
+    /// assert_eq!(kept.to_string(), "npc[17]");
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// `InvalidName` if a computed name is empty or too long.
+    /// [`InvalidName`](crate::ErrorKind::InvalidName) if a computed name is empty or too long.
     #[track_caller]
     pub fn to_path(self) -> Result<Path> {
         Path::from_names(self.__absolute, self.__names)

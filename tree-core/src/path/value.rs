@@ -18,8 +18,9 @@ use crate::name::NameRef;
 /// | a path relative to a node | `(id, "left_hand")` |
 ///
 /// An absolute path after an id still starts at the root. So if the id's node has a child named
-/// `root`, the text `"root"` could mean either, and fails with `InvalidPath`. Write `["root"]` for
-/// the child. The same goes for `self`.
+/// `root`, the text `"root"` could mean either, and fails with
+/// [`InvalidPath`](crate::ErrorKind::InvalidPath). Write `["root"]` for the child. The same goes
+/// for `self`.
 ///
 /// A reference to one of these is a path too. The trait is sealed.
 #[diagnostic::on_unimplemented(

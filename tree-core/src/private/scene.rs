@@ -198,14 +198,14 @@ impl<'a, T> Scene<'a, T> {
 
     #[inline]
     pub fn value(&mut self, depth: usize) -> &mut T {
-        let slot = self.builder.slot_at(self.top + depth);
-        self.builder.store_mut().value_mut(slot)
+        let key = self.builder.key_at(self.top + depth);
+        self.builder.store_mut().value_mut(key)
     }
 
     /// Returns the value for a block parameter that is declared as a `&T`. It notes no write.
     #[inline]
     pub fn value_to_read(&mut self, depth: usize) -> &T {
-        self.builder.store().value(self.builder.slot_at(self.top + depth))
+        self.builder.store().value(self.builder.key_at(self.top + depth))
     }
 
     /// Returns the values of several open blocks. Fails if two of the blocks are on one node.
@@ -216,11 +216,11 @@ impl<'a, T> Scene<'a, T> {
         depths: [usize; N],
         is_written: [bool; N],
     ) -> Option<[&mut T; N]> {
-        let slots = depths.map(|depth| self.builder.slot_at(self.top + depth));
+        let keys = depths.map(|depth| self.builder.key_at(self.top + depth));
         let why = "two open blocks use it at once; use one block's name for it";
-        if self.keep(message::unless_repeated(self.builder.store(), &slots, why)) {
+        if self.keep(message::unless_repeated(self.builder.store(), &keys, why)) {
             return None;
         }
-        self.builder.store_mut().values_mut(slots, is_written)
+        self.builder.store_mut().values_mut(keys, is_written)
     }
 }

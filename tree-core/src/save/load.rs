@@ -2,7 +2,7 @@
 
 use super::{Saved, SavedNode};
 use crate::error::Error;
-use crate::id::{NodeId, Slot};
+use crate::id::{NodeId, SlabKey};
 use crate::message;
 use crate::name::checked_name;
 use crate::storage::{Among, Store, Vacancies};
@@ -12,7 +12,7 @@ type Node<T> = SavedNode<String, T>;
 
 pub(super) fn tree<T>(saved: Saved<Vec<Node<T>>>) -> Result<Tree<T>, String> {
     let ids: Vec<_> = saved.nodes.iter().map(|node| node.id).collect();
-    let retired = saved.retired.iter().map(|&slot| NodeId::from_bits(slot.into()).slot).collect();
+    let retired = saved.retired.iter().map(|&key| NodeId::from_bits(key.into()).key).collect();
     let vacancies = Vacancies { vacant: saved.vacant, retired };
     let mut nodes = saved.nodes.into_iter();
     let root = nodes.next().ok_or("it has no root")?;
@@ -22,7 +22,7 @@ pub(super) fn tree<T>(saved: Saved<Vec<Node<T>>>) -> Result<Tree<T>, String> {
             "{root} comes first, and is not the root: #0v0 with no parent or name"
         ));
     }
-    check_slots(&ids, &vacancies)?;
+    check_keys(&ids, &vacancies)?;
 
     let mut tree = Tree::from_store(Store::with_ids(&ids, &vacancies, root.value));
     let loaded = tree.build(|builder| {
@@ -31,22 +31,22 @@ pub(super) fn tree<T>(saved: Saved<Vec<Node<T>>>) -> Result<Tree<T>, String> {
     loaded.map(|()| tree).map_err(|error| error.reason().to_string())
 }
 
-/// Each slot must be listed once, so no number in the file can ask for more memory than the file has.
-fn check_slots(ids: &[NodeId], Vacancies { vacant, retired }: &Vacancies) -> Result<(), String> {
+/// Each key must be listed once, so no number in the file can ask for more memory than the file has.
+fn check_keys(ids: &[NodeId], Vacancies { vacant, retired }: &Vacancies) -> Result<(), String> {
     let count = ids.len() + vacant.len() + retired.len();
-    if count > Slot::LIMIT {
-        return Err(format!("it lists {count} slots, and a tree has at most {}", Slot::LIMIT));
+    if count > SlabKey::LIMIT {
+        return Err(format!("it lists {count} indices, and a tree has at most {}", SlabKey::LIMIT));
     }
     let mut is_listed = vec![false; count];
-    let retired = retired.iter().map(|&slot| NodeId { slot, generation: u32::MAX });
+    let retired = retired.iter().map(|&key| NodeId { key, generation: u32::MAX });
     for id in ids.iter().chain(vacant).copied().chain(retired) {
-        let slot = id.slot.number();
-        match is_listed.get_mut(id.slot.index()).map(|listed| std::mem::replace(listed, true)) {
+        let key = id.key.number();
+        match is_listed.get_mut(id.key.index()).map(|listed| std::mem::replace(listed, true)) {
             Some(false) => {}
-            Some(true) => return Err(format!("{id:?} is in slot {slot}, which is listed twice")),
+            Some(true) => return Err(format!("{id:?} has the index {key}, which is listed twice")),
             None => {
                 return Err(format!(
-                    "{id:?} is in slot {slot}, but only {count} slots are listed, so one is missing"
+                    "{id:?} has the index {key}, but only {count} indices are listed, so one is missing"
                 ));
             }
         }
@@ -55,7 +55,7 @@ fn check_slots(ids: &[NodeId], Vacancies { vacant, retired }: &Vacancies) -> Res
 }
 
 fn add<T>(store: &mut Store<T>, node: Node<T>) -> Result<(), String> {
-    let parent = match node.parent.map(|parent| (parent, store.slot(parent))) {
+    let parent = match node.parent.map(|parent| (parent, store.key(parent))) {
         Some((_, Ok(parent))) => store.place(parent),
         Some((parent, Err(_))) => {
             let node = describe(&node);

@@ -9,7 +9,7 @@ mod parts;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser::SerializeSeq};
 
 use self::node::SavedNode;
-use crate::id::{NodeId, Slot};
+use crate::id::{NodeId, SlabKey};
 use crate::name::Name;
 use crate::storage::{Preorder, Store};
 use crate::tree::Tree;
@@ -54,14 +54,14 @@ struct Listing<'a, T>(&'a Store<T>);
 
 impl<T: Serialize> Serialize for Listing<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (store, mut walk) = (self.0, Preorder::new(Slot::ROOT));
+        let (store, mut walk) = (self.0, Preorder::new(SlabKey::ROOT));
         let mut list = serializer.serialize_seq(Some(store.len()))?;
-        while let Some(slot) = walk.next(store) {
+        while let Some(key) = walk.next(store) {
             list.serialize_element(&SavedNode {
-                id: store.id(slot),
-                parent: store.parent(slot).map(|parent| store.id(parent)),
-                name: store.name(slot).map(Name::as_str),
-                value: store.value(slot),
+                id: store.id(key),
+                parent: store.parent(key).map(|parent| store.id(parent)),
+                name: store.name(key).map(Name::as_str),
+                value: store.value(key),
             })?;
         }
         list.end()
@@ -72,7 +72,7 @@ impl<T: Serialize> Serialize for Listing<'_, T> {
 impl<T: Serialize> Serialize for Tree<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let vacancies = self.store().vacancies();
-        let retired = vacancies.retired.into_iter().map(Slot::number).collect();
+        let retired = vacancies.retired.into_iter().map(SlabKey::number).collect();
         let nodes = Listing(self.store());
         Saved { version: VERSION, nodes, vacant: vacancies.vacant, retired }.serialize(serializer)
     }

@@ -11,7 +11,7 @@ impl Serialize for NodeId {
         if serializer.is_human_readable() {
             serializer.collect_str(self)
         } else {
-            (self.slot.number(), self.generation).serialize(serializer)
+            (self.key.number(), self.generation).serialize(serializer)
         }
     }
 }
@@ -30,8 +30,8 @@ impl<'de> Deserialize<'de> for NodeId {
 
 struct IdVisitor;
 
-fn id(slot: u32, generation: u32) -> NodeId {
-    NodeId::from_bits(u64::from(generation) << 32 | u64::from(slot))
+fn id(key: u32, generation: u32) -> NodeId {
+    NodeId::from_bits(u64::from(generation) << 32 | u64::from(key))
 }
 
 impl<'de> de::Visitor<'de> for IdVisitor {
@@ -44,14 +44,14 @@ impl<'de> de::Visitor<'de> for IdVisitor {
     fn visit_str<E: de::Error>(self, text: &str) -> Result<NodeId, E> {
         let halves = text.strip_prefix('#').and_then(|text| text.split_once('v'));
         let parsed = halves
-            .and_then(|(slot, generation)| Some(id(slot.parse().ok()?, generation.parse().ok()?)));
+            .and_then(|(key, generation)| Some(id(key.parse().ok()?, generation.parse().ok()?)));
         parsed.ok_or_else(|| E::invalid_value(de::Unexpected::Str(text), &self))
     }
 
     fn visit_seq<A: de::SeqAccess<'de>>(self, halves: A) -> Result<NodeId, A::Error> {
-        let (slot, generation) =
+        let (key, generation) =
             Deserialize::deserialize(de::value::SeqAccessDeserializer::new(halves))?;
-        Ok(id(slot, generation))
+        Ok(id(key, generation))
     }
 }
 

@@ -7,7 +7,7 @@ use super::walk::Cursor;
 use crate::error::{Error, ErrorKind, Result};
 use crate::hint::Miss;
 use crate::message;
-use crate::name::{Key, Name};
+use crate::name::{Name, NameKey};
 use crate::storage::{Scope, Store};
 
 /// How many missing nodes one message lists.
@@ -66,8 +66,8 @@ pub(super) fn check<T>(
                 .fold(cleared.clone(), Option::max);
             let is_required =
                 |it: &Claim| it.is_certain && it.time(it.cursor.entry().required) > removed;
-            match Key::new(name).and_then(|key| store.find(scope, key)) {
-                Some(slot) => pending.push((Scope::of(slot), inner, removed)),
+            match NameKey::new(name).and_then(|key| store.find(scope, key)) {
+                Some(key) => pending.push((Scope::of(key), inner, removed)),
                 None if inner.iter().any(is_required) => {
                     count += 1;
                     listed.extend((count <= MAX_LISTED).then(|| missing(store, scope, name)));

@@ -25,6 +25,13 @@ impl Aabb {
     pub(super) const UNKNOWN: Self = Self { min: Vec3::NAN, max: Vec3::NAN };
 
     /// Returns the box of that size around `center`.
+    ///
+    /// ```
+    /// # use tree_core::glam::{Affine3A, Mat4, Vec3};
+    /// # use tree_core::spatial::{Aabb, Frustum};
+    /// let cube = Aabb::from_center_size(Vec3::ZERO, Vec3::splat(2.0));
+    /// assert_eq!((cube.min, cube.max), (Vec3::NEG_ONE, Vec3::ONE));
+    /// ```
     #[inline]
     #[must_use]
     pub fn from_center_size(center: Vec3, size: Vec3) -> Self {
@@ -32,6 +39,13 @@ impl Aabb {
     }
 
     /// Returns the point in the middle.
+    ///
+    /// ```
+    /// # use tree_core::glam::{Affine3A, Mat4, Vec3};
+    /// # use tree_core::spatial::{Aabb, Frustum};
+    /// let cube = Aabb::from_center_size(Vec3::ZERO, Vec3::splat(2.0));
+    /// assert_eq!(cube.center(), Vec3::ZERO);
+    /// ```
     #[inline]
     #[must_use]
     pub fn center(self) -> Vec3 {
@@ -39,6 +53,13 @@ impl Aabb {
     }
 
     /// Returns the lengths of the edges.
+    ///
+    /// ```
+    /// # use tree_core::glam::{Affine3A, Mat4, Vec3};
+    /// # use tree_core::spatial::{Aabb, Frustum};
+    /// let cube = Aabb::from_center_size(Vec3::ZERO, Vec3::splat(2.0));
+    /// assert_eq!(cube.size(), Vec3::splat(2.0));
+    /// ```
     #[inline]
     #[must_use]
     pub fn size(self) -> Vec3 {
@@ -46,6 +67,14 @@ impl Aabb {
     }
 
     /// Returns the smallest box around both.
+    ///
+    /// ```
+    /// # use tree_core::glam::{Affine3A, Mat4, Vec3};
+    /// # use tree_core::spatial::{Aabb, Frustum};
+    /// let cube = Aabb::from_center_size(Vec3::ZERO, Vec3::splat(2.0));
+    /// let point = Aabb::from_center_size(Vec3::X * 5.0, Vec3::ZERO);
+    /// assert_eq!(cube.union(point).max, Vec3::new(5.0, 1.0, 1.0));
+    /// ```
     #[inline]
     #[must_use]
     pub fn union(self, other: Self) -> Self {
@@ -53,6 +82,13 @@ impl Aabb {
     }
 
     /// Returns the smallest box around this box after `matrix` has been applied to it.
+    ///
+    /// ```
+    /// # use tree_core::glam::{Affine3A, Mat4, Vec3};
+    /// # use tree_core::spatial::{Aabb, Frustum};
+    /// let cube = Aabb::from_center_size(Vec3::ZERO, Vec3::splat(2.0));
+    /// assert_eq!(cube.transformed(Affine3A::from_translation(Vec3::ONE)).min, Vec3::ZERO);
+    /// ```
     #[inline]
     #[must_use]
     pub fn transformed(self, matrix: Affine3A) -> Self {
@@ -100,12 +136,30 @@ pub(super) enum Overlap {
 impl Frustum {
     /// Creates a frustum from `projection * view`, with depths from 0 to 1 as in wgpu, Vulkan,
     /// Metal and Direct3D. The depth may be reversed, and the far plane may be at infinity.
+    ///
+    /// ```
+    /// # use tree_core::glam::{Affine3A, Mat4, Vec3};
+    /// # use tree_core::spatial::{Aabb, Frustum};
+    /// let cube = Aabb::from_center_size(Vec3::ZERO, Vec3::splat(2.0));
+    /// let projection = tree_core::glam::camera::rh::proj::directx::perspective(1.0, 1.5, 0.1, 100.0);
+    /// let view = Mat4::from_translation(Vec3::NEG_Z * 10.0);
+    /// assert!(Frustum::from_view_projection(projection * view).intersects(cube));
+    /// ```
     #[must_use]
     pub fn from_view_projection(matrix: Mat4) -> Self {
         Self::with_near(matrix, matrix.row(2))
     }
 
     /// Creates a frustum from `projection * view`, with depths from −1 to 1 as in OpenGL.
+    ///
+    /// ```
+    /// # use tree_core::glam::{Affine3A, Mat4, Vec3};
+    /// # use tree_core::spatial::{Aabb, Frustum};
+    /// let cube = Aabb::from_center_size(Vec3::ZERO, Vec3::splat(2.0));
+    /// let projection = tree_core::glam::camera::rh::proj::opengl::perspective(1.0, 1.5, 0.1, 100.0);
+    /// let view = Mat4::from_translation(Vec3::NEG_Z * 10.0);
+    /// assert!(Frustum::from_view_projection_gl(projection * view).intersects(cube));
+    /// ```
     #[must_use]
     pub fn from_view_projection_gl(matrix: Mat4) -> Self {
         Self::with_near(matrix, matrix.row(3) + matrix.row(2))
@@ -123,6 +177,14 @@ impl Frustum {
 
     /// Returns whether any part of `bounds` may be in view. It can also be true for a box just
     /// outside a corner.
+    ///
+    /// ```
+    /// # use tree_core::glam::{Affine3A, Mat4, Vec3};
+    /// # use tree_core::spatial::{Aabb, Frustum};
+    /// let cube = Aabb::from_center_size(Vec3::ZERO, Vec3::splat(2.0));
+    /// let camera = |x| Frustum::from_view_projection(Mat4::from_translation(Vec3::X * x));
+    /// assert!(camera(0.0).intersects(cube) && !camera(9.0).intersects(cube));
+    /// ```
     #[inline]
     #[must_use]
     pub fn intersects(&self, bounds: Aabb) -> bool {

@@ -5,7 +5,7 @@ use glam::DAffine3;
 use super::{Spatial, Transform, precise};
 use crate::editor::{Editor, Position};
 use crate::error::{ErrorKind, Result};
-use crate::id::{NodeId, Slot};
+use crate::id::{NodeId, SlabKey};
 use crate::message;
 use crate::path::AsPath;
 use crate::storage::Store;
@@ -32,17 +32,18 @@ impl<T: Spatial> Tree<T> {
     ///
     /// # Errors
     ///
-    /// As for [`Builder::move_to`](crate::Builder::move_to), and `Other` if `parent` or an ancestor of
-    /// it has a zero scale, or the new transform would not be finite. Nothing has changed then.
+    /// As for [`Builder::move_to`](crate::Builder::move_to), and [`Other`](ErrorKind::Other) if
+    /// `parent` or an ancestor of it has a zero scale, or the new transform would not be finite.
+    /// Nothing has changed then.
     #[track_caller]
     pub fn move_keeping_world(&mut self, path: impl AsPath, parent: impl AsPath) -> Result<()> {
-        let (slot, to) = (self.settled().resolve(&path)?, self.resolve(&parent)?);
-        let kept = relative(self.store(), slot, to);
+        let (key, to) = (self.settled().resolve(&path)?, self.resolve(&parent)?);
+        let kept = relative(self.store(), key, to);
         let mut builder = self.builder().guard();
         builder.begin()?;
         builder.move_to(path, parent)?;
         if let Some(kept) = kept? {
-            *builder.store_mut().value_mut(slot).transform_mut() = kept;
+            *builder.store_mut().value_mut(key).transform_mut() = kept;
         }
         builder.commit();
         Ok(())
@@ -76,7 +77,7 @@ impl<T: Spatial> Editor<'_, T> {
     #[track_caller]
     pub fn move_keeping_world(&mut self, id: NodeId, position: Position) -> Result<()> {
         let (to, _) = self.check_move(id, position)?;
-        let kept = relative(self.store(), id.slot, to.slot)?;
+        let kept = relative(self.store(), id.key, to.key)?;
         self.move_to(id, position)?;
         if let Some(kept) = kept {
             let old = std::mem::replace(self[id].transform_mut(), kept);
@@ -86,16 +87,19 @@ impl<T: Spatial> Editor<'_, T> {
     }
 }
 
-fn lineage<T: Spatial>(store: &Store<T>, slot: Slot) -> impl Iterator<Item = (Slot, &Transform)> {
-    let slots = std::iter::successors(Some(slot), |&slot| store.parent(slot));
-    slots.map(|slot| (slot, store.value(slot).transform()))
+fn lineage<T: Spatial>(
+    store: &Store<T>,
+    key: SlabKey,
+) -> impl Iterator<Item = (SlabKey, &Transform)> {
+    let keys = std::iter::successors(Some(key), |&key| store.parent(key));
+    keys.map(|key| (key, store.value(key).transform()))
 }
 
 /// Returns the matrix from the space of `from` to that of `to`, unless `to` is flat.
-fn between<T: Spatial>(store: &Store<T>, from: Slot, to: Slot) -> Option<DAffine3> {
-    let [mut from, mut to] = [from, to].map(|slot| lineage(store, slot).collect::<Vec<_>>());
+fn between<T: Spatial>(store: &Store<T>, from: SlabKey, to: SlabKey) -> Option<DAffine3> {
+    let [mut from, mut to] = [from, to].map(|key| lineage(store, key).collect::<Vec<_>>());
     // The common ancestors cancel out, and would only add rounding.
-    while from.pop_if(|(slot, _)| to.pop_if(|(other, _)| other == slot).is_some()).is_some() {}
+    while from.pop_if(|(key, _)| to.pop_if(|(other, _)| other == key).is_some()).is_some() {}
     let [from, to] = [from, to].map(|nodes| {
         nodes.iter().fold(DAffine3::IDENTITY, |below, (_, own)| precise::compose(own) * below)
     });
@@ -103,23 +107,27 @@ fn between<T: Spatial>(store: &Store<T>, from: Slot, to: Slot) -> Option<DAffine
     Some(DAffine3 { matrix3, translation: -(matrix3 * to.translation) } * from)
 }
 
-/// Returns the transform that would keep `slot` where it is in the world if it were a child of
+/// Returns the transform that would keep `key` where it is in the world if it were a child of
 /// `parent`, or `None` if it is that already.
 #[track_caller]
-fn relative<T: Spatial>(store: &Store<T>, slot: Slot, parent: Slot) -> Result<Option<Transform>> {
-    if store.parent(slot) == Some(parent) {
+fn relative<T: Spatial>(
+    store: &Store<T>,
+    key: SlabKey,
+    parent: SlabKey,
+) -> Result<Option<Transform>> {
+    if store.parent(key) == Some(parent) {
         return Ok(None);
     }
     let flat = lineage(store, parent).find(|(_, own)| own.scale.abs().min_element() == 0.0);
     let why = if let Some((flat, _)) = flat {
         format!("{} has a zero scale", message::node(store, flat))
     } else {
-        let change = store.parent(slot).and_then(|old| between(store, old, parent));
-        let own = store.value(slot).transform();
+        let change = store.parent(key).and_then(|old| between(store, old, parent));
+        let own = store.value(key).transform();
         match change.filter(DAffine3::is_finite).map(|change| precise::apply(change, own)) {
             Some(transform) if transform.is_finite() => return Ok(Some(transform)),
             _ => "its transform would not be finite".to_owned(),
         }
     };
-    Err(message::cannot(store, ErrorKind::Other, "keep the world transform of", slot, &why))
+    Err(message::cannot(store, ErrorKind::Other, "keep the world transform of", key, &why))
 }

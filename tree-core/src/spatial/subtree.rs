@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::{Aabb, Spatial};
-use crate::id::{NodeId, Slot};
+use crate::id::{NodeId, SlabKey};
 use crate::spatial_state::{Extent, SpatialState};
-use crate::storage::{SlotSet, Store};
+use crate::storage::{KeySet, Store};
 use crate::tree::Tree;
 
 /// A node with at least this many children gets an [`Extent`].
@@ -41,13 +41,13 @@ impl<T: Spatial> Tree<T> {
         affected.clear();
         store.take_lost_children(&mut affected);
         // The flag is off while the user's code runs, so a panic there leads to a full pass.
-        if !std::mem::take(&mut state.has_bounds) || state.recomputed.contains(Slot::ROOT) {
+        if !std::mem::take(&mut state.has_bounds) || state.recomputed.contains(SlabKey::ROOT) {
             update_by_rows(store, state, |_| true);
         } else {
             affected.insert_all(&state.recomputed);
             add_ancestors(store, &mut affected);
             if store.is_dense(affected.len()) {
-                update_by_rows(store, state, |slot| affected.contains(slot));
+                update_by_rows(store, state, |key| affected.contains(key));
             } else {
                 update_by_links(store, state, &affected);
             }
@@ -55,7 +55,7 @@ impl<T: Spatial> Tree<T> {
         state.has_bounds = true;
         state.scratch = affected;
         state.moved.clear();
-        state.moved.extend(state.recomputed.iter().filter_map(|slot| store.id_if_used(slot)));
+        state.moved.extend(state.recomputed.iter().filter_map(|key| store.id_if_used(key)));
         state.recomputed.clear();
     }
 
@@ -104,18 +104,18 @@ pub(super) fn world_bounds(node: &impl Spatial) -> Option<Aabb> {
 }
 
 #[inline]
-fn subtree<T: Spatial>(store: &Store<T>, slot: Slot) -> Aabb {
-    store.value(slot).transform().__derived.subtree
+fn subtree<T: Spatial>(store: &Store<T>, key: SlabKey) -> Aabb {
+    store.value(key).transform().__derived.subtree
 }
 
 /// Adds the ancestors of the live nodes in `nodes`.
-fn add_ancestors<T>(store: &Store<T>, nodes: &mut SlotSet) {
-    let live = nodes.iter().filter(|&slot| store.is_live(slot));
+fn add_ancestors<T>(store: &Store<T>, nodes: &mut KeySet) {
+    let live = nodes.iter().filter(|&key| store.is_live(key));
     let mut missing: Vec<_> =
-        live.filter_map(|slot| store.parent(slot)).filter(|&it| !nodes.contains(it)).collect();
-    while let Some(slot) = missing.pop() {
-        if nodes.insert(slot) {
-            missing.extend(store.parent(slot));
+        live.filter_map(|key| store.parent(key)).filter(|&it| !nodes.contains(it)).collect();
+    while let Some(key) = missing.pop() {
+        if nodes.insert(key) {
+            missing.extend(store.parent(key));
         }
     }
 }
@@ -123,7 +123,7 @@ fn add_ancestors<T>(store: &Store<T>, nodes: &mut SlotSet) {
 fn update_by_rows<T: Spatial>(
     store: &mut Store<T>,
     state: &mut SpatialState,
-    is_affected: impl Fn(Slot) -> bool,
+    is_affected: impl Fn(SlabKey) -> bool,
 ) {
     state.extents.clear();
     store.update_upwards(
@@ -136,15 +136,15 @@ fn update_by_rows<T: Spatial>(
     );
 }
 
-fn update_by_links<T: Spatial>(store: &mut Store<T>, state: &mut SpatialState, affected: &SlotSet) {
-    let live = affected.iter().filter(|&slot| store.is_live(slot));
-    for slot in store.parents_first(live).into_iter().rev() {
-        let own = world_bounds(store.value(slot)).unwrap_or(Aabb::EMPTY);
-        let bounds = own.union(bounds_of_children(store, state, slot));
-        store.value_mut_unnoted(slot).transform_mut().__derived.subtree = bounds;
-        if let Some(extent) = store.parent(slot).and_then(|it| state.extents.get_mut(&store.id(it)))
+fn update_by_links<T: Spatial>(store: &mut Store<T>, state: &mut SpatialState, affected: &KeySet) {
+    let live = affected.iter().filter(|&key| store.is_live(key));
+    for key in store.parents_first(live).into_iter().rev() {
+        let own = world_bounds(store.value(key)).unwrap_or(Aabb::EMPTY);
+        let bounds = own.union(bounds_of_children(store, state, key));
+        store.value_mut_unnoted(key).transform_mut().__derived.subtree = bounds;
+        if let Some(extent) = store.parent(key).and_then(|it| state.extents.get_mut(&store.id(it)))
         {
-            extend(extent, store.id(slot), bounds);
+            extend(extent, store.id(key), bounds);
         }
     }
 }
@@ -154,7 +154,7 @@ fn update_by_links<T: Spatial>(store: &mut Store<T>, state: &mut SpatialState, a
 fn bounds_of_children<T: Spatial>(
     store: &Store<T>,
     state: &mut SpatialState,
-    parent: Slot,
+    parent: SlabKey,
 ) -> Aabb {
     let (mut children, mut bounds) = (store.children(parent), Aabb::EMPTY);
     for _ in 0..MANY_CHILDREN {
@@ -164,12 +164,12 @@ fn bounds_of_children<T: Spatial>(
     bounds_of_many(store, state, parent)
 }
 
-fn bounds_of_many<T: Spatial>(store: &Store<T>, state: &mut SpatialState, parent: Slot) -> Aabb {
+fn bounds_of_many<T: Spatial>(store: &Store<T>, state: &mut SpatialState, parent: SlabKey) -> Aabb {
     let id = store.id(parent);
     let is_tight = |extent: &&Extent| {
         extent.iter().enumerate().all(|(side, &(distance, child))| {
             child.is_none_or(|child| {
-                store.slot(child).is_ok_and(|child| {
+                store.key(child).is_ok_and(|child| {
                     store.parent(child) == Some(parent)
                         && sides(subtree(store, child))[side] >= distance
                 })

@@ -63,6 +63,12 @@ impl Transform {
     };
 
     /// Creates a transform that only translates.
+    ///
+    /// ```
+    /// # use tree_core::glam::{Affine3A, Quat, Vec3};
+    /// # use tree_core::spatial::Transform;
+    /// assert_eq!(Transform::from_xyz(0.0, 1.0, 0.0).translation, Vec3::Y);
+    /// ```
     #[inline]
     #[must_use]
     pub const fn from_xyz(x: f32, y: f32, z: f32) -> Self {
@@ -70,6 +76,12 @@ impl Transform {
     }
 
     /// Creates a transform that only translates.
+    ///
+    /// ```
+    /// # use tree_core::glam::{Affine3A, Quat, Vec3};
+    /// # use tree_core::spatial::Transform;
+    /// assert_eq!(Transform::from_translation(Vec3::Y), Transform::from_xyz(0.0, 1.0, 0.0));
+    /// ```
     #[inline]
     #[must_use]
     pub const fn from_translation(translation: Vec3) -> Self {
@@ -78,12 +90,26 @@ impl Transform {
 
     /// Returns the transform whose [`local`](Self::local) is `matrix`. A mirror becomes a negative
     /// x scale.
+    ///
+    /// ```
+    /// # use tree_core::glam::{Affine3A, Quat, Vec3};
+    /// # use tree_core::spatial::Transform;
+    /// let mirror = Affine3A::from_scale(Vec3::new(-2.0, 1.0, 1.0));
+    /// assert_eq!(Transform::from_affine(mirror).scale.x, -2.0);
+    /// ```
     #[must_use]
     pub fn from_affine(matrix: Affine3A) -> Self {
         precise::decompose(matrix.as_daffine3())
     }
 
     /// Returns this transform with another rotation.
+    ///
+    /// ```
+    /// # use tree_core::glam::{Affine3A, Quat, Vec3};
+    /// # use tree_core::spatial::Transform;
+    /// let door = Transform::from_xyz(2.0, 0.0, 0.0).with_rotation(Quat::from_rotation_y(0.5));
+    /// assert_eq!(door.rotation, Quat::from_rotation_y(0.5));
+    /// ```
     #[inline]
     #[must_use]
     pub const fn with_rotation(self, rotation: Quat) -> Self {
@@ -91,6 +117,12 @@ impl Transform {
     }
 
     /// Returns this transform with another scale.
+    ///
+    /// ```
+    /// # use tree_core::glam::{Affine3A, Quat, Vec3};
+    /// # use tree_core::spatial::Transform;
+    /// assert_eq!(Transform::IDENTITY.with_scale(Vec3::splat(3.0)).scale.x, 3.0);
+    /// ```
     #[inline]
     #[must_use]
     pub const fn with_scale(self, scale: Vec3) -> Self {
@@ -98,6 +130,13 @@ impl Transform {
     }
 
     /// Returns the matrix from the node's space to its parent's.
+    ///
+    /// ```
+    /// # use tree_core::glam::{Affine3A, Quat, Vec3};
+    /// # use tree_core::spatial::Transform;
+    /// let step = Transform::from_xyz(1.0, 0.0, 0.0);
+    /// assert_eq!(step.local().transform_point3(Vec3::X), Vec3::X * 2.0);
+    /// ```
     #[inline]
     #[must_use]
     pub fn local(&self) -> Affine3A {
@@ -107,6 +146,16 @@ impl Transform {
 
     /// Returns the matrix from the node's space to the world's, as of the last
     /// [`update_transforms`](crate::Tree::update_transforms).
+    ///
+    /// ```
+    /// # use tree_core::glam::{Affine3A, Quat, Vec3};
+    /// # use tree_core::spatial::Transform;
+    /// let step = Transform::from_xyz(1.0, 0.0, 0.0);
+    /// let mut tree = tree_core::scene!(root = step, { create(hand = step) })?;
+    /// tree.update_transforms();
+    /// assert_eq!(tree["hand"].world().translation.x, 2.0);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
     #[inline]
     #[must_use]
     pub fn world(&self) -> Affine3A {
@@ -116,6 +165,14 @@ impl Transform {
     /// Returns a box in world space around all that the node and its descendants draw, as of the
     /// last [`update_spatial`](crate::Tree::update_spatial). Returns `None` if they draw nothing,
     /// or before the first update.
+    ///
+    /// ```
+    /// # use tree_core::glam::{Affine3A, Quat, Vec3};
+    /// # use tree_core::spatial::Transform;
+    /// let mut tree = tree_core::Tree::<Transform>::new();
+    /// tree.update_spatial();
+    /// assert_eq!(tree["root"].subtree_bounds(), None); // a bare `Transform` draws nothing
+    /// ```
     #[inline]
     #[must_use]
     pub fn subtree_bounds(&self) -> Option<Aabb> {

@@ -4,7 +4,7 @@ use glam::Affine3A;
 
 use super::{Spatial, Transform};
 use crate::error::Result;
-use crate::id::Slot;
+use crate::id::SlabKey;
 use crate::path::AsPath;
 use crate::storage::Store;
 use crate::tree::Tree;
@@ -60,11 +60,11 @@ impl<T: Spatial> Tree<T> {
 
 pub(crate) fn world_transform<T>(
     store: &Store<T>,
-    slot: Slot,
+    key: SlabKey,
     transform: impl Fn(&T) -> &Transform,
 ) -> Affine3A {
     // An update multiplies from the root down, and another order would round differently.
-    let lineage: Vec<_> = std::iter::successors(Some(slot), |&slot| store.parent(slot)).collect();
-    let locals = lineage.into_iter().rev().map(|slot| transform(store.value(slot)).local());
+    let lineage: Vec<_> = std::iter::successors(Some(key), |&key| store.parent(key)).collect();
+    let locals = lineage.into_iter().rev().map(|key| transform(store.value(key)).local());
     locals.reduce(|world, local| world * local).unwrap_or_default()
 }

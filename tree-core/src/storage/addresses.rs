@@ -4,7 +4,7 @@
 //! goes up each time the key is freed, and never down, even in a rollback. A key whose generations
 //! have run out is retired: it stays in the slab, so it is never handed out again.
 
-use crate::id::{NodeId, Slot};
+use crate::id::{NodeId, SlabKey};
 
 pub(super) type RowIndex = u32;
 
@@ -29,13 +29,13 @@ pub(super) struct Addresses {
     first_generation: u32,
 }
 
-/// The slots that hold no live node. A saved tree lists them, so that stale ids stay stale.
+/// The keys that hold no live node. A saved tree lists them, so that stale ids stay stale.
 #[derive(Default)]
 pub(crate) struct Vacancies {
-    /// For each free slot, the id that its next node will get.
+    /// For each free key, the id that its next node will get.
     pub(crate) vacant: Vec<NodeId>,
-    /// The slots whose generations have run out.
-    pub(crate) retired: Vec<Slot>,
+    /// The keys whose generations have run out.
+    pub(crate) retired: Vec<SlabKey>,
 }
 
 impl Addresses {
@@ -43,51 +43,51 @@ impl Addresses {
         Self { first_generation, ..Self::default() }
     }
 
-    /// Returns `len` slots, of which those of `ids` are vacant and the others retired.
+    /// Returns `len` keys, of which those of `ids` are vacant and the others retired.
     pub(super) fn for_ids(len: usize, ids: impl Iterator<Item = NodeId>) -> Self {
         let mut entries = vec![Address { generation: u32::MAX, row: RETIRED }; len];
-        for NodeId { slot, generation } in ids {
-            entries[slot.index()] = Address { generation, row: VACANT };
+        for NodeId { key, generation } in ids {
+            entries[key.index()] = Address { generation, row: VACANT };
         }
         Self { entries, ..Self::default() }
     }
 
     #[inline]
-    pub(super) fn id(&self, slot: Slot) -> NodeId {
-        NodeId { slot, generation: self.entries[slot.index()].generation }
+    pub(super) fn id(&self, key: SlabKey) -> NodeId {
+        NodeId { key, generation: self.entries[key.index()].generation }
     }
 
     #[inline]
-    pub(super) fn id_if_used(&self, slot: Slot) -> Option<NodeId> {
-        let address = self.entries.get(slot.index()).filter(|address| address.row < RETIRED)?;
-        Some(NodeId { slot, generation: address.generation })
+    pub(super) fn id_if_used(&self, key: SlabKey) -> Option<NodeId> {
+        let address = self.entries.get(key.index()).filter(|address| address.row < RETIRED)?;
+        Some(NodeId { key, generation: address.generation })
     }
 
     #[inline]
-    pub(super) fn row(&self, slot: Slot) -> RowIndex {
-        self.entries[slot.index()].row & !HIDDEN
+    pub(super) fn row(&self, key: SlabKey) -> RowIndex {
+        self.entries[key.index()].row & !HIDDEN
     }
 
     /// Moves the row of a node, live or not.
     #[inline]
-    pub(super) fn set_row(&mut self, slot: Slot, row: RowIndex) {
-        let address = &mut self.entries[slot.index()];
+    pub(super) fn set_row(&mut self, key: SlabKey, row: RowIndex) {
+        let address = &mut self.entries[key.index()];
         address.row = address.row & HIDDEN | row;
     }
 
     #[inline]
-    pub(super) fn is_live(&self, slot: Slot) -> bool {
-        self.entries.get(slot.index()).is_some_and(|address| address.row < HIDDEN)
+    pub(super) fn is_live(&self, key: SlabKey) -> bool {
+        self.entries.get(key.index()).is_some_and(|address| address.row < HIDDEN)
     }
 
     /// Returns the keys of all live nodes, with the root's first.
-    pub(super) fn live_slots(&self) -> impl Iterator<Item = Slot> {
-        (0..self.entries.len()).map(Slot::new).filter(|&slot| self.is_live(slot))
+    pub(super) fn live_keys(&self) -> impl Iterator<Item = SlabKey> {
+        (0..self.entries.len()).map(SlabKey::new).filter(|&key| self.is_live(key))
     }
 
     #[inline]
-    pub(super) fn set_live(&mut self, slot: Slot, is_live: bool) {
-        let row = &mut self.entries[slot.index()].row;
+    pub(super) fn set_live(&mut self, key: SlabKey, is_live: bool) {
+        let row = &mut self.entries[key.index()].row;
         *row = if is_live { *row & !HIDDEN } else { *row | HIDDEN };
     }
 
@@ -104,26 +104,26 @@ impl Addresses {
 
     #[inline]
     fn get(&self, id: NodeId) -> Option<&Address> {
-        self.entries.get(id.slot.index()).filter(|address| address.generation == id.generation)
+        self.entries.get(id.key.index()).filter(|address| address.generation == id.generation)
     }
 
-    /// Gives `slot`, which is vacant or the first new one, to a live node.
+    /// Gives `key`, which is vacant or the first new one, to a live node.
     #[inline]
-    pub(super) fn occupy(&mut self, slot: Slot, row: RowIndex) -> NodeId {
-        let generation = if let Some(address) = self.entries.get_mut(slot.index()) {
+    pub(super) fn occupy(&mut self, key: SlabKey, row: RowIndex) -> NodeId {
+        let generation = if let Some(address) = self.entries.get_mut(key.index()) {
             address.row = row;
             address.generation
         } else {
             self.entries.push(Address { generation: self.first_generation, row });
             self.first_generation
         };
-        NodeId { slot, generation }
+        NodeId { key, generation }
     }
 
-    /// Frees `slot`. Returns the row that it had, and whether the slot may be used again.
+    /// Frees `key`. Returns the row that it had, and whether the key may be used again.
     #[inline]
-    pub(super) fn vacate(&mut self, slot: Slot) -> (RowIndex, bool) {
-        let address = &mut self.entries[slot.index()];
+    pub(super) fn vacate(&mut self, key: SlabKey) -> (RowIndex, bool) {
+        let address = &mut self.entries[key.index()];
         let (row, next) = (address.row & !HIDDEN, address.generation.checked_add(1));
         *address = match next {
             Some(generation) => Address { generation, row: VACANT },
@@ -132,16 +132,16 @@ impl Addresses {
         (row, next.is_some())
     }
 
-    /// Returns the slots without a live node. A detached node counts as freed.
+    /// Returns the keys without a live node. A detached node counts as freed.
     pub(super) fn vacancies(&self) -> Vacancies {
         let removed = Address { generation: self.first_generation, row: VACANT };
         let mut vacancies = Vacancies::default();
         for index in 0..self.entries.len().max(self.longest) {
-            let (slot, address) = (Slot::new(index), self.entries.get(index).unwrap_or(&removed));
+            let (key, address) = (SlabKey::new(index), self.entries.get(index).unwrap_or(&removed));
             match address.generation.checked_add((address.row != VACANT).into()) {
                 _ if address.row < HIDDEN => {}
-                Some(generation) => vacancies.vacant.push(NodeId { slot, generation }),
-                None => vacancies.retired.push(slot),
+                Some(generation) => vacancies.vacant.push(NodeId { key, generation }),
+                None => vacancies.retired.push(key),
             }
         }
         vacancies
@@ -159,7 +159,7 @@ impl Addresses {
     }
 
     #[cfg(test)]
-    pub(super) fn set_generation(&mut self, slot: Slot, generation: u32) {
-        self.entries[slot.index()].generation = generation;
+    pub(super) fn set_generation(&mut self, key: SlabKey, generation: u32) {
+        self.entries[key.index()].generation = generation;
     }
 }

@@ -5,9 +5,9 @@
 
 use std::marker::PhantomData;
 
-use crate::id::Slot;
+use crate::id::SlabKey;
 
-pub(crate) type SlotSet = BitSet<Slot>;
+pub(crate) type KeySet = BitSet<SlabKey>;
 
 #[derive(Clone)]
 pub(crate) struct BitSet<I> {

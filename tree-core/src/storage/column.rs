@@ -18,7 +18,7 @@ use super::addresses::{Addresses, RowIndex};
 use super::bits::BitSet;
 use super::index::NameHash;
 use super::nodes::{Nodes, Saved};
-use crate::id::Slot;
+use crate::id::SlabKey;
 
 /// Edits start a compaction once more than one row in this many is a hole.
 const EDITS_TOLERATE: usize = 4;
@@ -36,9 +36,9 @@ const MIN_HOLES: usize = 64;
 #[derive(Clone)]
 pub(super) struct Row<T> {
     pub(super) value: T,
-    pub(super) slot: Slot,
+    pub(super) key: SlabKey,
     /// `None` for the root and for detached nodes, which passes skip.
-    pub(super) parent: Option<Slot>,
+    pub(super) parent: Option<SlabKey>,
     /// A cache of the parent's row. It may be out of date, so passes check it before they use it.
     pub(super) parent_at: RowIndex,
     /// The hash by which the node finds its entry in the name index.
@@ -60,7 +60,7 @@ pub(super) struct Column<T> {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Successor {
     /// A new child of this node, which has other children.
-    SiblingIn(Slot),
+    SiblingIn(SlabKey),
     /// The first child of a node that was emptied, such as the next weapon in a hand.
     OnlyChild,
 }
@@ -69,7 +69,7 @@ impl Successor {
     /// Returns the kind of successor that the next child of `parent` would be. Returns `None` if
     /// `parent` is new.
     #[inline]
-    pub(super) fn of_child(nodes: &Nodes, parent: Slot) -> Option<Self> {
+    pub(super) fn of_child(nodes: &Nodes, parent: SlabKey) -> Option<Self> {
         let node = &nodes[parent];
         let successor = node.first_child.map_or(Self::OnlyChild, |_| Self::SiblingIn(parent));
         (!node.mark.has(Saved::Created, 1)).then_some(successor)
@@ -263,7 +263,7 @@ impl<T> Column<T> {
                     return;
                 }
                 let mut row = self.take(from);
-                addresses.set_row(row.slot, to);
+                addresses.set_row(row.key, to);
                 row.parent_at = row.parent.map_or(0, |parent| addresses.row(parent));
                 self.holes.remove(to);
                 self.fill(to, row);
@@ -285,25 +285,25 @@ impl<T> Column<T> {
     }
 
     /// Returns a column with the same layout and other values.
-    pub(super) fn map<U>(self, mut f: impl FnMut(Slot, T) -> U) -> Column<U> {
+    pub(super) fn map<U>(self, mut f: impl FnMut(SlabKey, T) -> U) -> Column<U> {
         let Self { rows, holes, offers, compaction } = self;
         let convert = |(row, at): (Option<Row<T>>, _)| {
-            let Row { value, slot, parent, parent_at, name } =
+            let Row { value, key, parent, parent_at, name } =
                 row.filter(|_| !holes.contains(at))?;
-            Some(Row { value: f(slot, value), slot, parent, parent_at, name })
+            Some(Row { value: f(key, value), key, parent, parent_at, name })
         };
         let rows = rows.into_iter().zip(0..).map(convert).collect();
         Column { rows, holes, offers, compaction }
     }
 
-    /// Checks the holes, and returns the slot of each other row.
-    pub(super) fn verify(&self) -> impl Iterator<Item = (RowIndex, Slot)> {
+    /// Checks the holes, and returns the key of each other row.
+    pub(super) fn verify(&self) -> impl Iterator<Item = (RowIndex, SlabKey)> {
         for (row, at) in self.rows.iter().zip(0..) {
             let is_hole = self.holes.contains(at);
             assert!(row.is_some() != is_hole || (is_hole && !needs_drop::<T>()), "a wrong hole");
         }
         assert_eq!(self.iter().count(), self.filled(), "the holes are miscounted");
-        (0..self.end()).filter(|&at| !self.holes.contains(at)).map(|at| (at, self[at].slot))
+        (0..self.end()).filter(|&at| !self.holes.contains(at)).map(|at| (at, self[at].key))
     }
 }
 
@@ -317,11 +317,11 @@ impl<'a, T> Before<'a, T> {
     pub(super) fn parent_of(
         self,
         child: &mut Row<T>,
-        parent: Slot,
+        parent: SlabKey,
         addresses: &Addresses,
     ) -> &'a mut T {
         let seen = child.parent_at as usize;
-        if self.0.get(seen).is_some_and(|row| row.as_ref().is_some_and(|row| row.slot == parent)) {
+        if self.0.get(seen).is_some_and(|row| row.as_ref().is_some_and(|row| row.key == parent)) {
             return self.value(seen);
         }
         child.parent_at = addresses.row(parent);

@@ -20,7 +20,7 @@ impl<T> Store<T> {
             journal: self.journal.clone(),
             misplaced: self.misplaced.clone(),
             anonymous_blocks: self.anonymous_blocks.clone(),
-            shelf: self.shelf.clone(),
+            detached: self.detached.clone(),
             record: None,
             dirty: Dirty { written: None, ..self.dirty.clone() },
             len: self.len,
@@ -36,9 +36,9 @@ impl<T> Store<T> {
 
     /// Returns the same nodes with other values, and no record. No transaction may be open.
     pub(crate) fn map<U>(self, mut f: impl FnMut(NodeId, T) -> U) -> Store<U> {
-        let Self { addresses, nodes, column, index, misplaced, shelf, len, .. } = self;
-        let column: Column<U> = column.map(|slot, value| f(addresses.id(slot), value));
-        Store { addresses, nodes, column, index, misplaced, shelf, len, ..Store::empty() }
+        let Self { addresses, nodes, column, index, misplaced, detached, len, .. } = self;
+        let column: Column<U> = column.map(|key, value| f(addresses.id(key), value));
+        Store { addresses, nodes, column, index, misplaced, detached, len, ..Store::empty() }
     }
 
     /// No transaction may be open.

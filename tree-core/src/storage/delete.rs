@@ -9,25 +9,25 @@ use super::links::Preorder;
 use super::nodes::{Mark, Saved};
 use super::recording::Step;
 use super::store::Store;
-use crate::id::Slot;
+use crate::id::SlabKey;
 
 impl<T> Store<T> {
     #[inline]
-    pub(crate) fn delete(&mut self, slot: Slot) {
-        let parent = self.parent(slot);
-        self.unlink(slot);
+    pub(crate) fn delete(&mut self, key: SlabKey) {
+        let parent = self.parent(key);
+        self.unlink(key);
         self.delete_unlinked(
-            Preorder::new(slot),
+            Preorder::new(key),
             parent.and_then(|it| Successor::of_child(&self.nodes, it)),
         );
     }
 
     #[inline]
-    pub(crate) fn clear(&mut self, slot: Slot) {
-        let walk = Preorder::below(self, slot);
+    pub(crate) fn clear(&mut self, key: SlabKey) {
+        let walk = Preorder::below(self, key);
         if walk.current().is_some() {
-            self.touch(slot).first_child = None;
-            self.dirty.note_lost_child(slot);
+            self.touch(key).first_child = None;
+            self.dirty.note_lost_child(key);
             self.delete_unlinked(walk, Some(Successor::OnlyChild));
         }
     }
@@ -40,15 +40,15 @@ impl<T> Store<T> {
         let (outer, start) = (self.scope(first), self.addresses.row(first));
         let (mut count, mut is_one_run) = (0, true);
         self.note_all(Step::Removed, walk);
-        while let Some(slot) = walk.next(self) {
-            let node = &self.nodes[slot];
+        while let Some(key) = walk.next(self) {
+            let node = &self.nodes[key];
             if node.mark == Mark::NONE && !(node.is_named && node.scope == outer) {
-                self.journal.deleted.push(slot);
+                self.journal.deleted.push(key);
             } else {
-                self.delete_with_name(slot);
+                self.delete_with_name(key);
             }
-            is_one_run &= self.addresses.row(slot) == start + count;
-            self.addresses.set_live(slot, false);
+            is_one_run &= self.addresses.row(key) == start + count;
+            self.addresses.set_live(key, false);
             count += 1;
         }
         self.len -= count as usize;
@@ -60,14 +60,14 @@ impl<T> Store<T> {
 
     /// Deletes a node and takes its name out of the index now. That is needed if its scope stays,
     /// or if the scope's owner may be freed before the commit.
-    fn delete_with_name(&mut self, slot: Slot) {
-        if self.nodes[slot].is_named {
-            self.take_name(slot);
+    fn delete_with_name(&mut self, key: SlabKey) {
+        if self.nodes[key].is_named {
+            self.take_name(key);
         }
-        if self.nodes[slot].mark.has(Saved::Created, self.journal.level) && self.record.is_none() {
-            self.journal.to_free.push(slot);
+        if self.nodes[key].mark.has(Saved::Created, self.journal.level) && self.record.is_none() {
+            self.journal.to_free.push(key);
         } else {
-            self.journal.deleted.push(slot);
+            self.journal.deleted.push(key);
         }
     }
 
@@ -76,13 +76,13 @@ impl<T> Store<T> {
     pub(super) fn forget_deleted_names(&mut self) {
         let Self { addresses, nodes, column, index, journal, .. } = self;
         if journal.deleted.len() > index.capacity() {
-            return index.retain(|slot| addresses.is_live(slot) || nodes[slot].is_detached);
+            return index.retain(|key| addresses.is_live(key) || nodes[key].is_detached);
         }
-        for &slot in &journal.deleted {
-            if nodes[slot].is_named
-                && let Some(hash) = column[addresses.row(slot)].name
+        for &key in &journal.deleted {
+            if nodes[key].is_named
+                && let Some(hash) = column[addresses.row(key)].name
             {
-                index.remove(hash, slot);
+                index.remove(hash, key);
             }
         }
     }

@@ -1,20 +1,20 @@
 //! Notes of which nodes have changed, so that a pass can skip the others.
 //!
-//! The notes are kept by slot, and a rollback leaves them alone. So they may include a node that
-//! has not changed after all, or a slot that has no live node. They never miss a change.
+//! The notes are kept by key, and a rollback leaves them alone. So they may include a node that
+//! has not changed after all, or a key that has no live node. They never miss a change.
 
-use super::bits::SlotSet;
-use crate::id::Slot;
+use super::bits::KeySet;
+use crate::id::SlabKey;
 
 #[derive(Clone, Default)]
 pub(super) struct Dirty {
     /// The nodes that were written, created, restored or given another parent since the last
     /// update. `None` means all nodes, so a tree that is never updated keeps no notes.
-    pub(super) outdated: Option<SlotSet>,
+    pub(super) outdated: Option<KeySet>,
     /// The nodes that have lost a child.
-    pub(super) lost_child: SlotSet,
+    pub(super) lost_child: KeySet,
     /// While the record is on, the nodes that were lent for writing since this was last drained.
-    pub(super) written: Option<SlotSet>,
+    pub(super) written: Option<KeySet>,
 }
 
 impl Dirty {
@@ -25,22 +25,22 @@ impl Dirty {
     }
 
     #[inline]
-    pub(super) fn note_write(&mut self, slot: Slot) {
-        self.note_outdated(slot);
+    pub(super) fn note_write(&mut self, key: SlabKey) {
+        self.note_outdated(key);
         if let Some(written) = &mut self.written {
-            written.insert(slot);
+            written.insert(key);
         }
     }
 
     #[inline]
-    pub(super) fn note_outdated(&mut self, slot: Slot) {
+    pub(super) fn note_outdated(&mut self, key: SlabKey) {
         if let Some(outdated) = &mut self.outdated {
-            outdated.insert(slot);
+            outdated.insert(key);
         }
     }
 
     #[inline]
-    pub(super) fn note_lost_child(&mut self, parent: Slot) {
+    pub(super) fn note_lost_child(&mut self, parent: SlabKey) {
         if self.outdated.is_some() {
             self.lost_child.insert(parent);
         }
@@ -48,6 +48,6 @@ impl Dirty {
 
     pub(super) fn shrink_to_fit(&mut self) {
         let sets = [self.outdated.as_mut(), Some(&mut self.lost_child), self.written.as_mut()];
-        sets.into_iter().flatten().for_each(SlotSet::shrink_to_fit);
+        sets.into_iter().flatten().for_each(KeySet::shrink_to_fit);
     }
 }

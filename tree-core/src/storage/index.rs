@@ -9,17 +9,17 @@ use std::num::NonZeroU32;
 use hashbrown::{DefaultHashBuilder, HashTable, hash_table};
 
 use super::scope::Scope;
-use crate::id::Slot;
-use crate::name::{Key, Name};
+use crate::id::SlabKey;
+use crate::name::{Name, NameKey};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct NameHash(NonZeroU32);
 
 impl NameHash {
     #[inline]
-    fn new(seed: &DefaultHashBuilder, scope: Scope, key: Key<'_>) -> Self {
+    fn new(seed: &DefaultHashBuilder, scope: Scope, name_key: NameKey<'_>) -> Self {
         let mut hasher = seed.build_hasher();
-        key.feed(&mut hasher);
+        name_key.feed(&mut hasher);
         hasher.write_u32(scope.bits());
         Self(NonZeroU32::new((hasher.finish() >> 32) as u32).unwrap_or(NonZeroU32::MIN))
     }
@@ -35,7 +35,7 @@ impl NameHash {
 struct Entry {
     name: Name,
     scope: Scope,
-    slot: Slot,
+    key: SlabKey,
 }
 
 impl Entry {
@@ -44,8 +44,8 @@ impl Entry {
     }
 
     #[inline]
-    fn has(&self, scope: Scope, key: Key<'_>) -> bool {
-        self.scope == scope && self.name.is(key)
+    fn has(&self, scope: Scope, name_key: NameKey<'_>) -> bool {
+        self.scope == scope && self.name.is(name_key)
     }
 }
 
@@ -65,8 +65,8 @@ impl NameIndex {
         self.table.capacity()
     }
 
-    pub(super) fn retain(&mut self, mut keep: impl FnMut(Slot) -> bool) {
-        self.table.retain(|entry| keep(entry.slot));
+    pub(super) fn retain(&mut self, mut keep: impl FnMut(SlabKey) -> bool) {
+        self.table.retain(|entry| keep(entry.key));
     }
 
     pub(super) fn shrink_to_fit(&mut self) {
@@ -74,14 +74,18 @@ impl NameIndex {
     }
 
     #[inline(always)]
-    pub(super) fn find(&self, scope: Scope, key: Key<'_>) -> Option<Slot> {
-        let hash = NameHash::new(&self.seed, scope, key).wide();
+    pub(super) fn find(&self, scope: Scope, name_key: NameKey<'_>) -> Option<SlabKey> {
+        let hash = NameHash::new(&self.seed, scope, name_key).wide();
         // One search for each kind of key, so that the short one is small enough to inline.
-        let entry = match key {
-            Key::Short(word) => self.table.find(hash, move |it| it.has(scope, Key::Short(word))),
-            Key::Long(text) => self.table.find(hash, move |it| it.has(scope, Key::Long(text))),
+        let entry = match name_key {
+            NameKey::Short(word) => {
+                self.table.find(hash, move |it| it.has(scope, NameKey::Short(word)))
+            }
+            NameKey::Long(text) => {
+                self.table.find(hash, move |it| it.has(scope, NameKey::Long(text)))
+            }
         };
-        entry.map(|entry| entry.slot)
+        entry.map(|entry| entry.key)
     }
 
     /// Returns the name as an error if the scope has it already.
@@ -90,29 +94,29 @@ impl NameIndex {
         &mut self,
         scope: Scope,
         name: Name,
-        slot: Slot,
+        key: SlabKey,
     ) -> Result<NameHash, Name> {
-        let key = name.key();
-        let hash = NameHash::new(&self.seed, scope, key);
-        let is_same = |entry: &Entry| entry.has(scope, key);
+        let name_key = name.key();
+        let hash = NameHash::new(&self.seed, scope, name_key);
+        let is_same = |entry: &Entry| entry.has(scope, name_key);
         match self.table.entry(hash.wide(), is_same, |entry| entry.hash(&self.seed)) {
             hash_table::Entry::Occupied(_) => Err(name),
             hash_table::Entry::Vacant(vacant) => {
-                vacant.insert(Entry { name, scope, slot });
+                vacant.insert(Entry { name, scope, key });
                 Ok(hash)
             }
         }
     }
 
     #[inline]
-    pub(super) fn name(&self, hash: NameHash, slot: Slot) -> &Name {
-        let entry = self.table.find(hash.wide(), |entry| entry.slot == slot);
+    pub(super) fn name(&self, hash: NameHash, key: SlabKey) -> &Name {
+        let entry = self.table.find(hash.wide(), |entry| entry.key == key);
         &entry.expect("a named node is in the index").name
     }
 
     #[inline]
-    pub(super) fn remove(&mut self, hash: NameHash, slot: Slot) -> Name {
-        let entry = self.table.find_entry(hash.wide(), |entry| entry.slot == slot);
+    pub(super) fn remove(&mut self, hash: NameHash, key: SlabKey) -> Name {
+        let entry = self.table.find_entry(hash.wide(), |entry| entry.key == key);
         entry.ok().expect("a named node is in the index").remove().0.name
     }
 }

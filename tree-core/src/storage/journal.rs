@@ -7,7 +7,7 @@
 //! All transactions share the same lists. Each owns the entries from its [`Savepoint`] on.
 
 use super::nodes::{Level, Mark, Node, Saved};
-use crate::id::{NodeId, Slot};
+use crate::id::{NodeId, SlabKey};
 use crate::name::Name;
 
 /// The lengths of the journal's lists, and of the tree, when a transaction began.
@@ -31,36 +31,36 @@ pub(super) struct Journal {
     pub(super) savepoints: Vec<Savepoint>,
     pub(super) created: Vec<NodeId>,
     /// Deleted nodes that a rollback would bring back, parents first.
-    pub(super) deleted: Vec<Slot>,
-    pub(super) links: Vec<(Slot, Node)>,
-    pub(super) names: Vec<(Slot, Option<Name>)>,
+    pub(super) deleted: Vec<SlabKey>,
+    pub(super) links: Vec<(SlabKey, Node)>,
+    pub(super) names: Vec<(SlabKey, Option<Name>)>,
     /// Nodes that are about to be freed. Empty between operations.
-    pub(super) to_free: Vec<Slot>,
+    pub(super) to_free: Vec<SlabKey>,
 }
 
 impl Journal {
     /// Saves `node`, unless the innermost transaction has done so.
     #[inline]
-    pub(super) fn save_links(&mut self, slot: Slot, node: &mut Node) {
+    pub(super) fn save_links(&mut self, key: SlabKey, node: &mut Node) {
         if !node.mark.has(Saved::Links, self.level) {
-            self.push_links(slot, node);
+            self.push_links(key, node);
         }
     }
 
     /// This is not inlined, because a build mostly touches its own new nodes, which need no saving.
     #[inline(never)]
-    fn push_links(&mut self, slot: Slot, node: &mut Node) {
-        self.links.push((slot, *node));
+    fn push_links(&mut self, key: SlabKey, node: &mut Node) {
+        self.links.push((key, *node));
         node.mark = Mark::new(self.level, Saved::Links);
     }
 
     /// Saves `node` and the name that it had, unless the innermost transaction has done so.
     #[inline]
-    pub(super) fn save_name(&mut self, slot: Slot, node: &mut Node, name: Option<&Name>) {
+    pub(super) fn save_name(&mut self, key: SlabKey, node: &mut Node, name: Option<&Name>) {
         if !node.mark.has(Saved::Name, self.level) {
-            self.save_links(slot, node);
+            self.save_links(key, node);
             node.mark = Mark::new(self.level, Saved::Name);
-            self.names.push((slot, name.cloned()));
+            self.names.push((key, name.cloned()));
         }
     }
 }

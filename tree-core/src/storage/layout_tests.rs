@@ -21,7 +21,7 @@ fn delete(tree: &mut Tree<u32>, ids: impl IntoIterator<Item = u32>) {
 
 fn rows(tree: &Tree<u32>, group: &str) -> Vec<u32> {
     let top = tree.find(group).unwrap();
-    let row = |id: NodeId| tree.store().addresses.row(id.slot);
+    let row = |id: NodeId| tree.store().addresses.row(id.key);
     [top].into_iter().chain(tree.descendants(top)).map(row).collect()
 }
 
@@ -115,7 +115,7 @@ fn a_full_tree_refuses_a_node_until_one_is_freed() {
 }
 
 #[test]
-fn a_slot_whose_generations_run_out_is_never_used_again() {
+fn a_key_whose_generations_run_out_is_never_used_again() {
     let mut tree = Tree::<u8>::new();
     let spawn_and_delete = |tree: &mut Tree<u8>| {
         let id = tree.build(|b| b.create(1)).unwrap();
@@ -124,16 +124,16 @@ fn a_slot_whose_generations_run_out_is_never_used_again() {
         id
     };
     let first = spawn_and_delete(&mut tree);
-    tree.store_mut().addresses.set_generation(first.slot, u32::MAX - 1);
+    tree.store_mut().addresses.set_generation(first.key, u32::MAX - 1);
     let [late, last, after] = [(); 3].map(|()| spawn_and_delete(&mut tree));
-    assert_eq!([late.slot, last.slot], [first.slot; 2]);
-    assert_ne!(after.slot, first.slot);
+    assert_eq!([late.key, last.key], [first.key; 2]);
+    assert_ne!(after.key, first.key);
 
     tree.build(|b| b.create(2)).unwrap();
     for id in [first, late, last, after] {
         assert_eq!(tree.get(id), None);
     }
     tree.shrink_to_fit();
-    assert_eq!((tree.len(), tree.store().vacancies().retired), (2, vec![first.slot]));
+    assert_eq!((tree.len(), tree.store().vacancies().retired), (2, vec![first.key]));
     tree.store().verify();
 }

@@ -1,44 +1,44 @@
 //! Reading and changing the links between nodes. Nothing here recurses or allocates.
 
 use super::store::Store;
-use crate::id::Slot;
+use crate::id::SlabKey;
 
 /// Where a node goes among its siblings.
 #[derive(Clone, Copy)]
 pub(crate) enum Among {
     First,
     Last,
-    After(Slot),
+    After(SlabKey),
 }
 
 /// A cursor in a depth-first walk. It holds no borrow, so values may change between its steps.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Preorder {
-    top: Slot,
-    at: Option<Slot>,
+    top: SlabKey,
+    at: Option<SlabKey>,
 }
 
 impl Preorder {
     /// Starts on `top`.
     #[inline]
-    pub(crate) fn new(top: Slot) -> Self {
+    pub(crate) fn new(top: SlabKey) -> Self {
         Self { top, at: Some(top) }
     }
 
     /// Starts on the first child of `top`.
     #[inline]
-    pub(crate) fn below<T>(store: &Store<T>, top: Slot) -> Self {
+    pub(crate) fn below<T>(store: &Store<T>, top: SlabKey) -> Self {
         Self { top, at: store.first_child(top) }
     }
 
     #[inline]
-    pub(crate) fn current(self) -> Option<Slot> {
+    pub(crate) fn current(self) -> Option<SlabKey> {
         self.at
     }
 
     /// Returns the current node, and moves on into its subtree.
     #[inline]
-    pub(crate) fn next<T>(&mut self, store: &Store<T>) -> Option<Slot> {
+    pub(crate) fn next<T>(&mut self, store: &Store<T>) -> Option<SlabKey> {
         let current = self.at?;
         self.advance(store, true);
         Some(current)
@@ -48,12 +48,12 @@ impl Preorder {
     /// subtree.
     #[inline]
     pub(crate) fn advance<T>(&mut self, store: &Store<T>, descend: bool) {
-        if descend && let Some(child) = self.at.and_then(|slot| store.first_child(slot)) {
+        if descend && let Some(child) = self.at.and_then(|key| store.first_child(key)) {
             self.at = Some(child);
             return;
         }
-        while let Some(slot) = self.at.take().filter(|&slot| slot != self.top) {
-            let node = &store.nodes[slot];
+        while let Some(key) = self.at.take().filter(|&key| key != self.top) {
+            let node = &store.nodes[key];
             self.at = node.next.or(node.parent);
             if node.next.is_some() {
                 return;
@@ -64,58 +64,58 @@ impl Preorder {
 
 impl<T> Store<T> {
     #[inline]
-    pub(crate) fn parent(&self, slot: Slot) -> Option<Slot> {
-        self.nodes[slot].parent
+    pub(crate) fn parent(&self, key: SlabKey) -> Option<SlabKey> {
+        self.nodes[key].parent
     }
 
     #[inline]
-    pub(crate) fn first_child(&self, slot: Slot) -> Option<Slot> {
-        self.nodes[slot].first_child
+    pub(crate) fn first_child(&self, key: SlabKey) -> Option<SlabKey> {
+        self.nodes[key].first_child
     }
 
     #[inline]
-    pub(crate) fn last_child(&self, slot: Slot) -> Option<Slot> {
-        self.first_child(slot).map(|first| self.nodes[first].prev)
+    pub(crate) fn last_child(&self, key: SlabKey) -> Option<SlabKey> {
+        self.first_child(key).map(|first| self.nodes[first].prev)
     }
 
     #[inline]
-    pub(crate) fn next_sibling(&self, slot: Slot) -> Option<Slot> {
-        self.nodes[slot].next
+    pub(crate) fn next_sibling(&self, key: SlabKey) -> Option<SlabKey> {
+        self.nodes[key].next
     }
 
-    pub(crate) fn children(&self, parent: Slot) -> impl Iterator<Item = Slot> {
+    pub(crate) fn children(&self, parent: SlabKey) -> impl Iterator<Item = SlabKey> {
         std::iter::successors(self.first_child(parent), |&child| self.next_sibling(child))
     }
 
     #[inline]
-    pub(crate) fn prev_sibling(&self, slot: Slot) -> Option<Slot> {
-        Some(self.nodes[slot].prev).filter(|&prev| self.nodes[prev].next.is_some())
+    pub(crate) fn prev_sibling(&self, key: SlabKey) -> Option<SlabKey> {
+        Some(self.nodes[key].prev).filter(|&prev| self.nodes[prev].next.is_some())
     }
 
     /// Returns the position just before `sibling`.
-    pub(crate) fn before(&self, sibling: Slot) -> Among {
+    pub(crate) fn before(&self, sibling: SlabKey) -> Among {
         self.prev_sibling(sibling).map_or(Among::First, Among::After)
     }
 
-    /// Returns whether `slot` is at that position already. It is if the position is "before `slot`"
-    /// or "after `slot`".
-    pub(crate) fn is_at(&self, slot: Slot, parent: Slot, among: Among) -> bool {
+    /// Returns whether `key` is at that position already. It is if the position is "before `key`"
+    /// or "after `key`".
+    pub(crate) fn is_at(&self, key: SlabKey, parent: SlabKey, among: Among) -> bool {
         match among {
-            Among::First => self.first_child(parent) == Some(slot),
-            Among::Last => self.last_child(parent) == Some(slot),
-            Among::After(prev) => prev == slot || self.next_sibling(prev) == Some(slot),
+            Among::First => self.first_child(parent) == Some(key),
+            Among::Last => self.last_child(parent) == Some(key),
+            Among::After(prev) => prev == key || self.next_sibling(prev) == Some(key),
         }
     }
 
-    /// Returns whether `slot` is `top` or one of its descendants.
+    /// Returns whether `key` is `top` or one of its descendants.
     ///
-    /// It climbs from `slot`, and gives up once it has taken more steps than `top` has descendants.
+    /// It climbs from `key`, and gives up once it has taken more steps than `top` has descendants.
     /// So it is quick if either the node is shallow or the subtree is small.
     #[inline]
-    pub(crate) fn is_within(&self, slot: Slot, top: Slot) -> bool {
+    pub(crate) fn is_within(&self, key: SlabKey, top: SlabKey) -> bool {
         const FREE_STEPS: usize = 16;
         let mut descendants = Preorder::new(top);
-        let climb = std::iter::successors(Some(slot), |&slot| self.parent(slot));
+        let climb = std::iter::successors(Some(key), |&key| self.parent(key));
         for (step, ancestor) in climb.enumerate() {
             if ancestor == top {
                 return true;
@@ -127,54 +127,54 @@ impl<T> Store<T> {
         false
     }
 
-    /// Makes the unlinked node `slot` a child of `parent`.
+    /// Makes the unlinked node `key` a child of `parent`.
     #[inline]
-    pub(super) fn link(&mut self, slot: Slot, parent: Slot, among: Among) {
-        let (prev, next) = self.make_room(slot, parent, among);
-        let node = self.touch(slot);
+    pub(super) fn link(&mut self, key: SlabKey, parent: SlabKey, among: Among) {
+        let (prev, next) = self.make_room(key, parent, among);
+        let node = self.touch(key);
         (node.parent, node.prev, node.next) = (Some(parent), prev, next);
     }
 
-    /// Links the neighbours to `slot`, which need not exist yet. Returns the `prev` and `next` for
+    /// Links the neighbours to `key`, which need not exist yet. Returns the `prev` and `next` for
     /// it.
     #[inline(always)]
     pub(super) fn make_room(
         &mut self,
-        slot: Slot,
-        parent: Slot,
+        key: SlabKey,
+        parent: SlabKey,
         among: Among,
-    ) -> (Slot, Option<Slot>) {
+    ) -> (SlabKey, Option<SlabKey>) {
         match (self.first_child(parent), among) {
             (None, _) => {
-                self.touch(parent).first_child = Some(slot);
-                (slot, None)
+                self.touch(parent).first_child = Some(key);
+                (key, None)
             }
             (Some(first), Among::First) => {
-                self.touch(parent).first_child = Some(slot);
-                (std::mem::replace(&mut self.touch(first).prev, slot), Some(first))
+                self.touch(parent).first_child = Some(key);
+                (std::mem::replace(&mut self.touch(first).prev, key), Some(first))
             }
             (Some(first), Among::After(prev)) => {
-                let next = self.touch(prev).next.replace(slot);
-                self.touch(next.unwrap_or(first)).prev = slot;
+                let next = self.touch(prev).next.replace(key);
+                self.touch(next.unwrap_or(first)).prev = key;
                 (prev, next)
             }
             (Some(first), Among::Last) => {
-                let last = std::mem::replace(&mut self.touch(first).prev, slot);
-                self.touch(last).next = Some(slot);
+                let last = std::mem::replace(&mut self.touch(first).prev, key);
+                self.touch(last).next = Some(key);
                 (last, None)
             }
         }
     }
 
-    /// Takes `slot` out of its parent's children.
+    /// Takes `key` out of its parent's children.
     #[inline]
-    pub(super) fn unlink(&mut self, slot: Slot) {
-        let node = self.touch(slot);
-        let prev = std::mem::replace(&mut node.prev, slot);
+    pub(super) fn unlink(&mut self, key: SlabKey) {
+        let node = self.touch(key);
+        let prev = std::mem::replace(&mut node.prev, key);
         let next = node.next.take();
         let Some(parent) = node.parent.take() else { return };
         self.dirty.note_lost_child(parent);
-        let first = self.first_child(parent).filter(|&first| first != slot);
+        let first = self.first_child(parent).filter(|&first| first != key);
         match first {
             Some(_) => self.touch(prev).next = next,
             None => self.touch(parent).first_child = next,

@@ -3,7 +3,7 @@
 //! A node is spread over four places, so that each kind of work reads only what it needs:
 //!
 //! - [`addresses`]: its generation and its row, which is all that a lookup by id reads.
-//! - [`nodes`]: its links and its scope, in a slab. A node keeps its slot for life.
+//! - [`nodes`]: its links and its scope, in a slab. A node keeps its key for life.
 //! - [`column`]: its value, in a dense column with parents first. Rows move.
 //! - [`index`]: its name, if it has one, in one hash table for all scopes.
 //!
@@ -14,13 +14,13 @@
 mod addresses;
 mod bits;
 mod column;
+mod detached_list;
 mod dirty;
 mod index;
 mod journal;
 mod nodes;
 mod record;
 mod scope;
-mod shelf;
 
 mod store;
 
@@ -42,10 +42,10 @@ mod verify;
 mod layout_tests;
 
 pub(crate) use addresses::Vacancies;
-pub(crate) use bits::SlotSet;
+pub(crate) use bits::KeySet;
+pub(crate) use detached_list::Anchor;
 pub(crate) use links::{Among, Preorder};
 pub use record::Change;
 pub(crate) use scope::{Place, Scope};
-pub(crate) use shelf::Anchor;
 pub(crate) use store::{Absence, Store};
 pub(crate) use structure::Refusal;

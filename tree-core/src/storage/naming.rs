@@ -8,47 +8,47 @@ use super::index::NameHash;
 use super::links::Preorder;
 use super::scope::{AnonymousBlock, Place, Scope};
 use super::store::Store;
-use crate::id::Slot;
-use crate::name::{Key, Name};
+use crate::id::SlabKey;
+use crate::name::{Name, NameKey};
 
 impl<T> Store<T> {
     #[inline(always)]
-    pub(crate) fn find(&self, scope: Scope, key: Key<'_>) -> Option<Slot> {
-        self.index.find(scope, key)
+    pub(crate) fn find(&self, scope: Scope, name_key: NameKey<'_>) -> Option<SlabKey> {
+        self.index.find(scope, name_key)
     }
 
     #[inline]
-    pub(crate) fn name(&self, slot: Slot) -> Option<&Name> {
-        Some(self.index.name(self.row(slot).name?, slot))
+    pub(crate) fn name(&self, key: SlabKey) -> Option<&Name> {
+        Some(self.index.name(self.row(key).name?, key))
     }
 
     #[inline]
-    pub(crate) fn is_named(&self, slot: Slot) -> bool {
-        self.nodes[slot].is_named
+    pub(crate) fn is_named(&self, key: SlabKey) -> bool {
+        self.nodes[key].is_named
     }
 
-    /// Returns the scope that `slot` is in.
+    /// Returns the scope that `key` is in.
     #[inline]
-    pub(crate) fn scope(&self, slot: Slot) -> Scope {
-        self.nodes[slot].scope
+    pub(crate) fn scope(&self, key: SlabKey) -> Scope {
+        self.nodes[key].scope
     }
 
     #[inline]
-    pub(crate) fn place(&self, slot: Slot) -> Place {
-        if self.nodes[slot].is_named {
-            Place::named(slot)
+    pub(crate) fn place(&self, key: SlabKey) -> Place {
+        if self.nodes[key].is_named {
+            Place::named(key)
         } else {
-            Place { slot, scope: self.scope(slot) }
+            Place { key, scope: self.scope(key) }
         }
     }
 
     /// Returns the owner of `scope` and its named ancestors, innermost first. The root is left out.
-    pub(crate) fn owners(&self, mut scope: Scope) -> impl Iterator<Item = Slot> {
+    pub(crate) fn owners(&self, mut scope: Scope) -> impl Iterator<Item = SlabKey> {
         std::iter::from_fn(move || {
             while let Some(block) = self.anonymous_block(scope) {
                 scope = block.host.scope;
             }
-            let owner = scope.owner().filter(|&owner| owner != Slot::ROOT)?;
+            let owner = scope.owner().filter(|&owner| owner != SlabKey::ROOT)?;
             scope = self.scope(owner);
             Some(owner)
         })
@@ -61,76 +61,76 @@ impl<T> Store<T> {
             None => scope.owner().and_then(|owner| self.first_child(owner)),
         };
         let children = std::iter::successors(first, |&child| self.next_sibling(child));
-        children.flat_map(|child| self.region(child)).map(|slot| self.name(slot))
+        children.flat_map(|child| self.region(child)).map(|key| self.name(key))
     }
 
-    fn region(&self, top: Slot) -> impl Iterator<Item = Slot> {
+    fn region(&self, top: SlabKey) -> impl Iterator<Item = SlabKey> {
         let mut walk = Preorder::new(top);
         std::iter::from_fn(move || self.next_in_region(&mut walk))
     }
 
     #[inline]
-    fn next_in_region(&self, walk: &mut Preorder) -> Option<Slot> {
-        let slot = walk.current()?;
-        walk.advance(self, !self.nodes[slot].is_named);
-        Some(slot)
+    fn next_in_region(&self, walk: &mut Preorder) -> Option<SlabKey> {
+        let key = walk.current()?;
+        walk.advance(self, !self.nodes[key].is_named);
+        Some(key)
     }
 
     /// Returns the first name in the region of `top` that is already in `scope`, on a node other
     /// than `but`.
     #[inline]
-    pub(super) fn clash(&self, top: Slot, scope: Scope, but: Slot) -> Option<&Name> {
-        let mut names = self.region(top).filter_map(|slot| self.name(slot));
+    pub(super) fn clash(&self, top: SlabKey, scope: Scope, but: SlabKey) -> Option<&Name> {
+        let mut names = self.region(top).filter_map(|key| self.name(key));
         names.find(|name| self.find(scope, name.key()).is_some_and(|holder| holder != but))
     }
 
     /// Puts the region of `top` into `scope`, where none of its names may [clash](Self::clash).
     #[inline]
-    pub(super) fn rescope(&mut self, top: Slot, scope: Scope) {
+    pub(super) fn rescope(&mut self, top: SlabKey, scope: Scope) {
         let mut walk = Preorder::new(top);
-        while let Some(slot) = self.next_in_region(&mut walk) {
-            let name = if self.nodes[slot].is_named { self.take_name(slot) } else { None };
-            self.touch(slot).scope = scope;
-            self.give_name(slot, name);
+        while let Some(key) = self.next_in_region(&mut walk) {
+            let name = if self.nodes[key].is_named { self.take_name(key) } else { None };
+            self.touch(key).scope = scope;
+            self.give_name(key, name);
         }
     }
 
-    /// Takes the name off `slot`, and has the journal save it.
+    /// Takes the name off `key`, and has the journal save it.
     #[inline]
-    pub(super) fn take_name(&mut self, slot: Slot) -> Option<Name> {
-        let name = self.unindex(slot);
-        self.journal.save_name(slot, &mut self.nodes[slot], name.as_ref());
+    pub(super) fn take_name(&mut self, key: SlabKey) -> Option<Name> {
+        let name = self.unindex(key);
+        self.journal.save_name(key, &mut self.nodes[key], name.as_ref());
         name
     }
 
-    /// Removes the name of `slot`, without saving it in the journal.
+    /// Removes the name of `key`, without saving it in the journal.
     #[inline]
-    pub(super) fn unindex(&mut self, slot: Slot) -> Option<Name> {
-        self.nodes[slot].is_named = false;
-        let hash = self.row_mut(slot).name.take()?;
-        Some(self.index.remove(hash, slot))
+    pub(super) fn unindex(&mut self, key: SlabKey) -> Option<Name> {
+        self.nodes[key].is_named = false;
+        let hash = self.row_mut(key).name.take()?;
+        Some(self.index.remove(hash, key))
     }
 
     /// Names a node that has no name. Its scope must not have `name` yet.
     #[inline]
-    pub(super) fn give_name(&mut self, slot: Slot, name: Option<Name>) {
+    pub(super) fn give_name(&mut self, key: SlabKey, name: Option<Name>) {
         if let Some(name) = name {
-            let inserted = self.index.insert(self.scope(slot), name, slot);
-            self.point_at_name(slot, inserted.ok().expect("the name was checked to be free"));
+            let inserted = self.index.insert(self.scope(key), name, key);
+            self.point_at_name(key, inserted.ok().expect("the name was checked to be free"));
         }
     }
 
     #[inline]
-    pub(super) fn point_at_name(&mut self, slot: Slot, name: NameHash) {
-        self.row_mut(slot).name = Some(name);
-        self.nodes[slot].is_named = true;
+    pub(super) fn point_at_name(&mut self, key: SlabKey, name: NameHash) {
+        self.row_mut(key).name = Some(name);
+        self.nodes[key].is_named = true;
     }
 
     /// Opens an `anonymous` block on `host`, and returns where its verbs start.
     pub(crate) fn open_anonymous(&mut self, host: Place) -> Place {
         let scope = Scope::of_anonymous_block(self.anonymous_blocks.len());
-        self.anonymous_blocks.push(AnonymousBlock { host, older: self.last_child(host.slot) });
-        Place { slot: host.slot, scope }
+        self.anonymous_blocks.push(AnonymousBlock { host, older: self.last_child(host.key) });
+        Place { key: host.key, scope }
     }
 
     /// Closes the innermost `anonymous` block, and drops every name that was made in it.
@@ -139,9 +139,9 @@ impl<T> Store<T> {
         let mut child = self.first_inside(block);
         while let Some(top) = child {
             let mut walk = Preorder::new(top);
-            while let Some(slot) = walk.next(self) {
-                self.take_name(slot);
-                self.touch(slot).scope = block.host.scope;
+            while let Some(key) = walk.next(self) {
+                self.take_name(key);
+                self.touch(key).scope = block.host.scope;
             }
             child = self.next_sibling(top);
         }
@@ -151,10 +151,10 @@ impl<T> Store<T> {
         self.anonymous_blocks.get(scope.anonymous_depth()?).copied()
     }
 
-    fn first_inside(&self, block: AnonymousBlock) -> Option<Slot> {
+    fn first_inside(&self, block: AnonymousBlock) -> Option<SlabKey> {
         match block.older {
             Some(older) => self.next_sibling(older),
-            None => self.first_child(block.host.slot),
+            None => self.first_child(block.host.key),
         }
     }
 }

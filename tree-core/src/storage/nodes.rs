@@ -1,19 +1,19 @@
-//! The slab of links. It also decides which slot a new node gets.
+//! The slab of links. It also decides which key a new node gets.
 
 use std::ops::{Index, IndexMut};
 
 use slab::Slab;
 
 use super::scope::Scope;
-use crate::id::Slot;
+use crate::id::SlabKey;
 
 #[derive(Clone, Copy)]
 pub(super) struct Node {
-    pub(super) parent: Option<Slot>,
-    pub(super) first_child: Option<Slot>,
-    pub(super) next: Option<Slot>,
+    pub(super) parent: Option<SlabKey>,
+    pub(super) first_child: Option<SlabKey>,
+    pub(super) next: Option<SlabKey>,
     /// The sibling before this one. The first sibling points at the last, which saves a link.
-    pub(super) prev: Slot,
+    pub(super) prev: SlabKey,
     /// The scope that the node is in.
     pub(super) scope: Scope,
     pub(super) mark: Mark,
@@ -27,7 +27,7 @@ impl Node {
         parent: None,
         first_child: None,
         next: None,
-        prev: Slot::ROOT,
+        prev: SlabKey::ROOT,
         scope: Scope::ROOT,
         mark: Mark::NONE,
         is_named: false,
@@ -73,35 +73,35 @@ impl Mark {
 pub(super) struct Nodes(Slab<Node>);
 
 impl Nodes {
-    /// Returns a slab of `len` slots that hands out `slots` in order, and never the others.
-    pub(super) fn for_slots(len: usize, slots: impl DoubleEndedIterator<Item = Slot>) -> Self {
-        let mut nodes = Self((0..len).map(|key| (key, Node::ROOT)).collect());
-        // A slab reuses the slot that was freed last.
-        slots.rev().for_each(|slot| nodes.remove(slot));
+    /// Returns a slab of `len` keys that hands out `keys` in order, and never the others.
+    pub(super) fn for_keys(len: usize, keys: impl DoubleEndedIterator<Item = SlabKey>) -> Self {
+        let mut nodes = Self((0..len).map(|name_key| (name_key, Node::ROOT)).collect());
+        // A slab reuses the key that was freed last.
+        keys.rev().for_each(|key| nodes.remove(key));
         nodes
     }
 
-    /// Returns the slot that the next node will get, or `None` if the tree is full.
+    /// Returns the key that the next node will get, or `None` if the tree is full.
     #[inline]
-    pub(super) fn vacant(&self) -> Option<Slot> {
-        let key = self.0.vacant_key();
-        (key < Slot::LIMIT).then(|| Slot::new(key))
+    pub(super) fn vacant(&self) -> Option<SlabKey> {
+        let name_key = self.0.vacant_key();
+        (name_key < SlabKey::LIMIT).then(|| SlabKey::new(name_key))
     }
 
-    /// Puts a node into the slot that [`Self::vacant`] returned.
+    /// Puts a node into the key that [`Self::vacant`] returned.
     #[inline]
     pub(super) fn insert(&mut self, node: Node) {
         self.0.insert(node);
     }
 
     #[inline]
-    pub(super) fn remove(&mut self, slot: Slot) {
-        self.0.try_remove(slot.index());
+    pub(super) fn remove(&mut self, key: SlabKey) {
+        self.0.try_remove(key.index());
     }
 
-    /// Returns the slots that are in use, with those that are retired.
-    pub(super) fn slots(&self) -> impl Iterator<Item = Slot> {
-        self.0.iter().map(|(key, _)| Slot::new(key))
+    /// Returns the keys that are in use, with those that are retired.
+    pub(super) fn keys(&self) -> impl Iterator<Item = SlabKey> {
+        self.0.iter().map(|(name_key, _)| SlabKey::new(name_key))
     }
 
     pub(super) fn shrink_to_fit(&mut self) {
@@ -109,18 +109,18 @@ impl Nodes {
     }
 }
 
-impl Index<Slot> for Nodes {
+impl Index<SlabKey> for Nodes {
     type Output = Node;
 
     #[inline]
-    fn index(&self, slot: Slot) -> &Node {
-        &self.0[slot.index()]
+    fn index(&self, key: SlabKey) -> &Node {
+        &self.0[key.index()]
     }
 }
 
-impl IndexMut<Slot> for Nodes {
+impl IndexMut<SlabKey> for Nodes {
     #[inline]
-    fn index_mut(&mut self, slot: Slot) -> &mut Node {
-        &mut self.0[slot.index()]
+    fn index_mut(&mut self, key: SlabKey) -> &mut Node {
+        &mut self.0[key.index()]
     }
 }

@@ -6,21 +6,21 @@
 use super::column::Cause;
 use super::links::Preorder;
 use super::store::Store;
-use crate::id::Slot;
+use crate::id::SlabKey;
 
 impl<T> Store<T> {
-    /// Updates the parent that is stored in the row of `slot`.
+    /// Updates the parent that is stored in the row of `key`.
     #[inline]
-    pub(super) fn follow_parent(&mut self, slot: Slot) {
-        let node = &self.nodes[slot];
-        let (parent, row) = (node.parent.filter(|_| !node.is_detached), self.addresses.row(slot));
+    pub(super) fn follow_parent(&mut self, key: SlabKey) {
+        let node = &self.nodes[key];
+        let (parent, row) = (node.parent.filter(|_| !node.is_detached), self.addresses.row(key));
         let parent_row = parent.map_or(0, |parent| self.addresses.row(parent));
         let entry = &mut self.column[row];
         (entry.parent, entry.parent_at) = (parent, parent_row);
         if parent_row > row
             && let Some(misplaced) = &mut self.misplaced
         {
-            misplaced.push(self.addresses.id(slot));
+            misplaced.push(self.addresses.id(key));
             if misplaced.len() > self.len + 64 {
                 self.misplaced = None;
             }
@@ -50,32 +50,32 @@ impl<T> Store<T> {
             && let Some(misplaced) = &mut self.misplaced
         {
             let Some(id) = misplaced.pop() else { return shifted };
-            if let Ok(slot) = self.slot(id) {
-                let mut walk = Preorder::new(slot);
-                while let Some(slot) = walk.current() {
-                    let did_shift = self.shift_behind_parent(slot);
+            if let Ok(key) = self.key(id) {
+                let mut walk = Preorder::new(key);
+                while let Some(key) = walk.current() {
+                    let did_shift = self.shift_behind_parent(key);
                     shifted += usize::from(did_shift);
                     walk.advance(self, did_shift);
                 }
             }
         }
-        let mut walk = Preorder::new(Slot::ROOT);
-        while let Some(slot) = walk.next(self) {
-            shifted += usize::from(self.shift_behind_parent(slot));
+        let mut walk = Preorder::new(SlabKey::ROOT);
+        while let Some(key) = walk.next(self) {
+            shifted += usize::from(self.shift_behind_parent(key));
         }
         self.misplaced = Some(Vec::new());
         shifted
     }
 
-    /// Moves the row of `slot` if it is in front of its parent's, and returns whether it was.
+    /// Moves the row of `key` if it is in front of its parent's, and returns whether it was.
     #[inline]
-    fn shift_behind_parent(&mut self, slot: Slot) -> bool {
-        let Some(parent) = self.parent(slot) else { return false };
-        let (row, parent_row) = (self.addresses.row(slot), self.addresses.row(parent));
+    fn shift_behind_parent(&mut self, key: SlabKey) -> bool {
+        let Some(parent) = self.parent(key) else { return false };
+        let (row, parent_row) = (self.addresses.row(key), self.addresses.row(parent));
         if row < parent_row {
             let (moved, to) = (self.column.take(row), self.column.reserve(parent_row, || None));
             self.column.fill(to, moved);
-            self.addresses.set_row(slot, to);
+            self.addresses.set_row(key, to);
         }
         row < parent_row
     }

@@ -4,11 +4,11 @@
 //! steps. While there is a record, no deleted node is freed before the outermost commit. That
 //! commit can therefore move each deleted value into its `Removed` step.
 
-use super::bits::SlotSet;
+use super::bits::KeySet;
 use super::links::Preorder;
 use super::record::{Change, Record};
 use super::store::Store;
-use crate::id::{NodeId, Slot};
+use crate::id::{NodeId, SlabKey};
 
 #[derive(Clone, Copy)]
 pub(super) enum Step {
@@ -25,8 +25,8 @@ impl<T> Store<T> {
     pub(crate) fn start_recording(&mut self) {
         if self.record.is_none() {
             self.record = Some(Box::new(Record { pending: Vec::new(), committed: Vec::new() }));
-            self.dirty.written = Some(SlotSet::default());
-            self.note_all(Step::Created, Preorder::below(self, Slot::ROOT));
+            self.dirty.written = Some(KeySet::default());
+            self.note_all(Step::Created, Preorder::below(self, SlabKey::ROOT));
             self.commit_record();
         }
     }
@@ -44,17 +44,17 @@ impl<T> Store<T> {
     pub(crate) fn take_written(&mut self) -> Vec<NodeId> {
         let Self { addresses, dirty, .. } = self;
         let Some(written) = &mut dirty.written else { return Vec::new() };
-        let live = written.iter().filter(|&slot| addresses.is_live(slot));
-        let ids = live.map(|slot| addresses.id(slot)).collect();
+        let live = written.iter().filter(|&key| addresses.is_live(key));
+        let ids = live.map(|key| addresses.id(key)).collect();
         written.clear();
         ids
     }
 
-    /// Notes a step that `slot` has just taken.
+    /// Notes a step that `key` has just taken.
     #[inline]
-    pub(super) fn note(&mut self, step: Step, slot: Slot) {
+    pub(super) fn note(&mut self, step: Step, key: SlabKey) {
         if self.record.is_some() {
-            self.push_step(step, slot);
+            self.push_step(step, key);
         }
     }
 
@@ -63,8 +63,8 @@ impl<T> Store<T> {
     #[inline]
     pub(super) fn note_all(&mut self, step: Step, mut walk: Preorder) {
         let Some(start) = self.record.as_ref().map(|record| record.pending.len()) else { return };
-        while let Some(slot) = walk.next(self) {
-            self.push_step(step, slot);
+        while let Some(key) = walk.next(self) {
+            self.push_step(step, key);
         }
         if let (Some(record), Step::Detached | Step::Removed) = (&mut self.record, step) {
             record.pending[start..].reverse();
@@ -72,17 +72,17 @@ impl<T> Store<T> {
     }
 
     #[cold]
-    fn push_step(&mut self, step: Step, slot: Slot) {
+    fn push_step(&mut self, step: Step, key: SlabKey) {
         if let (Step::Created, Some(written)) = (step, &mut self.dirty.written) {
             // Any write that is noted for this key was to an earlier node.
-            written.remove(slot);
+            written.remove(key);
         }
-        let id = self.id(slot);
-        let parent = self.id(self.parent(slot).unwrap_or(Slot::ROOT));
-        let after = self.prev_sibling(slot).map(|prev| self.id(prev));
+        let id = self.id(key);
+        let parent = self.id(self.parent(key).unwrap_or(SlabKey::ROOT));
+        let after = self.prev_sibling(key).map(|prev| self.id(prev));
         // Whatever is made while an `anonymous` block is open loses its name before the commit.
         let name = || {
-            self.name(slot)
+            self.name(key)
                 .filter(|_| self.anonymous_blocks.is_empty())
                 .map(|name| name.as_str().to_owned())
         };
@@ -117,7 +117,7 @@ impl<T> Store<T> {
                 Change::Restored { id, parent, after, name }
             }
             Change::Removed { id, value: () } => {
-                let row = Self::vacate(addresses, nodes, id.slot);
+                let row = Self::vacate(addresses, nodes, id.key);
                 Change::Removed { id, value: column.take(row).value }
             }
         }));

@@ -1,6 +1,6 @@
 //! Scopes, which are the namespaces that names live in.
 
-use crate::id::Slot;
+use crate::id::SlabKey;
 
 /// A namespace: that of the root, of a named node, of an open `anonymous` block, or of the top of
 /// a detached subtree.
@@ -11,14 +11,14 @@ const FIRST_ANONYMOUS: u32 = 1 << 30;
 const FIRST_DETACHED: u32 = 1 << 31;
 
 impl Scope {
-    pub(crate) const ROOT: Self = Self::of(Slot::ROOT);
+    pub(crate) const ROOT: Self = Self::of(SlabKey::ROOT);
 
     #[inline]
-    pub(crate) const fn of(owner: Slot) -> Self {
+    pub(crate) const fn of(owner: SlabKey) -> Self {
         Self(owner.number())
     }
 
-    pub(super) fn of_detached(top: Slot) -> Self {
+    pub(super) fn of_detached(top: SlabKey) -> Self {
         Self(FIRST_DETACHED + top.number())
     }
 
@@ -35,8 +35,8 @@ impl Scope {
 
     /// Returns the node whose scope this is, if it is a node's.
     #[inline]
-    pub(crate) fn owner(self) -> Option<Slot> {
-        (self.0 < FIRST_ANONYMOUS).then(|| Slot::from(self.0))
+    pub(crate) fn owner(self) -> Option<SlabKey> {
+        (self.0 < FIRST_ANONYMOUS).then(|| SlabKey::from(self.0))
     }
 
     #[inline]
@@ -48,16 +48,16 @@ impl Scope {
 /// A node, with the scope that its children go into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Place {
-    pub(crate) slot: Slot,
+    pub(crate) key: SlabKey,
     pub(crate) scope: Scope,
 }
 
 impl Place {
-    pub(crate) const ROOT: Self = Self::named(Slot::ROOT);
+    pub(crate) const ROOT: Self = Self::named(SlabKey::ROOT);
 
     #[inline]
-    pub(crate) const fn named(slot: Slot) -> Self {
-        Self { slot, scope: Scope::of(slot) }
+    pub(crate) const fn named(key: SlabKey) -> Self {
+        Self { key, scope: Scope::of(key) }
     }
 }
 
@@ -65,5 +65,5 @@ impl Place {
 #[derive(Clone, Copy)]
 pub(super) struct AnonymousBlock {
     pub(super) host: Place,
-    pub(super) older: Option<Slot>,
+    pub(super) older: Option<SlabKey>,
 }

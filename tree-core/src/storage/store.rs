@@ -2,14 +2,14 @@
 
 use super::addresses::{Addresses, Vacancies};
 use super::column::{Column, Row};
+use super::detached_list::DetachedList;
 use super::dirty::Dirty;
 use super::index::NameIndex;
 use super::journal::Journal;
 use super::nodes::{Node, Nodes};
 use super::record::Record;
 use super::scope::AnonymousBlock;
-use super::shelf::Shelf;
-use crate::id::{NodeId, Slot};
+use crate::id::{NodeId, SlabKey};
 
 pub(crate) struct Store<T> {
     pub(super) addresses: Addresses,
@@ -21,7 +21,7 @@ pub(crate) struct Store<T> {
     pub(super) misplaced: Option<Vec<NodeId>>,
     /// The open `anonymous` blocks, outermost first.
     pub(super) anonymous_blocks: Vec<AnonymousBlock>,
-    pub(super) shelf: Shelf,
+    pub(super) detached: DetachedList,
     pub(super) record: Option<Box<Record<T>>>,
     pub(super) dirty: Dirty,
     /// How many nodes are live: neither deleted nor detached.
@@ -46,7 +46,7 @@ impl<T> Store<T> {
             journal: Journal::default(),
             misplaced: Some(Vec::new()),
             anonymous_blocks: Vec::new(),
-            shelf: Shelf::default(),
+            detached: DetachedList::default(),
             record: None,
             dirty: Dirty::default(),
             len: 0,
@@ -57,7 +57,7 @@ impl<T> Store<T> {
         Self::empty().add_root(value)
     }
 
-    /// Like [`Self::with_root`], and each slot starts at this generation, not at 0.
+    /// Like [`Self::with_root`], and each key starts at this generation, not at 0.
     pub(crate) fn with_generation(generation: u32, root: T) -> Self {
         Self { addresses: Addresses::starting_at(generation), ..Self::empty() }.add_root(root)
     }
@@ -67,16 +67,16 @@ impl<T> Store<T> {
     pub(crate) fn with_ids(ids: &[NodeId], vacancies: &Vacancies, root: T) -> Self {
         let to_come = ids.iter().chain(&vacancies.vacant).copied();
         let len = ids.len() + vacancies.vacant.len() + vacancies.retired.len();
-        let nodes = Nodes::for_slots(len, to_come.clone().map(|id| id.slot));
+        let nodes = Nodes::for_keys(len, to_come.clone().map(|id| id.key));
         Self { addresses: Addresses::for_ids(len, to_come), nodes, ..Self::empty() }.add_root(root)
     }
 
     fn add_root(mut self, value: T) -> Self {
         let row = self.column.reserve(0, || None);
         self.column
-            .fill(row, Row { value, slot: Slot::ROOT, parent: None, parent_at: 0, name: None });
+            .fill(row, Row { value, key: SlabKey::ROOT, parent: None, parent_at: 0, name: None });
         self.nodes.insert(Node::ROOT);
-        self.addresses.occupy(Slot::ROOT, row);
+        self.addresses.occupy(SlabKey::ROOT, row);
         self.len = 1;
         self
     }
@@ -91,20 +91,20 @@ impl<T> Store<T> {
     }
 
     #[inline]
-    pub(crate) fn id(&self, slot: Slot) -> NodeId {
-        self.addresses.id(slot)
+    pub(crate) fn id(&self, key: SlabKey) -> NodeId {
+        self.addresses.id(key)
     }
 
-    /// Returns the id of the node in `slot`, live or detached. Any slot may be passed.
+    /// Returns the id of the node in `key`, live or detached. Any key may be passed.
     #[inline]
-    pub(crate) fn id_if_used(&self, slot: Slot) -> Option<NodeId> {
-        self.addresses.id_if_used(slot)
+    pub(crate) fn id_if_used(&self, key: SlabKey) -> Option<NodeId> {
+        self.addresses.id_if_used(key)
     }
 
-    /// Returns whether `slot` has a live node. Any slot may be passed.
+    /// Returns whether `key` has a live node. Any key may be passed.
     #[inline]
-    pub(crate) fn is_live(&self, slot: Slot) -> bool {
-        self.addresses.is_live(slot)
+    pub(crate) fn is_live(&self, key: SlabKey) -> bool {
+        self.addresses.is_live(key)
     }
 
     #[inline]
@@ -112,12 +112,12 @@ impl<T> Store<T> {
         self.addresses.has_live(id)
     }
 
-    /// Returns the slot of the live node with this id.
+    /// Returns the key of the live node with this id.
     #[inline]
-    pub(crate) fn slot(&self, id: NodeId) -> Result<Slot, Absence> {
+    pub(crate) fn key(&self, id: NodeId) -> Result<SlabKey, Absence> {
         if self.addresses.has_live(id) {
-            Ok(id.slot)
-        } else if self.addresses.has(id) && self.nodes[id.slot].is_detached {
+            Ok(id.key)
+        } else if self.addresses.has(id) && self.nodes[id.key].is_detached {
             Err(Absence::Detached)
         } else {
             Err(Absence::Stale)
@@ -125,29 +125,29 @@ impl<T> Store<T> {
     }
 
     #[inline]
-    pub(super) fn row(&self, slot: Slot) -> &Row<T> {
-        &self.column[self.addresses.row(slot)]
+    pub(super) fn row(&self, key: SlabKey) -> &Row<T> {
+        &self.column[self.addresses.row(key)]
     }
 
     #[inline]
-    pub(super) fn row_mut(&mut self, slot: Slot) -> &mut Row<T> {
-        &mut self.column[self.addresses.row(slot)]
+    pub(super) fn row_mut(&mut self, key: SlabKey) -> &mut Row<T> {
+        &mut self.column[self.addresses.row(key)]
     }
 
-    /// Returns the links of `slot`, to change. Every such change goes through here.
+    /// Returns the links of `key`, to change. Every such change goes through here.
     #[inline]
-    pub(super) fn touch(&mut self, slot: Slot) -> &mut Node {
-        let node = &mut self.nodes[slot];
-        self.journal.save_links(slot, node);
+    pub(super) fn touch(&mut self, key: SlabKey) -> &mut Node {
+        let node = &mut self.nodes[key];
+        self.journal.save_links(key, node);
         node
     }
 
-    /// Frees the slot of a node, and returns its row for the caller to empty.
+    /// Frees the key of a node, and returns its row for the caller to empty.
     #[inline]
-    pub(super) fn vacate(addresses: &mut Addresses, nodes: &mut Nodes, slot: Slot) -> u32 {
-        let (row, may_be_reused) = addresses.vacate(slot);
+    pub(super) fn vacate(addresses: &mut Addresses, nodes: &mut Nodes, key: SlabKey) -> u32 {
+        let (row, may_be_reused) = addresses.vacate(key);
         if may_be_reused {
-            nodes.remove(slot);
+            nodes.remove(key);
         }
         row
     }

@@ -10,7 +10,7 @@ use super::nodes::{Mark, Node, Saved};
 use super::recording::Step;
 use super::scope::{Place, Scope};
 use super::store::Store;
-use crate::id::{NodeId, Slot};
+use crate::id::{NodeId, SlabKey};
 use crate::name::Name;
 
 /// Why the store did not make a change.
@@ -28,10 +28,10 @@ impl<T> Store<T> {
         name: Option<Name>,
         value: T,
     ) -> Result<NodeId, Refusal> {
-        let slot = self.nodes.vacant().ok_or(Refusal::Full)?;
-        let name = name.map(|name| self.index.insert(parent.scope, name, slot));
+        let key = self.nodes.vacant().ok_or(Refusal::Full)?;
+        let name = name.map(|name| self.index.insert(parent.scope, name, key));
         let name = name.transpose().map_err(Refusal::Duplicate)?;
-        Ok(self.add_node(slot, parent, among, name, value))
+        Ok(self.add_node(key, parent, among, name, value))
     }
 
     /// The part of [`Self::create`] that cannot fail. It is separate so that its result fits in
@@ -39,19 +39,19 @@ impl<T> Store<T> {
     #[inline(never)]
     fn add_node(
         &mut self,
-        slot: Slot,
+        key: SlabKey,
         at: Place,
         among: Among,
         name: Option<NameHash>,
         value: T,
     ) -> NodeId {
-        let parent_row = self.addresses.row(at.slot);
-        let row = self.column.reserve(parent_row, || Successor::of_child(&self.nodes, at.slot));
+        let parent_row = self.addresses.row(at.key);
+        let row = self.column.reserve(parent_row, || Successor::of_child(&self.nodes, at.key));
         self.column
-            .fill(row, Row { value, slot, parent: Some(at.slot), parent_at: parent_row, name });
-        let (prev, next) = self.make_room(slot, at.slot, among);
+            .fill(row, Row { value, key, parent: Some(at.key), parent_at: parent_row, name });
+        let (prev, next) = self.make_room(key, at.key, among);
         self.nodes.insert(Node {
-            parent: Some(at.slot),
+            parent: Some(at.key),
             first_child: None,
             prev,
             next,
@@ -60,35 +60,35 @@ impl<T> Store<T> {
             is_named: name.is_some(),
             is_detached: false,
         });
-        let id = self.addresses.occupy(slot, row);
+        let id = self.addresses.occupy(key, row);
         self.journal.created.push(id);
         self.len += 1;
-        self.dirty.note_outdated(slot);
-        self.note(Step::Created, slot);
+        self.dirty.note_outdated(key);
+        self.note(Step::Created, key);
         id
     }
 
     #[inline]
-    pub(crate) fn relink(&mut self, slot: Slot, to: Place, among: Among) -> Result<(), Refusal> {
+    pub(crate) fn relink(&mut self, key: SlabKey, to: Place, among: Among) -> Result<(), Refusal> {
         // `unlink` will need the neighbours. Reading them now lets their cache misses overlap with
         // that of the row.
-        let Node { parent, prev, next, .. } = self.nodes[slot];
+        let Node { parent, prev, next, .. } = self.nodes[key];
         self.touch(prev);
         self.touch(next.unwrap_or(prev));
-        self.enter_scope(slot, to.scope)?;
-        self.unlink(slot);
-        self.link(slot, to.slot, among);
-        if parent != Some(to.slot) {
-            self.follow_parent(slot);
-            self.dirty.note_outdated(slot);
+        self.enter_scope(key, to.scope)?;
+        self.unlink(key);
+        self.link(key, to.key, among);
+        if parent != Some(to.key) {
+            self.follow_parent(key);
+            self.dirty.note_outdated(key);
         }
-        self.note(Step::Moved, slot);
+        self.note(Step::Moved, key);
         Ok(())
     }
 
     /// Puts the region of `top` into `scope`, unless a name would clash.
     #[inline]
-    pub(super) fn enter_scope(&mut self, top: Slot, scope: Scope) -> Result<(), Refusal> {
+    pub(super) fn enter_scope(&mut self, top: SlabKey, scope: Scope) -> Result<(), Refusal> {
         if self.scope(top) == scope {
             return Ok(());
         }
@@ -116,31 +116,31 @@ impl<T> Store<T> {
         Ok(())
     }
 
-    /// Gives `slot` another name or none. If it gains or loses a scope, its children's regions follow.
-    pub(crate) fn rename(&mut self, slot: Slot, name: Option<Name>) -> Result<(), Refusal> {
-        if self.name(slot) == name.as_ref() {
+    /// Gives `key` another name or none. If it gains or loses a scope, its children's regions follow.
+    pub(crate) fn rename(&mut self, key: SlabKey, name: Option<Name>) -> Result<(), Refusal> {
+        if self.name(key) == name.as_ref() {
             return Ok(());
         }
-        let (outer, before) = (self.scope(slot), self.place(slot).scope);
+        let (outer, before) = (self.scope(key), self.place(key).scope);
         let clash = match &name {
             // This may be the name of a node below, which is about to move into the new scope.
             Some(name) => {
-                self.find(outer, name.key()).filter(|&it| !self.is_within(it, slot)).and(Some(name))
+                self.find(outer, name.key()).filter(|&it| !self.is_within(it, key)).and(Some(name))
             }
-            None => self.children(slot).find_map(|child| self.clash(child, outer, slot)),
+            None => self.children(key).find_map(|child| self.clash(child, outer, key)),
         };
         if let Some(name) = clash {
             return Err(Refusal::Duplicate(name.clone()));
         }
-        self.take_name(slot);
-        let after = if name.is_some() { Scope::of(slot) } else { outer };
-        let mut child = self.first_child(slot).filter(|_| after != before);
+        self.take_name(key);
+        let after = if name.is_some() { Scope::of(key) } else { outer };
+        let mut child = self.first_child(key).filter(|_| after != before);
         while let Some(top) = child {
             self.rescope(top, after);
             child = self.next_sibling(top);
         }
-        self.give_name(slot, name);
-        self.note(Step::Renamed, slot);
+        self.give_name(key, name);
+        self.note(Step::Renamed, key);
         Ok(())
     }
 }

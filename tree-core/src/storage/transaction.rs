@@ -8,7 +8,7 @@ use super::journal::{Journal, Savepoint, retain_from};
 use super::nodes::{Mark, Node, Saved};
 use super::store::Store;
 use crate::finally::Finally;
-use crate::id::Slot;
+use crate::id::SlabKey;
 
 impl<T> Store<T> {
     /// How many transactions are open.
@@ -54,18 +54,18 @@ impl<T> Store<T> {
         if start.freed > 0 {
             retain_from(&mut journal.created, start.created, |&id| addresses.has(id));
         }
-        journal.created[start.created..].iter().for_each(|id| nodes[id.slot].mark = mark);
+        journal.created[start.created..].iter().for_each(|id| nodes[id.key].mark = mark);
     }
 
     fn commit_outermost(&mut self, start: Savepoint) {
         self.mark_created(start, Mark::NONE);
         let Self { nodes, journal, .. } = self;
         journal.created.clear();
-        for (slot, _) in journal.links.drain(..) {
-            nodes[slot].mark = Mark::NONE;
+        for (key, _) in journal.links.drain(..) {
+            nodes[key].mark = Mark::NONE;
         }
         journal.names.clear();
-        self.shelf.commit();
+        self.detached.commit();
         self.forget_deleted_names();
         if self.record.is_some() {
             let count = self.journal.deleted.len();
@@ -82,23 +82,23 @@ impl<T> Store<T> {
         let outer = self.journal.level;
         self.mark_created(start, Mark::new(outer, Saved::Created));
         let Self { nodes, journal, record, .. } = self;
-        retain_from(&mut journal.links, start.links, |&(slot, old)| {
+        retain_from(&mut journal.links, start.links, |&(key, old)| {
             let is_known = old.mark.has(Saved::Links, outer);
-            nodes[slot].mark = if is_known { old.mark } else { Mark::new(outer, Saved::Links) };
+            nodes[key].mark = if is_known { old.mark } else { Mark::new(outer, Saved::Links) };
             !is_known
         });
-        retain_from(&mut journal.names, start.names, |&(slot, _)| {
-            let node = &mut nodes[slot];
+        retain_from(&mut journal.names, start.names, |&(key, _)| {
+            let node = &mut nodes[key];
             let is_known = node.mark.has(Saved::Name, outer);
             if !is_known {
                 node.mark = Mark::new(outer, Saved::Name);
             }
             !is_known
         });
-        retain_from(&mut journal.deleted, start.deleted, |&slot| {
-            let is_new = record.is_none() && nodes[slot].mark.has(Saved::Created, outer);
+        retain_from(&mut journal.deleted, start.deleted, |&key| {
+            let is_new = record.is_none() && nodes[key].mark.has(Saved::Created, outer);
             if is_new {
-                journal.to_free.push(slot);
+                journal.to_free.push(key);
             }
             !is_new
         });
@@ -111,16 +111,16 @@ impl<T> Store<T> {
             record.pending.truncate(start.changes);
         }
         if self.journal.level == 0 {
-            self.shelf.roll_back();
+            self.detached.roll_back();
         }
-        for slot in self.journal.deleted.drain(start.deleted..) {
-            self.addresses.set_live(slot, true);
+        for key in self.journal.deleted.drain(start.deleted..) {
+            self.addresses.set_live(key, true);
         }
         for at in start.created..self.journal.created.len() {
             let id = self.journal.created[at];
             if self.addresses.has(id) {
-                self.unindex(id.slot);
-                self.journal.to_free.push(id.slot);
+                self.unindex(id.key);
+                self.journal.to_free.push(id.key);
             }
         }
         self.journal.created.truncate(start.created);
@@ -131,16 +131,16 @@ impl<T> Store<T> {
             self.unindex(self.journal.names[at].0);
         }
         while self.journal.links.len() > start.links
-            && let Some((slot, old)) = self.journal.links.pop()
+            && let Some((key, old)) = self.journal.links.pop()
         {
-            self.nodes[slot] = Node { is_named: self.nodes[slot].is_named, ..old };
-            self.addresses.set_live(slot, !old.is_detached);
-            self.follow_parent(slot);
+            self.nodes[key] = Node { is_named: self.nodes[key].is_named, ..old };
+            self.addresses.set_live(key, !old.is_detached);
+            self.follow_parent(key);
         }
         while self.journal.names.len() > start.names
-            && let Some((slot, name)) = self.journal.names.pop()
+            && let Some((key, name)) = self.journal.names.pop()
         {
-            self.give_name(slot, name);
+            self.give_name(key, name);
         }
         self.len = start.len;
         self.free_all(|journal| &mut journal.to_free);
@@ -168,11 +168,11 @@ impl<T> Store<T> {
 
     /// Frees the nodes in one of the journal's lists. If a value's `drop` panics, the rest are
     /// still freed, as the items of a `Vec` are.
-    fn free_all(&mut self, list: impl Fn(&mut Journal) -> &mut Vec<Slot>) {
+    fn free_all(&mut self, list: impl Fn(&mut Journal) -> &mut Vec<SlabKey>) {
         // Freeing in reverse order makes the slab hand the keys out again in their old order.
         let free = |store: &mut Self| {
-            while let Some(slot) = list(&mut store.journal).pop() {
-                let row = Self::vacate(&mut store.addresses, &mut store.nodes, slot);
+            while let Some(key) = list(&mut store.journal).pop() {
+                let row = Self::vacate(&mut store.addresses, &mut store.nodes, key);
                 store.column.remove(row);
             }
         };

@@ -2,10 +2,10 @@
 //!
 //! No transaction may be open during one.
 
-use super::bits::SlotSet;
+use super::bits::KeySet;
 use super::links::Preorder;
 use super::store::Store;
-use crate::id::Slot;
+use crate::id::SlabKey;
 
 /// Following links costs several times as much for each node as a pass over the column. So an
 /// update turns to such a pass once it covers more than one node in this many.
@@ -25,19 +25,19 @@ impl<T> Store<T> {
     #[inline]
     pub(crate) fn update_downwards(
         &mut self,
-        updated: &mut SlotSet,
+        updated: &mut KeySet,
         mut f: impl FnMut(Option<&T>, &mut T),
     ) {
         updated.clear();
         let mut outdated = self.dirty.outdated.take().unwrap_or_else(|| {
-            let mut only_root = SlotSet::default();
-            only_root.insert(Slot::ROOT);
+            let mut only_root = KeySet::default();
+            only_root.insert(SlabKey::ROOT);
             only_root
         });
         self.put_parents_first();
-        if outdated.contains(Slot::ROOT) {
-            f(None, self.value_mut_unnoted(Slot::ROOT));
-            updated.insert(Slot::ROOT);
+        if outdated.contains(SlabKey::ROOT) {
+            f(None, self.value_mut_unnoted(SlabKey::ROOT));
+            updated.insert(SlabKey::ROOT);
             self.update_by_rows(&outdated, updated, &mut f);
         } else if !self.update_by_links(&outdated, updated, &mut f) {
             self.update_by_rows(&outdated, updated, &mut f);
@@ -49,23 +49,23 @@ impl<T> Store<T> {
     /// Returns `false` if it gave up, because there was too much to update.
     fn update_by_links(
         &mut self,
-        outdated: &SlotSet,
-        updated: &mut SlotSet,
+        outdated: &KeySet,
+        updated: &mut KeySet,
         f: &mut impl FnMut(Option<&T>, &mut T),
     ) -> bool {
         if self.is_dense(outdated.len()) {
             return false;
         }
-        let is_top = |&slot: &Slot| {
-            self.is_live(slot) && self.parent(slot).is_none_or(|parent| !outdated.contains(parent))
+        let is_top = |&key: &SlabKey| {
+            self.is_live(key) && self.parent(key).is_none_or(|parent| !outdated.contains(parent))
         };
         for top in self.parents_first(outdated.iter().filter(is_top)) {
             let mut walk = Preorder::new(top);
-            while let Some(slot) = walk.next(self)
-                && updated.insert(slot)
+            while let Some(key) = walk.next(self)
+                && updated.insert(key)
             {
-                if let Some(parent) = self.parent(slot)
-                    && let Some([parent, node]) = self.values_mut([parent, slot], [false; 2])
+                if let Some(parent) = self.parent(key)
+                    && let Some([parent, node]) = self.values_mut([parent, key], [false; 2])
                 {
                     f(Some(parent), node);
                 }
@@ -79,16 +79,16 @@ impl<T> Store<T> {
 
     fn update_by_rows(
         &mut self,
-        outdated: &SlotSet,
-        updated: &mut SlotSet,
+        outdated: &KeySet,
+        updated: &mut KeySet,
         f: &mut impl FnMut(Option<&T>, &mut T),
     ) {
         self.prepare_pass();
         let Self { addresses, column, .. } = self;
         column.forwards(|before, row| {
             if let Some(parent) = row.parent
-                && (updated.contains(parent) || outdated.contains(row.slot))
-                && updated.insert(row.slot)
+                && (updated.contains(parent) || outdated.contains(row.key))
+                && updated.insert(row.key)
             {
                 f(Some(before.parent_of(row, parent, addresses)), &mut row.value);
             }
@@ -96,16 +96,16 @@ impl<T> Store<T> {
     }
 
     /// Adds to `nodes` those that have lost a child since the last call.
-    pub(crate) fn take_lost_children(&mut self, nodes: &mut SlotSet) {
+    pub(crate) fn take_lost_children(&mut self, nodes: &mut KeySet) {
         nodes.insert_all(&self.dirty.lost_child);
         self.dirty.lost_child.clear();
     }
 
-    /// Returns `slots` sorted so that each comes after its ancestors. No row may be misplaced.
-    pub(crate) fn parents_first(&self, slots: impl Iterator<Item = Slot>) -> Vec<Slot> {
-        let mut rows: Vec<_> = slots.map(|slot| (self.addresses.row(slot), slot)).collect();
+    /// Returns `keys` sorted so that each comes after its ancestors. No row may be misplaced.
+    pub(crate) fn parents_first(&self, keys: impl Iterator<Item = SlabKey>) -> Vec<SlabKey> {
+        let mut rows: Vec<_> = keys.map(|key| (self.addresses.row(key), key)).collect();
         rows.sort_unstable_by_key(|&(row, _)| row);
-        rows.into_iter().map(|(_, slot)| slot).collect()
+        rows.into_iter().map(|(_, key)| key).collect()
     }
 
     /// Calls `start(node)` for each live node for which `is_wanted` is true, and then `add(node,
@@ -114,14 +114,14 @@ impl<T> Store<T> {
     #[inline]
     pub(crate) fn update_upwards(
         &mut self,
-        is_wanted: impl Fn(Slot) -> bool,
+        is_wanted: impl Fn(SlabKey) -> bool,
         mut start: impl FnMut(&mut T),
         mut add: impl FnMut(&mut T, &T),
     ) {
         self.prepare_pass();
         let Self { addresses, column, .. } = self;
         column.forwards(|_, row| {
-            if (row.parent.is_some() || row.slot == Slot::ROOT) && is_wanted(row.slot) {
+            if (row.parent.is_some() || row.key == SlabKey::ROOT) && is_wanted(row.key) {
                 start(&mut row.value);
             }
         });

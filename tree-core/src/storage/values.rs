@@ -1,25 +1,25 @@
 //! Lending values. Every method that returns a `&mut` notes a write, except `value_mut_unnoted`.
 
 use super::store::Store;
-use crate::id::{NodeId, Slot};
+use crate::id::{NodeId, SlabKey};
 
 impl<T> Store<T> {
     #[inline]
-    pub(crate) fn value(&self, slot: Slot) -> &T {
-        &self.row(slot).value
+    pub(crate) fn value(&self, key: SlabKey) -> &T {
+        &self.row(key).value
     }
 
     #[inline]
-    pub(crate) fn value_mut(&mut self, slot: Slot) -> &mut T {
-        self.dirty.note_write(slot);
-        self.value_mut_unnoted(slot)
+    pub(crate) fn value_mut(&mut self, key: SlabKey) -> &mut T {
+        self.dirty.note_write(key);
+        self.value_mut_unnoted(key)
     }
 
     /// Returns a `&mut` without noting a write. Use it only to update derived data, to finish a new
     /// node, or to read through an accessor that takes a `&mut`.
     #[inline]
-    pub(crate) fn value_mut_unnoted(&mut self, slot: Slot) -> &mut T {
-        &mut self.row_mut(slot).value
+    pub(crate) fn value_mut_unnoted(&mut self, key: SlabKey) -> &mut T {
+        &mut self.row_mut(key).value
     }
 
     /// Returns the values of several nodes, and notes those whose `is_written` is true. Returns
@@ -27,11 +27,11 @@ impl<T> Store<T> {
     #[inline]
     pub(crate) fn values_mut<const N: usize>(
         &mut self,
-        slots: [Slot; N],
+        keys: [SlabKey; N],
         is_written: [bool; N],
     ) -> Option<[&mut T; N]> {
-        let values = self.column.values_mut(slots.map(|slot| self.addresses.row(slot)))?;
-        (0..N).filter(|&at| is_written[at]).for_each(|at| self.dirty.note_write(slots[at]));
+        let values = self.column.values_mut(keys.map(|key| self.addresses.row(key)))?;
+        (0..N).filter(|&at| is_written[at]).for_each(|at| self.dirty.note_write(keys[at]));
         Some(values)
     }
 
@@ -40,8 +40,8 @@ impl<T> Store<T> {
     pub(crate) fn iter(&self) -> impl Iterator<Item = (NodeId, &T)> {
         let (addresses, all_are_live) = (&self.addresses, self.column.filled() == self.len);
         let rows = self.column.iter();
-        rows.filter(move |row| all_are_live || addresses.is_live(row.slot))
-            .map(|row| (addresses.id(row.slot), &row.value))
+        rows.filter(move |row| all_are_live || addresses.is_live(row.key))
+            .map(|row| (addresses.id(row.key), &row.value))
     }
 
     #[inline]
@@ -49,14 +49,14 @@ impl<T> Store<T> {
         let Self { addresses, column, dirty, len, .. } = self;
         let (addresses, all_are_live) = (&*addresses, column.filled() == *len);
         // The root comes first, and an update of the root covers every node.
-        dirty.note_outdated(Slot::ROOT);
+        dirty.note_outdated(SlabKey::ROOT);
         let mut written = dirty.written.as_mut();
-        let rows = column.iter_mut().filter(move |row| all_are_live || addresses.is_live(row.slot));
+        let rows = column.iter_mut().filter(move |row| all_are_live || addresses.is_live(row.key));
         rows.map(move |row| {
             if let Some(written) = &mut written {
-                written.insert(row.slot);
+                written.insert(row.key);
             }
-            (addresses.id(row.slot), &mut row.value)
+            (addresses.id(row.key), &mut row.value)
         })
     }
 
@@ -66,7 +66,7 @@ impl<T> Store<T> {
         self.prepare_pass();
         let Self { addresses, column, dirty, .. } = self;
         if dirty.is_watched() {
-            addresses.live_slots().skip(1).for_each(|slot| dirty.note_write(slot));
+            addresses.live_keys().skip(1).for_each(|key| dirty.note_write(key));
         }
         column.forwards(|before, row| {
             if let Some(parent) = row.parent {

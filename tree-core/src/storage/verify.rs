@@ -6,7 +6,7 @@ use super::links::Preorder;
 use super::nodes::Mark;
 use super::scope::Scope;
 use super::store::Store;
-use crate::id::Slot;
+use crate::id::SlabKey;
 
 impl<T> Store<T> {
     /// Panics if an invariant is broken. No transaction may be open.
@@ -25,56 +25,50 @@ impl<T> Store<T> {
         );
 
         let is_recorded = self.record.as_ref().is_none_or(|record| record.pending.is_empty());
-        assert!(is_recorded && self.shelf.undo.is_empty(), "leftovers");
+        assert!(is_recorded && self.detached.undo.is_empty(), "leftovers");
 
         let listed = self.misplaced.as_ref().map(|ids| ids.iter().collect::<HashSet<_>>());
         let (mut count, mut live, mut named) = (0, 0, 0);
-        for slot in self.nodes.slots().filter(|&slot| self.addresses.has(self.id(slot))) {
-            let (node, row) = (&self.nodes[slot], self.row(slot));
-            assert_eq!(
-                (row.slot, node.mark, node.is_named),
-                (slot, Mark::NONE, row.name.is_some())
-            );
-            assert_ne!(self.is_live(slot), node.is_detached, "a deleted node was not freed");
-            self.verify_children(slot);
+        for key in self.nodes.keys().filter(|&key| self.addresses.has(self.id(key))) {
+            let (node, row) = (&self.nodes[key], self.row(key));
+            assert_eq!((row.key, node.mark, node.is_named), (key, Mark::NONE, row.name.is_some()));
+            assert_ne!(self.is_live(key), node.is_detached, "a deleted node was not freed");
+            self.verify_children(key);
             assert_eq!(row.parent, node.parent.filter(|_| !node.is_detached), "wrong parent");
-            if row.parent.is_some_and(|it| self.addresses.row(it) > self.addresses.row(slot)) {
-                let is_listed = listed.as_ref().is_none_or(|ids| ids.contains(&self.id(slot)));
+            if row.parent.is_some_and(|it| self.addresses.row(it) > self.addresses.row(key)) {
+                let is_listed = listed.as_ref().is_none_or(|ids| ids.contains(&self.id(key)));
                 assert!(is_listed, "a row is in front of its parent's");
             }
-            if let Some(name) = self.name(slot) {
-                assert_eq!(self.find(node.scope, name.key()), Some(slot), "a name is lost");
+            if let Some(name) = self.name(key) {
+                assert_eq!(self.find(node.scope, name.key()), Some(key), "a name is lost");
                 named += 1;
             }
             count += 1;
             live += usize::from(!node.is_detached);
         }
-        assert!(
-            self.column.verify().all(|(at, slot)| self.addresses.row(slot) == at),
-            "a stray row"
-        );
+        assert!(self.column.verify().all(|(at, key)| self.addresses.row(key) == at), "a stray row");
         assert_eq!((count, live, named), (self.column.filled(), self.len, self.index.len()));
 
         let size = |top| {
             let mut walk = Preorder::new(top);
             std::iter::from_fn(|| walk.next(self)).take(count + 1).count()
         };
-        assert_eq!(size(Slot::ROOT), live, "a node is not under the root");
-        let tops = self.shelf.anchors.keys();
+        assert_eq!(size(SlabKey::ROOT), live, "a node is not under the root");
+        let tops = self.detached.anchors.keys();
         for &top in tops.clone() {
-            assert!(self.addresses.has(top) && self.nodes[top.slot].is_detached, "a stray anchor");
-            assert_eq!(self.scope(top.slot), Scope::of_detached(top.slot), "wrong scope");
+            assert!(self.addresses.has(top) && self.nodes[top.key].is_detached, "a stray anchor");
+            assert_eq!(self.scope(top.key), Scope::of_detached(top.key), "wrong scope");
         }
-        assert_eq!(tops.map(|top| size(top.slot)).sum::<usize>(), count - live, "a node is lost");
+        assert_eq!(tops.map(|top| size(top.key)).sum::<usize>(), count - live, "a node is lost");
     }
 
-    fn verify_children(&self, parent: Slot) {
+    fn verify_children(&self, parent: SlabKey) {
         let (mut child, mut prev) = (self.first_child(parent), None);
-        while let Some(slot) = child {
-            assert_eq!((self.parent(slot), self.prev_sibling(slot)), (Some(parent), prev));
-            assert_eq!(self.scope(slot), self.place(parent).scope, "wrong scope");
-            assert_eq!(self.is_live(slot), self.is_live(parent), "half of a subtree is detached");
-            (child, prev) = (self.next_sibling(slot), child);
+        while let Some(key) = child {
+            assert_eq!((self.parent(key), self.prev_sibling(key)), (Some(parent), prev));
+            assert_eq!(self.scope(key), self.place(parent).scope, "wrong scope");
+            assert_eq!(self.is_live(key), self.is_live(parent), "half of a subtree is detached");
+            (child, prev) = (self.next_sibling(key), child);
         }
         assert_eq!(self.last_child(parent), prev, "wrong last child");
     }

@@ -10,7 +10,7 @@ use fastrand::Rng;
 use tree_core::{AsName, Builder, Error, NodeId, Path, Result, Tree};
 
 use super::report::Problem;
-use super::{Start, Why, find_problems};
+use super::{Start, WhyMissing, find_problems};
 use crate::errors::Errors;
 use crate::syntax::Scene;
 
@@ -280,7 +280,7 @@ fn rejected(code: &str, start: Start) -> BTreeSet<usize> {
     let problems = find_problems(&body, start);
     if problems
         .values()
-        .any(|problem| matches!(problem, Problem::Missing { why: Why::Assumed, .. }))
+        .any(|problem| matches!(problem, Problem::Missing { why: WhyMissing::Assumed, .. }))
     {
         // After such an error the checker assumes something that need not be true, so later errors
         // do not count.

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use tree_shared::Nearest;
 
 use super::Checker;
-use super::knowledge::Why;
-use super::place::{Hop, Place};
+use super::knowledge::WhyMissing;
+use super::place::{Hop, ScopePath};
 use super::report::Hint;
 use crate::syntax::{Name, NameKind};
 
@@ -14,14 +14,14 @@ impl Checker<'_> {
     /// Returns the most likely suggestion for `names[at]`, which the scope at `place` lacks.
     pub(super) fn hint(
         &self,
-        place: &Place,
+        place: &ScopePath,
         (root, names): (bool, &[Name]),
         at: usize,
-        why: Why,
+        why: WhyMissing,
     ) -> Hint {
         let (wanted, others) = (names[at].text().unwrap_or_default(), self.names(place));
         let mut nearest = Nearest::to(&wanted);
-        if !matches!(why, Why::Removed(_)) {
+        if !matches!(why, WhyMissing::Removed(_)) {
             others.iter().for_each(|name| nearest.consider(name));
         }
         let near = || {
@@ -33,7 +33,9 @@ impl Checker<'_> {
             .or_else(|| near().filter(|_| nearest.is_exact()))
             .or_else(|| self.below(place.clone(), &wanted).map(Hint::Elsewhere))
             .or_else(near)
-            .or_else(|| self.below(Place::top(self.regions.floor()), &wanted).map(Hint::Elsewhere));
+            .or_else(|| {
+                self.below(ScopePath::top(self.regions.floor()), &wanted).map(Hint::Elsewhere)
+            });
         found.unwrap_or_else(|| {
             let as_variable = match &names[at].kind {
                 NameKind::Ident(word) if names.len() == 1 && !root => {
@@ -47,19 +49,19 @@ impl Checker<'_> {
     }
 
     /// Returns the names that may be in the scope at `place`, apart from the misspelt ones.
-    fn names(&self, place: &Place) -> Vec<String> {
+    fn names(&self, place: &ScopePath) -> Vec<String> {
         let scope = self.peek(place);
         let names = scope.names.iter().filter(|(_, entry)| !entry.is_missing());
         let is_real = |name: &String| !self.misspelt.contains(&self.path_to(place, name));
         names.map(|(name, _)| name.clone()).filter(is_real).collect()
     }
 
-    fn path_to(&self, place: &Place, name: &str) -> String {
+    fn path_to(&self, place: &ScopePath, name: &str) -> String {
         self.regions.path(&place.child(Hop::Name(name.to_owned())))
     }
 
     /// Tries the missing name and its neighbours as one name with dots, such as `hand.r`.
-    fn with_dots(&self, place: &Place, names: &[Name], at: usize) -> Option<String> {
+    fn with_dots(&self, place: &ScopePath, names: &[Name], at: usize) -> Option<String> {
         let places = std::iter::successors(Some(place.clone()), |place| Some(place.split()?.0));
         (0..=at).rev().zip(places).find_map(|(first, place)| {
             let parts: Vec<_> = names[first..].iter().map_while(Name::text).collect();
@@ -71,7 +73,7 @@ impl Checker<'_> {
     }
 
     /// Returns the path of a node named `wanted` in or below the scope at `top`, nearest first.
-    fn below(&self, top: Place, wanted: &str) -> Option<String> {
+    fn below(&self, top: ScopePath, wanted: &str) -> Option<String> {
         let mut queue = VecDeque::from([top]);
         while let Some(place) = queue.pop_front() {
             for name in self.names(&place) {

@@ -8,7 +8,7 @@ use crate::syntax::HoleId;
 #[derive(Clone, PartialEq)]
 pub(super) enum Presence {
     There(Proof),
-    Missing(Why),
+    Missing(WhyMissing),
     Unknown,
 }
 
@@ -24,7 +24,7 @@ pub(super) struct Proof {
 
 /// Why a name is missing. The least certain reason comes last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Why {
+pub(super) enum WhyMissing {
     NeverCreated,
     Removed(HoleId),
     /// A prefab is checked as if its node started empty.
@@ -35,15 +35,15 @@ pub(super) enum Why {
 pub(super) struct Entry {
     pub(super) presence: Presence,
     /// What is known about the node's own scope, if the node is there.
-    pub(super) inside: Rc<Scope>,
+    pub(super) inside: Rc<KnownScope>,
 }
 
 /// Branches copy the whole state, so scopes are shared until they are written to.
 #[derive(Clone, PartialEq)]
-pub(super) struct Scope {
+pub(super) struct KnownScope {
     pub(super) names: BTreeMap<String, Entry>,
     /// Why every other name is missing. `None` if nothing is known about them.
-    pub(super) others: Option<Why>,
+    pub(super) others: Option<WhyMissing>,
 }
 
 /// What a verb may have done to a scope, where it is not known whether it ran there. A name of
@@ -58,7 +58,7 @@ pub(super) enum Effect<'a> {
 
 impl Entry {
     pub(super) fn new(presence: Presence) -> Self {
-        Self { presence, inside: Scope::unknown() }
+        Self { presence, inside: KnownScope::unknown() }
     }
 
     pub(super) fn is_there(&self) -> bool {
@@ -73,7 +73,7 @@ impl Entry {
         let inside = match (self.is_missing(), other.is_missing()) {
             (true, _) => other.inside.clone(),
             (_, true) => self.inside.clone(),
-            _ => Scope::join(&self.inside, &other.inside),
+            _ => KnownScope::join(&self.inside, &other.inside),
         };
         let presence = match (&self.presence, &other.presence) {
             (Presence::Missing(a), Presence::Missing(b)) => Presence::Missing(*a.max(b)),
@@ -91,12 +91,12 @@ impl Entry {
     }
 }
 
-impl Scope {
+impl KnownScope {
     pub(super) fn unknown() -> Rc<Self> {
         Rc::new(Self { names: BTreeMap::new(), others: None })
     }
 
-    pub(super) fn empty(why: Why) -> Rc<Self> {
+    pub(super) fn empty(why: WhyMissing) -> Rc<Self> {
         Rc::new(Self { names: BTreeMap::new(), others: Some(why) })
     }
 
@@ -128,12 +128,15 @@ impl Scope {
 
     pub(super) fn clear(&mut self, verb: HoleId) {
         for entry in self.names.values_mut() {
-            if !matches!(entry.presence, Presence::Missing(Why::NeverCreated | Why::Removed(_))) {
-                *entry = Entry::new(Presence::Missing(Why::Removed(verb)));
+            if !matches!(
+                entry.presence,
+                Presence::Missing(WhyMissing::NeverCreated | WhyMissing::Removed(_))
+            ) {
+                *entry = Entry::new(Presence::Missing(WhyMissing::Removed(verb)));
             }
         }
-        if matches!(self.others, None | Some(Why::Assumed)) {
-            self.others = Some(Why::Removed(verb));
+        if matches!(self.others, None | Some(WhyMissing::Assumed)) {
+            self.others = Some(WhyMissing::Removed(verb));
         }
     }
 

@@ -23,8 +23,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::mem;
 use std::rc::Rc;
 
-use self::knowledge::{Effect, Scope, Why};
-use self::place::{Place, Region, Regions};
+use self::knowledge::{Effect, KnownScope, WhyMissing};
+use self::place::{Region, Regions, ScopePath};
 use self::report::Problem;
 use crate::errors::Errors;
 use crate::syntax::{Body, HoleId, Label, Step};
@@ -56,16 +56,16 @@ pub(crate) fn check(body: &Body, start: Start, errors: &mut Errors) -> BTreeSet<
 
 fn find_problems(body: &Body, start: Start) -> BTreeMap<HoleId, Problem> {
     let root = match start {
-        Start::NewTree => Scope::empty(Why::NeverCreated),
-        Start::ExistingTree => Scope::unknown(),
-        Start::Prefab => Scope::empty(Why::Assumed),
+        Start::NewTree => KnownScope::empty(WhyMissing::NeverCreated),
+        Start::ExistingTree => KnownScope::unknown(),
+        Start::Prefab => KnownScope::empty(WhyMissing::Assumed),
     };
     let mut checker = Checker {
         body,
         start,
         state: Some(State { scopes: vec![root], lasts: vec![Last::None] }),
         regions: Regions(vec![Region::Root]),
-        frames: vec![Frame { place: Place::top(0), is_anonymous: false }],
+        frames: vec![Frame { place: ScopePath::top(0), is_anonymous: false }],
         targets: HashMap::new(),
         mode: Mode::Report,
         loop_depth: 0,
@@ -82,7 +82,7 @@ fn find_problems(body: &Body, start: Start) -> BTreeMap<HoleId, Problem> {
 #[derive(Clone, PartialEq)]
 struct State {
     /// One for each region.
-    scopes: Vec<Rc<Scope>>,
+    scopes: Vec<Rc<KnownScope>>,
     /// One for each open block.
     lasts: Vec<Last>,
 }
@@ -100,7 +100,7 @@ enum Last {
 }
 
 struct Frame {
-    place: Place,
+    place: ScopePath,
     /// Whether the block is certain to have no scope of its own.
     is_anonymous: bool,
 }
@@ -145,7 +145,7 @@ struct Checker<'a> {
 fn join(a: Option<State>, b: Option<State>) -> Option<State> {
     let (Some(a), Some(b)) = (&a, &b) else { return a.or(b) };
     Some(State {
-        scopes: a.scopes.iter().zip(&b.scopes).map(|(a, b)| Scope::join(a, b)).collect(),
+        scopes: a.scopes.iter().zip(&b.scopes).map(|(a, b)| KnownScope::join(a, b)).collect(),
         lasts: a.lasts.iter().zip(&b.lasts).map(|(a, b)| *a.max(b)).collect(),
     })
 }
@@ -271,7 +271,7 @@ impl Checker<'_> {
         }
     }
 
-    fn allow_for(&mut self, place: Option<&Place>, effect: Effect<'_>) {
+    fn allow_for(&mut self, place: Option<&ScopePath>, effect: Effect<'_>) {
         if let Some(state) = &mut self.state {
             self.regions.allow_for(&mut state.scopes, place, effect);
         }

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::knowledge::{Entry, Presence, Proof, Scope, Why};
-use super::place::{Hop, Place, Region};
+use super::knowledge::{Entry, KnownScope, Presence, Proof, WhyMissing};
+use super::place::{Hop, Region, ScopePath};
 use super::report::{Hint, Problem};
 use super::{Checker, Start};
 use crate::syntax::{HoleId, Name, NameKind, Path, spell};
@@ -11,7 +11,7 @@ use crate::syntax::{HoleId, Name, NameKind, Path, spell};
 /// The node that a path leads to.
 pub(super) struct Node {
     /// The scope that its children go into. `None` if it could be any node.
-    pub(super) place: Option<Place>,
+    pub(super) place: Option<ScopePath>,
     /// Whether it is certain to have no scope of its own, so that `place` is the enclosing one.
     pub(super) is_anonymous: bool,
     /// Whether the path is just `self` or `root`, and so leads to an open node.
@@ -28,12 +28,12 @@ pub(super) fn hop(name: &Name) -> Hop {
 }
 
 impl Checker<'_> {
-    pub(super) fn here(&self) -> Place {
-        self.frames.last().map_or(Place::top(0), |frame| frame.place.clone())
+    pub(super) fn here(&self) -> ScopePath {
+        self.frames.last().map_or(ScopePath::top(0), |frame| frame.place.clone())
     }
 
     /// Returns what is known about the scope at `place`, if `place` is one exact scope.
-    pub(super) fn scope(&mut self, place: &Place) -> Option<&mut Scope> {
+    pub(super) fn scope(&mut self, place: &ScopePath) -> Option<&mut KnownScope> {
         let top = Rc::make_mut(
             self.state.as_mut().filter(|_| place.is_exact())?.scopes.get_mut(place.region)?,
         );
@@ -44,16 +44,16 @@ impl Checker<'_> {
     }
 
     /// Returns what is known about `name` in the scope at `place`.
-    pub(super) fn entry(&self, place: &Place, name: &str) -> Entry {
+    pub(super) fn entry(&self, place: &ScopePath, name: &str) -> Entry {
         self.peek(place).get(name)
     }
 
-    pub(super) fn peek(&self, place: &Place) -> Rc<Scope> {
+    pub(super) fn peek(&self, place: &ScopePath) -> Rc<KnownScope> {
         let top = self.state.as_ref().and_then(|state| state.scopes.get(place.region).cloned());
         let scope = top.and_then(|top| {
             place.hops.iter().try_fold(top, |scope, hop| Some(scope.get(hop.name()?).inside))
         });
-        scope.unwrap_or_else(Scope::unknown)
+        scope.unwrap_or_else(KnownScope::unknown)
     }
 
     fn is_in_anonymous(&self) -> bool {
@@ -67,7 +67,7 @@ impl Checker<'_> {
             self.fail(verb, |_| Problem::RootInAnonymous(*start))?;
             return Some(Node::ANY);
         }
-        let mut place = if *root { Place::top(0) } else { self.here() };
+        let mut place = if *root { ScopePath::top(0) } else { self.here() };
         for (at, name) in names.iter().enumerate() {
             let hop = match hop(name) {
                 Hop::Name(text) => Hop::Name(self.reach(verb, &place, (*root, names), at, text)?),
@@ -85,7 +85,7 @@ impl Checker<'_> {
     fn reach(
         &mut self,
         verb: HoleId,
-        place: &Place,
+        place: &ScopePath,
         (root, names): (bool, &[Name]),
         at: usize,
         mut text: String,
@@ -96,8 +96,8 @@ impl Checker<'_> {
             && matches!(name.kind, NameKind::Literal { in_brackets: true, .. });
         match entry.presence {
             Presence::There(_) => return Some(text),
-            Presence::Missing(Why::Assumed) | Presence::Unknown if is_escape => {
-                entry.inside = Scope::unknown();
+            Presence::Missing(WhyMissing::Assumed) | Presence::Unknown if is_escape => {
+                entry.inside = KnownScope::unknown();
             }
             Presence::Unknown => {}
             Presence::Missing(why) => {
@@ -113,7 +113,7 @@ impl Checker<'_> {
                         why,
                         hint,
                     });
-                    if self.problems.contains_key(&verb) && !matches!(why, Why::Removed(_)) {
+                    if self.problems.contains_key(&verb) && !matches!(why, WhyMissing::Removed(_)) {
                         self.misspelt.insert(path);
                     }
                     outcome?;
@@ -138,12 +138,12 @@ impl Checker<'_> {
         if *root && self.is_in_anonymous() {
             return;
         }
-        let mut place = if *root { Place::top(0) } else { self.here() };
+        let mut place = if *root { ScopePath::top(0) } else { self.here() };
         let is_prefab = self.start == Start::Prefab;
         for text in names.iter().map_while(Name::text) {
             if let Some(entry) = self.scope(&place).map(|scope| scope.entry(&text)) {
                 if entry.is_missing() || (is_prefab && !entry.is_there()) {
-                    entry.inside = Scope::unknown();
+                    entry.inside = KnownScope::unknown();
                 }
                 entry.presence = Presence::Unknown;
             }

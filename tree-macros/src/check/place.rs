@@ -9,7 +9,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::knowledge::{Effect, Scope};
+use super::knowledge::{Effect, KnownScope};
 use crate::syntax::push_name;
 
 #[derive(Clone)]
@@ -45,12 +45,12 @@ impl Hop {
 
 /// A scope, by the hops that lead to it from the top of a region.
 #[derive(Clone)]
-pub(super) struct Place {
+pub(super) struct ScopePath {
     pub(super) region: usize,
     pub(super) hops: Vec<Hop>,
 }
 
-impl Place {
+impl ScopePath {
     pub(super) fn top(region: usize) -> Self {
         Self { region, hops: Vec::new() }
     }
@@ -77,7 +77,7 @@ pub(super) enum Region {
     /// An `anonymous` block. Nothing reaches into it or out of it.
     Anonymous,
     /// A node with a computed name on its path.
-    At(Place),
+    At(ScopePath),
     /// A node that may be any within reach.
     Anywhere {
         code: String,
@@ -98,7 +98,7 @@ impl Regions {
 
     /// Returns the same scope, as a path from the top of the outermost region that it is known to
     /// be in.
-    fn flatten(&self, place: &Place) -> Place {
+    fn flatten(&self, place: &ScopePath) -> ScopePath {
         match &self.0[place.region] {
             Region::At(outer) => {
                 let mut flat = self.flatten(outer);
@@ -110,7 +110,7 @@ impl Regions {
     }
 
     /// Returns how many hops `inner` is below `outer`, if it is certain to be `outer` or below it.
-    pub(super) fn depth_below(&self, inner: &Place, outer: &Place) -> Option<usize> {
+    pub(super) fn depth_below(&self, inner: &ScopePath, outer: &ScopePath) -> Option<usize> {
         if inner.region != outer.region {
             let Region::At(around) = &self.0[inner.region] else { return None };
             return Some(self.depth_below(around, outer)? + inner.hops.len());
@@ -127,13 +127,13 @@ impl Regions {
     /// every scope within reach.
     pub(super) fn allow_for(
         &self,
-        scopes: &mut [Rc<Scope>],
-        place: Option<&Place>,
+        scopes: &mut [Rc<KnownScope>],
+        place: Option<&ScopePath>,
         effect: Effect<'_>,
     ) {
         let flat = place.map(|place| self.flatten(place));
         for (region, scope) in scopes.iter_mut().enumerate().skip(self.floor()) {
-            let top = self.flatten(&Place::top(region));
+            let top = self.flatten(&ScopePath::top(region));
             match (place, &flat) {
                 (Some(place), _) if place.region == region => {
                     allow_along(scope, &place.hops, effect);
@@ -143,7 +143,9 @@ impl Regions {
                         match flat.hops.get(top.hops.len()..) {
                             Some(rest) => allow_along(scope, rest, effect),
                             // The region is further down, where only a mount can have an effect.
-                            None if matches!(effect, Effect::Anything) => *scope = Scope::unknown(),
+                            None if matches!(effect, Effect::Anything) => {
+                                *scope = KnownScope::unknown();
+                            }
                             None => {}
                         }
                     }
@@ -154,7 +156,7 @@ impl Regions {
     }
 
     /// Returns `place` as a path. Inside `anonymous`, the path starts at that block.
-    pub(super) fn path(&self, place: &Place) -> String {
+    pub(super) fn path(&self, place: &ScopePath) -> String {
         let flat = self.flatten(place);
         let mut path = match &self.0[flat.region] {
             Region::Root => "root".to_owned(),
@@ -171,7 +173,7 @@ impl Regions {
     }
 
     /// "under `root.hero`"
-    pub(super) fn describe(&self, place: &Place) -> String {
+    pub(super) fn describe(&self, place: &ScopePath) -> String {
         match self.path(place) {
             path if path.is_empty() => "in this `anonymous` block".to_owned(),
             path => format!("under `{path}`"),
@@ -179,7 +181,7 @@ impl Regions {
     }
 }
 
-fn allow_along(scope: &mut Rc<Scope>, hops: &[Hop], effect: Effect<'_>) {
+fn allow_along(scope: &mut Rc<KnownScope>, hops: &[Hop], effect: Effect<'_>) {
     let scope = Rc::make_mut(scope);
     match hops.split_first() {
         None => scope.allow_for(effect),

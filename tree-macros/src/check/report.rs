@@ -2,7 +2,7 @@
 
 use proc_macro2::Span;
 
-use super::knowledge::Why;
+use super::knowledge::WhyMissing;
 use crate::errors::{Error, Errors};
 use crate::syntax::{Action, Body, HoleId, Name, Path, push_name, spell};
 
@@ -14,7 +14,7 @@ pub(super) enum Problem {
         span: Span,
         name: String,
         scope: String,
-        why: Why,
+        why: WhyMissing,
         hint: Hint,
     },
     Duplicate {
@@ -146,8 +146,8 @@ impl Problem {
     }
 }
 
-fn explain_missing(error: &mut Error, body: &Body, name: &str, why: Why, hint: &Hint) {
-    if let Why::Removed(by) = why {
+fn explain_missing(error: &mut Error, body: &Body, name: &str, why: WhyMissing, hint: &Hint) {
+    if let WhyMissing::Removed(by) = why {
         let did = match body.verb(by).action {
             Action::Move { .. } => "moved it away",
             Action::Clear(_) => "left nothing there",
@@ -160,8 +160,8 @@ fn explain_missing(error: &mut Error, body: &Body, name: &str, why: Why, hint: &
             error.help(format!("did you mean `{}`?{note}", as_path(name)))
         }
         (Hint::Elsewhere(path), _) => error.help(format!("did you mean `{path}`?")),
-        (_, Why::Removed(_)) => error.help("use it before that, or create it again"),
-        (_, Why::Assumed) => error
+        (_, WhyMissing::Removed(_)) => error.help("use it before that, or create it again"),
+        (_, WhyMissing::Assumed) => error
             .note("a prefab is checked as if its node started empty")
             .help(format!("if it was there before, write `[{name:?}]` or test it with `exists`")),
         (Hint::Others { names, .. }, _) if names.is_empty() => {
@@ -175,7 +175,7 @@ fn explain_missing(error: &mut Error, body: &Body, name: &str, why: Why, hint: &
         }
     };
     if let Hint::Others { as_variable: Some(forms), .. } = hint
-        && !matches!(why, Why::Removed(_))
+        && !matches!(why, WhyMissing::Removed(_))
     {
         error.help(format!("if `{name}` is a variable, write {forms}"));
     }

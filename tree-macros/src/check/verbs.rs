@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use proc_macro2::Span;
 
-use super::knowledge::{Effect, Entry, Presence, Proof, Scope, Why};
+use super::knowledge::{Effect, Entry, KnownScope, Presence, Proof, WhyMissing};
 use super::paths::{Node, hop};
-use super::place::{Hop, Place, Region};
+use super::place::{Hop, Region, ScopePath};
 use super::report::Problem;
 use super::{Checker, Frame, Last, Mode};
 use crate::errors::excerpt;
@@ -15,8 +15,8 @@ use crate::syntax::{Action, HoleId, Name, NameKind, Path, Step};
 /// What a block is opened on.
 enum Opening {
     /// A scope that is known exactly.
-    Known(Place),
-    New(Region, Rc<Scope>),
+    Known(ScopePath),
+    New(Region, Rc<KnownScope>),
 }
 
 impl Checker<'_> {
@@ -32,9 +32,10 @@ impl Checker<'_> {
             }
             Action::With { path, shape } => self.with(id, path, shape.is_some()),
             Action::WithLast => self.with_last(id).map(|opening| (opening, true)),
-            Action::Anonymous => {
-                Some((Opening::New(Region::Anonymous, Scope::empty(Why::NeverCreated)), true))
-            }
+            Action::Anonymous => Some((
+                Opening::New(Region::Anonymous, KnownScope::empty(WhyMissing::NeverCreated)),
+                true,
+            )),
             action => {
                 self.verb_without_block(id, action);
                 None
@@ -72,7 +73,7 @@ impl Checker<'_> {
             Opening::New(region, scope) => {
                 self.regions.0.push(region);
                 state.scopes.push(scope);
-                Place::top(regions)
+                ScopePath::top(regions)
             }
         };
         state.lasts.push(Last::None);
@@ -96,10 +97,13 @@ impl Checker<'_> {
                 let except = Rc::new(taken.map(|(name, _)| name.clone()).collect());
                 self.allow_for(Some(&here), Effect::Arrival(None));
                 let place = here.child(Hop::Any { code, except });
-                return Some(Opening::New(Region::At(place), Scope::empty(Why::NeverCreated)));
+                return Some(Opening::New(
+                    Region::At(place),
+                    KnownScope::empty(WhyMissing::NeverCreated),
+                ));
             }
         };
-        let mut inside = Scope::empty(Why::NeverCreated);
+        let mut inside = KnownScope::empty(WhyMissing::NeverCreated);
         if let Presence::There(proof) = self.entry(&here, &text).presence {
             let is_bracketed = matches!(name.kind, NameKind::Literal { in_brackets: true, .. });
             if self.mode == Mode::Repeat
@@ -116,14 +120,14 @@ impl Checker<'_> {
             } else {
                 self.fail(id, |checker| checker.duplicate(name.span, &text, &here, &proof))?;
                 // Later paths may mean either node.
-                inside = Scope::unknown();
+                inside = KnownScope::unknown();
             }
         }
         self.arrive(&here, &text, Proof { witness: id, creators: vec![id] }, inside);
         Some(Opening::Known(here.child(Hop::Name(text))))
     }
 
-    fn duplicate(&self, span: Span, name: &str, place: &Place, first: &Proof) -> Problem {
+    fn duplicate(&self, span: Span, name: &str, place: &ScopePath, first: &Proof) -> Problem {
         let depth = |verb| self.body.verb(verb).depth;
         let is_anonymous = self.frames.last().is_some_and(|frame| frame.is_anonymous);
         Problem::Duplicate {
@@ -135,7 +139,7 @@ impl Checker<'_> {
         }
     }
 
-    fn arrive(&mut self, place: &Place, name: &str, proof: Proof, inside: Rc<Scope>) {
+    fn arrive(&mut self, place: &ScopePath, name: &str, proof: Proof, inside: Rc<KnownScope>) {
         self.allow_for(Some(place), Effect::Arrival(Some(name)));
         if let Some(scope) = self.scope(place) {
             *scope.entry(name) = Entry { presence: Presence::There(proof), inside };
@@ -143,13 +147,13 @@ impl Checker<'_> {
     }
 
     /// Notes that the named node at `place` leaves its scope. For `None`, any node may have left.
-    fn depart(&mut self, id: HoleId, place: Option<&Place>) {
-        let Some((parent, hop)) = place.and_then(Place::split) else {
+    fn depart(&mut self, id: HoleId, place: Option<&ScopePath>) {
+        let Some((parent, hop)) = place.and_then(ScopePath::split) else {
             return self.allow_for(None, Effect::Departure(None));
         };
         self.allow_for(Some(&parent), Effect::Departure(hop.name()));
         if let (Some(scope), Some(name)) = (self.scope(&parent), hop.name()) {
-            *scope.entry(name) = Entry::new(Presence::Missing(Why::Removed(id)));
+            *scope.entry(name) = Entry::new(Presence::Missing(WhyMissing::Removed(id)));
         }
     }
 
@@ -159,18 +163,18 @@ impl Checker<'_> {
             Some(place) if place.is_exact() => {
                 // A shape says what was there before the prefab ran.
                 if has_shape && let Some(scope) = self.scope(&place) {
-                    scope.others = scope.others.filter(|&why| why != Why::Assumed);
+                    scope.others = scope.others.filter(|&why| why != WhyMissing::Assumed);
                 }
                 Opening::Known(place)
             }
-            Some(place) => Opening::New(Region::At(place), Scope::unknown()),
+            Some(place) => Opening::New(Region::At(place), KnownScope::unknown()),
             None => {
                 let code = if let Path::Value(value) = path {
                     excerpt(&value.expr)
                 } else {
                     "…".to_owned()
                 };
-                Opening::New(Region::Anywhere { code }, Scope::unknown())
+                Opening::New(Region::Anywhere { code }, KnownScope::unknown())
             }
         };
         Some((opening, node.is_anonymous))
@@ -184,7 +188,7 @@ impl Checker<'_> {
             Last::Anywhere => {
                 return Some(Opening::New(
                     Region::Anywhere { code: "_".to_owned() },
-                    Scope::unknown(),
+                    KnownScope::unknown(),
                 ));
             }
         }
@@ -288,7 +292,7 @@ impl Checker<'_> {
         if !self.may_remove(id, path, &node)? {
             return Some(());
         }
-        let Some((from, Hop::Name(name))) = node.place.as_ref().and_then(Place::split) else {
+        let Some((from, Hop::Name(name))) = node.place.as_ref().and_then(ScopePath::split) else {
             self.depart(id, node.place.as_ref());
             self.allow_for(to.as_ref(), Effect::Arrival(None));
             if node.place.is_none() {

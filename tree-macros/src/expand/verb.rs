@@ -13,12 +13,12 @@ use crate::syntax::{Action, Binder, BinderId, Block, HoleId, Verb};
 
 impl Expander<'_> {
     pub(super) fn verb(&mut self, id: HoleId, verb: Verb) -> TokenStream {
-        let Verb { attrs, keyword, action, block, depth, is_used, is_entangled, .. } = verb;
+        let Verb { attrs, keyword, action, block, depth, is_used, operands_need_tree, .. } = verb;
         let (span, guard, fail) = (keyword.span(), self.guard.clone(), self.fail.clone());
         let (is_create, is_exists) = (keyword == "create", keyword == "exists");
         let cannot_fail = matches!(action, Action::Anonymous);
-        let (method, operands) = self.operands(action, span, is_entangled);
-        let call = Self::call_with(method, span, depth, &operands, is_entangled);
+        let (method, operands) = self.operands(action, span, operands_need_tree);
+        let call = Self::call_with(method, span, depth, &operands, operands_need_tree);
 
         let result = local("result");
         let mut code = match () {
@@ -70,7 +70,7 @@ impl Expander<'_> {
         &mut self,
         action: Action,
         verb: Span,
-        is_entangled: bool,
+        operands_need_tree: bool,
     ) -> (&'static str, Vec<TokenStream>) {
         match action {
             Action::Create { name, value, .. } => {
@@ -86,7 +86,7 @@ impl Expander<'_> {
             Action::Clear(path) => ("clear", vec![self.path(path)]),
             Action::Delete(path) => ("delete", vec![self.path(path)]),
             Action::Move { path, parent } => ("move_to", vec![self.path(path), self.path(parent)]),
-            Action::Mount(closure @ Expr::Closure(_)) if !is_entangled => {
+            Action::Mount(closure @ Expr::Closure(_)) if !operands_need_tree => {
                 ("mount_closure", vec![self.code(closure)])
             }
             Action::Mount(prefab) => ("mount", vec![self.prefab(prefab)]),
@@ -115,10 +115,10 @@ impl Expander<'_> {
         verb: Span,
         depth: usize,
         operands: &[TokenStream],
-        is_entangled: bool,
+        operands_need_tree: bool,
     ) -> TokenStream {
         let depth = Literal::usize_suffixed(depth);
-        if !is_entangled {
+        if !operands_need_tree {
             return Self::call(method, verb, &quote!(#depth #(, #operands)*));
         }
         let names = (0_u8..)

@@ -12,7 +12,7 @@ use tree_shared::gltf::Compiled;
 
 use self::options::Options;
 use crate::errors::Errors;
-use crate::shape::{Definition, Outline, ROOT, Source, module_of, own};
+use crate::shape::{Definition, ROOT, ShapeGraph, Source, module_of, own};
 use crate::syntax::{self, field_ident};
 
 pub(crate) fn expand(options: TokenStream, item: &TokenStream) -> TokenStream {
@@ -50,9 +50,9 @@ pub(crate) fn expand(options: TokenStream, item: &TokenStream) -> TokenStream {
     (sig.inputs, sig.asyncness, sig.constness) = (inputs.collect(), None, None);
     sig.output = syn::parse_quote!(-> #krate::gltf::ModelPrefab<'static, impl ::core::ops::FnMut(&'static #krate::gltf::Node) -> #value>);
 
-    let outline = outline(compiled.as_ref());
+    let graph = graph(compiled.as_ref());
     let definition =
-        Definition { krate: &krate, attrs: &[], vis: &vis, name: &sig.ident, outline: &outline }
+        Definition { krate: &krate, attrs: &[], vis: &vis, name: &sig.ident, graph: &graph }
             .to_tokens();
     let bytes =
         Literal::byte_string(&compiled.as_ref().map(Compiled::to_bytes).unwrap_or_default());
@@ -90,21 +90,21 @@ pub(crate) fn expand(options: TokenStream, item: &TokenStream) -> TokenStream {
 }
 
 /// A model that could not be read accepts any path, so that its error is the only one.
-fn outline(compiled: Option<&Compiled>) -> Outline {
-    let mut outline = Outline::new();
-    outline.nodes[ROOT].is_broken = compiled.is_none();
+fn graph(compiled: Option<&Compiled>) -> ShapeGraph {
+    let mut graph = ShapeGraph::new();
+    graph.nodes[ROOT].is_broken = compiled.is_none();
     // For each ancestor, the node whose scope its children are in.
     let mut scopes = vec![ROOT];
     for planned in compiled.iter().flat_map(|compiled| &compiled.plan) {
         scopes.truncate(planned.depth + 1);
         let mut scope = scopes[planned.depth];
         if let Some(name) = &planned.name {
-            scope = outline.child(scope, Some(name));
-            let node = &mut outline.nodes[scope];
+            scope = graph.child(scope, Some(name));
+            let node = &mut graph.nodes[scope];
             (node.source, node.required, node.field) =
                 (Source::Created, 1, field_ident(name, Span::call_site()));
         }
         scopes.push(scope);
     }
-    outline
+    graph
 }

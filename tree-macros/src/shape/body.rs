@@ -1,15 +1,15 @@
-//! Builds the outline of a body, and notes what each of its verbs does to that outline.
+//! Builds the graph of a body, and notes what each of its verbs does to that graph.
 
 use std::collections::HashMap;
 
 use quote::quote;
 
+use super::graph::{Mount, Mounted, Node, NodeIndex, ROOT, ShapeGraph, Source};
 use super::lookup;
-use super::outline::{Mount, Mounted, Node, NodeIndex, Outline, ROOT, Source};
 use crate::syntax::{Action, Body, HoleId, Name, NameKind, Path, Step, Verb, field_ident};
 
 pub(crate) struct Outlined {
-    pub(crate) outline: Outline,
+    pub(crate) graph: ShapeGraph,
     pub(super) effects: HashMap<HoleId, Effect>,
 }
 
@@ -25,7 +25,7 @@ pub(super) struct Effect {
     pub(super) removes: Option<NodeIndex>,
     /// A node that may lose any of its children.
     pub(super) clears: Option<NodeIndex>,
-    /// Whether it may act on other nodes of the outline than the ones that it names.
+    /// Whether it may act on other nodes of the graph than the ones that it names.
     pub(super) is_aliased: bool,
 }
 
@@ -65,12 +65,12 @@ pub(super) fn for_each_verb<'a>(steps: &'a [Step], visit: &mut impl FnMut(HoleId
 impl Outlined {
     /// `is_existing` says that the root may have names already.
     pub(crate) fn of(body: &Body, is_existing: bool) -> Self {
-        let outlined = Self { outline: Outline::new(), effects: HashMap::new() };
+        let outlined = Self { graph: ShapeGraph::new(), effects: HashMap::new() };
         let mut drawing = Drawing { body, outlined, time: 0, adds_anywhere: body.is_unreadable };
         drawing.block(&body.steps, Spot::at(ROOT));
         let Drawing { mut outlined, adds_anywhere, .. } = drawing;
-        outlined.outline.nodes.iter_mut().for_each(|node| node.is_open |= adds_anywhere);
-        outlined.outline.nodes[ROOT].is_open |= is_existing;
+        outlined.graph.nodes.iter_mut().for_each(|node| node.is_open |= adds_anywhere);
+        outlined.graph.nodes[ROOT].is_open |= is_existing;
         outlined
     }
 }
@@ -85,7 +85,7 @@ struct Drawing<'a> {
 
 impl Drawing<'_> {
     fn node(&mut self, index: NodeIndex) -> &mut Node {
-        &mut self.outlined.outline.nodes[index]
+        &mut self.outlined.graph.nodes[index]
     }
 
     fn block(&mut self, steps: &[Step], here: Spot) {
@@ -104,12 +104,12 @@ impl Drawing<'_> {
             Action::Create { name: Some(name), shape, .. } => {
                 let node = self.create(here, name, effect);
                 if let Some(declared) = shape {
-                    self.outlined.outline.declare(node, declared, &verb.conditions, false);
+                    self.outlined.graph.declare(node, declared, &verb.conditions, false);
                 }
                 return Spot { node, ..here };
             }
             Action::With { path, .. } => return self.follow(here, path),
-            Action::Anonymous => return Spot::at(self.outlined.outline.add(Node::default())),
+            Action::Anonymous => return Spot::at(self.outlined.graph.add(Node::default())),
             Action::Mount(prefab) => {
                 let prefab = lookup::callee(prefab, &self.body.items)
                     .map_or(Mounted::Unknown, Mounted::Call);
@@ -128,7 +128,7 @@ impl Drawing<'_> {
             Action::Exists(path @ Path::Names { names, .. }) => {
                 let spot = self.follow(here, path);
                 let tested: Vec<_> =
-                    self.outlined.outline.lineage(spot.node).take(names.len()).collect();
+                    self.outlined.graph.lineage(spot.node).take(names.len()).collect();
                 tested.into_iter().for_each(|node| self.node(node).is_tested = true);
             }
             Action::Create { .. } | Action::WithLast | Action::Exists(_) => {}
@@ -202,7 +202,7 @@ impl Drawing<'_> {
     }
 
     fn child(&mut self, parent: NodeIndex, name: &Name, text: Option<&str>) -> NodeIndex {
-        let child = self.outlined.outline.child(parent, text);
+        let child = self.outlined.graph.child(parent, text);
         if self.node(child).field.is_none() {
             self.node(child).field = match &name.kind {
                 NameKind::Ident(ident) if text.is_some() => Some(ident.clone()),
@@ -214,7 +214,7 @@ impl Drawing<'_> {
 
     fn follow(&mut self, here: Spot, path: &Path) -> Spot {
         let Path::Names { root, names, .. } = path else {
-            let node = self.outlined.outline.add(Node { is_open: true, ..Node::default() });
+            let node = self.outlined.graph.add(Node { is_open: true, ..Node::default() });
             return Spot { node, below: Some(ROOT), is_anywhere: true };
         };
         names.iter().fold(if *root { Spot::at(ROOT) } else { here }, |parent, name| {

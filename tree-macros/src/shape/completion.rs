@@ -16,8 +16,8 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 use syn::Type;
 
+use super::graph::{Mounted, NodeIndex, ROOT, ShapeGraph, Source};
 use super::lookup::{self, Search};
-use super::outline::{Mounted, NodeIndex, Outline, ROOT, Source};
 use crate::syntax::{Name, NameKind, is_placeholder};
 
 /// An editor follows about this many `Deref`s.
@@ -35,24 +35,24 @@ pub(super) fn is_for_an_editor() -> bool {
 
 /// Returns the structs, of which the first is `name`, and their impls.
 pub(super) fn define(
-    outline: &Outline,
+    graph: &ShapeGraph,
     name: &Ident,
     module: &Ident,
     private: &TokenStream,
 ) -> (TokenStream, TokenStream) {
-    let (mut structs, additions) = (TokenStream::new(), outline.additions());
+    let (mut structs, additions) = (TokenStream::new(), graph.additions());
     let mut impls = quote!(impl<__Tail> #private::completion::Prefixed for #module::#name<__Tail> { type Tail = __Tail; });
-    let struct_of = |node: NodeIndex| match &outline.nodes[node].field {
+    let struct_of = |node: NodeIndex| match &graph.nodes[node].field {
         _ if node == ROOT => name.clone(),
         Some(field) => format_ident!("{name}_{}_{node}", field, span = Span::call_site()),
         None => format_ident!("{name}_{node}"),
     };
     for (index, node) in
-        outline.nodes.iter().enumerate().filter(|&(index, _)| index == ROOT || additions[index])
+        graph.nodes.iter().enumerate().filter(|&(index, _)| index == ROOT || additions[index])
     {
         let this = struct_of(index);
         let fields = node.named.values().filter(|&&child| additions[child]).filter_map(|&child| {
-            let (field, ty) = (outline.nodes[child].field.as_ref()?, struct_of(child));
+            let (field, ty) = (graph.nodes[child].field.as_ref()?, struct_of(child));
             Some(quote!(pub #field: #ty,))
         });
         structs.extend(quote!(pub struct #this<__Tail = ()> { #(#fields)* __tail: ::core::marker::PhantomData<__Tail> }));
@@ -95,9 +95,9 @@ pub(super) fn define(
     (structs, quote!(const _: () = { #impls };))
 }
 
-/// Returns dead code that follows `names` from a shape, or from a node of the body's outline.
+/// Returns dead code that follows `names` from a shape, or from a node of the body's graph.
 pub(super) fn follow<'a>(
-    (outline, mut at): (&Outline, Option<NodeIndex>),
+    (graph, mut at): (&ShapeGraph, Option<NodeIndex>),
     shape: Option<&Type>,
     names: impl Iterator<Item = &'a Name>,
     private: &TokenStream,
@@ -107,7 +107,7 @@ pub(super) fn follow<'a>(
         |shape: &dyn quote::ToTokens| quote!(let #node = #private::completion::fields::<#shape>(););
     let mut code = shape.map_or_else(|| restart(&quote!(())), |shape| restart(shape));
     for name in names {
-        for mount in at.iter().flat_map(|&at| &outline.nodes[at].mounts).take(MAX_MOUNTS) {
+        for mount in at.iter().flat_map(|&at| &graph.nodes[at].mounts).take(MAX_MOUNTS) {
             match &mount.prefab {
                 Mounted::Declared(shape) => code.extend(restart(shape)),
                 Mounted::Call(path) => {
@@ -119,9 +119,9 @@ pub(super) fn follow<'a>(
                 Mounted::Unknown => {}
             }
         }
-        at = at.and_then(|at| outline.find(at, name));
+        at = at.and_then(|at| graph.find(at, name));
         code.extend(match &name.kind {
-            _ if at.is_some_and(|at| outline.nodes[at].source > Source::Reached) => {
+            _ if at.is_some_and(|at| graph.nodes[at].source > Source::Reached) => {
                 restart(&quote!(()))
             }
             NameKind::Ident(field) => {

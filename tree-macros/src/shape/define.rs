@@ -8,8 +8,8 @@ use syn::ext::IdentExt;
 use syn::{Attribute, Visibility};
 
 use super::completion;
+use super::graph::ShapeGraph;
 use super::lookup::{Search, own, second_marker};
-use super::outline::Outline;
 use super::table::Table;
 use crate::syntax::Krate;
 
@@ -19,7 +19,7 @@ pub(crate) struct Definition<'a> {
     pub(crate) attrs: &'a [Attribute],
     pub(crate) vis: &'a Visibility,
     pub(crate) name: &'a Ident,
-    pub(crate) outline: &'a Outline,
+    pub(crate) graph: &'a ShapeGraph,
 }
 
 /// Returns the module that holds the type of the shape `name`.
@@ -29,17 +29,16 @@ pub(crate) fn module_of(name: &Ident) -> Ident {
 
 impl Definition<'_> {
     pub(crate) fn to_tokens(&self) -> TokenStream {
-        let Self { krate, attrs, vis, outline, .. } = self;
+        let Self { krate, attrs, vis, graph, .. } = self;
         let (name, text) = (own(self.name), self.name.unraw().to_string());
         let (private, module, marker) =
             (quote!(#krate::__private), module_of(&name), second_marker(&name));
-        let table =
-            Table::of(outline, &private).to_tokens((&text, name.span()), |_| Search::Scopes);
+        let table = Table::of(graph, &private).to_tokens((&text, name.span()), |_| Search::Scopes);
         let is_documented = attrs.iter().any(|attr| attr.path().is_ident("doc"));
         let doc = format!("The shape `{text}`, for checking paths.");
         let doc = (!is_documented).then(|| quote!(#[doc = #doc]));
         let (structs, impls) = if completion::is_for_an_editor() {
-            completion::define(outline, &name, &module, &private)
+            completion::define(graph, &name, &module, &private)
         } else {
             (quote!(pub struct #name<__Tail = ()>(::core::marker::PhantomData<__Tail>);), quote!())
         };

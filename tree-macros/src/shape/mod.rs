@@ -1,7 +1,7 @@
 //! Shapes: the names that a prefab, a model or a `#[shape]` has. The compiler checks paths against
 //! them.
 //!
-//! Each shape starts as an [`outline`]. [`define`] gives it a type and writes it as a [`table`],
+//! Each shape starts as a [`graph`]. [`define`] gives it a type and writes it as a [`table`],
 //! which is a `static` that points at the tables of what it mounts. For each path, [`probe`] picks
 //! a [`trail`]. The trail becomes a constant that walks the tables, and panics at a missing name.
 //! The walk itself is in `tree-core`. An editor also gets the structs of [`completion`].
@@ -9,8 +9,8 @@
 mod body;
 mod completion;
 mod define;
+mod graph;
 mod lookup;
-mod outline;
 mod probe;
 mod required;
 mod table;
@@ -23,10 +23,10 @@ use quote::{ToTokens, quote};
 
 use self::body::Outlined;
 pub(crate) use self::define::{Definition, module_of};
-pub(crate) use self::lookup::own;
 #[cfg(feature = "gltf")]
-pub(crate) use self::outline::Source;
-pub(crate) use self::outline::{Outline, ROOT};
+pub(crate) use self::graph::Source;
+pub(crate) use self::graph::{ROOT, ShapeGraph};
+pub(crate) use self::lookup::own;
 use self::probe::Subject;
 pub(crate) use self::probe::{Probes, probe_path};
 use crate::syntax::{self, HoleId, PrefabFn, Scene, words};
@@ -65,7 +65,7 @@ pub(crate) fn probe_prefab(
         let (module, ty) = (module_of(name), own(name));
         table = Some(quote!(<#module::#ty>::__table()));
         definition =
-            Definition { krate, attrs: &[], vis, name, outline: &outlined.outline }.to_tokens();
+            Definition { krate, attrs: &[], vis, name, graph: &outlined.graph }.to_tokens();
     }
     (
         probe::probe_body(body, &outlined, &Subject { krate, shape: None, table }, rejected),

@@ -11,10 +11,10 @@ use syn::Type;
 
 use super::body::{Effect, Outlined, for_each_verb};
 use super::completion;
+use super::graph::{Mounted, NodeIndex, ROOT, ShapeGraph, Source};
 use super::lookup::Search;
-use super::outline::{Mounted, NodeIndex, Outline, ROOT, Source};
 use super::table::Table;
-use super::trail::{Check, Hop, Trail};
+use super::trail::{Check, Trail, TrailStep};
 use crate::errors::excerpt;
 use crate::syntax::{Action, Body, HoleId, Krate, Name, NameKind, Path, Step, push_name, spell};
 
@@ -32,7 +32,7 @@ pub(crate) struct Subject<'a> {
     pub(crate) krate: &'a Krate,
     /// The `Shape` of `tree as Shape`.
     pub(crate) shape: Option<&'a Type>,
-    /// The table of the body's outline, if a prefab's shape has defined it.
+    /// The table of the body's graph, if a prefab's shape has defined it.
     pub(crate) table: Option<TokenStream>,
 }
 
@@ -42,7 +42,7 @@ struct Position<'a> {
     trail: Trail<'a>,
     /// The trails that check the first names of this path, if the path has led to a fresh node.
     earlier: Vec<Trail<'a>>,
-    /// `None` in `path!`, which has no outline.
+    /// `None` in `path!`, which has no graph.
     node: Option<NodeIndex>,
     /// The path from the root.
     text: String,
@@ -69,7 +69,7 @@ impl<'a> Position<'a> {
 }
 
 pub(crate) fn probe_path(shape: &Type, path: &Path, krate: &Krate) -> TokenStream {
-    let outlined = Outlined { outline: Outline::new(), effects: HashMap::new() };
+    let outlined = Outlined { graph: ShapeGraph::new(), effects: HashMap::new() };
     let (private, subject) =
         (quote!(#krate::__private), Subject { krate, shape: Some(shape), table: None });
     let mut prober = Prober::new(&outlined, &subject, &private);
@@ -95,7 +95,7 @@ pub(crate) fn probe_body(
     };
     walker.steps(&body.steps, &root, Some(&root));
     let Walker { prober, mut probes, .. } = walker;
-    let is_declared = outlined.outline.nodes.iter().any(|node| node.source == Source::Declared);
+    let is_declared = outlined.graph.nodes.iter().any(|node| node.source == Source::Declared);
     if subject.table.is_none() && (prober.needs_table || is_declared) {
         let search =
             |node| if prober.strict.contains(&node) { Search::Scopes } else { Search::Module };
@@ -114,13 +114,13 @@ struct Prober<'a> {
     needs_table: bool,
     /// The nodes in whose scopes a missing name is an error.
     strict: BTreeSet<NodeIndex>,
-    /// The nodes that the body is certain to have created, and that have no names but the outline's.
+    /// The nodes that the body is certain to have created, and that have no names but the graph's.
     fresh: BTreeSet<NodeIndex>,
 }
 
 impl<'a> Prober<'a> {
     fn new(outlined: &'a Outlined, subject: &'a Subject<'a>, private: &'a TokenStream) -> Self {
-        let table = Table::of(&outlined.outline, private);
+        let table = Table::of(&outlined.graph, private);
         Self {
             outlined,
             subject,
@@ -133,19 +133,19 @@ impl<'a> Prober<'a> {
     }
 
     fn follow(&mut self, mut at: Position<'a>, names: &'a [Name]) -> Position<'a> {
-        let outline = &self.outlined.outline;
+        let graph = &self.outlined.graph;
         for name in names {
             if let Some(node) = at.node {
                 let is_shaped = |prefab| !matches!(prefab, &Mounted::Unknown);
                 at.has_mounts |=
-                    outline.nodes[node].mounts.iter().any(|mount| is_shaped(&mount.prefab));
-                at.has_mounts |= !outline.nodes[node].moves.is_empty();
+                    graph.nodes[node].mounts.iter().any(|mount| is_shaped(&mount.prefab));
+                at.has_mounts |= !graph.nodes[node].moves.is_empty();
                 self.strict.extend(at.is_strict.then_some(node));
             }
-            let child = at.node.and_then(|node| outline.find(node, name));
+            let child = at.node.and_then(|node| graph.find(node, name));
             let is_word = matches!(name.kind, NameKind::Ident(_)) && name.text().is_some();
-            let source = child.map_or(Source::Reached, |child| outline.nodes[child].source);
-            at.is_tested |= child.is_some_and(|child| outline.nodes[child].is_tested);
+            let source = child.map_or(Source::Reached, |child| graph.nodes[child].source);
+            at.is_tested |= child.is_some_and(|child| graph.nodes[child].is_tested);
             let check = match () {
                 () if !is_word || source > Source::Reached => Check::Nothing,
                 () if at.is_strict => Check::Error(if at.text.is_empty() {
@@ -156,13 +156,13 @@ impl<'a> Prober<'a> {
                 () if at.has_mounts && !at.is_tested => Check::Warning,
                 () => Check::Nothing,
             };
-            at.trail.hops.push(Hop { name, is_strict: at.is_strict, check });
+            at.trail.hops.push(TrailStep { name, is_strict: at.is_strict, check });
             at.node = child;
             push(&mut at.text, name);
             // A node that the body has created is not the node that the shape describes.
             let is_own = source > Source::Reached
                 && child
-                    .is_some_and(|child| matches!(outline.nodes[child].place, Some((_, Some(_)))));
+                    .is_some_and(|child| matches!(graph.nodes[child].place, Some((_, Some(_)))));
             if is_own || source == Source::Declared {
                 at.is_strict = source == Source::Declared;
             }
@@ -182,10 +182,8 @@ impl<'a> Prober<'a> {
         // An editor uses the first token that has a name's span, so the walk is left out for
         // editors.
         if completion::is_for_an_editor() {
-            let (start, names) = (
-                (&self.outlined.outline, Some(trail.start)),
-                trail.hops.iter().map(|hop| hop.name),
-            );
+            let (start, names) =
+                ((&self.outlined.graph, Some(trail.start)), trail.hops.iter().map(|hop| hop.name));
             return completion::follow(start, trail.shape, names, self.private);
         }
         let own = self.subject.table.clone().unwrap_or_else(|| quote!(&__TREE_CORE_TABLE));
@@ -194,12 +192,12 @@ impl<'a> Prober<'a> {
         trail.to_tokens(entry.map(|entry| (&own, entry)), self.subject.krate)
     }
 
-    /// Forgets the fresh nodes that this verb may change in a way that the outline does not show.
+    /// Forgets the fresh nodes that this verb may change in a way that the graph does not show.
     fn forget(&mut self, effect: &Effect) {
-        let outline = &self.outlined.outline;
+        let graph = &self.outlined.graph;
         let tops = [effect.mounts.map(|(node, _)| node), effect.clears, effect.removes];
         for top in tops.into_iter().flatten() {
-            self.fresh.retain(|&node| !outline.is_below(node, top) && Some(node) != effect.removes);
+            self.fresh.retain(|&node| !graph.is_below(node, top) && Some(node) != effect.removes);
         }
         if effect.is_aliased {
             self.fresh.clear();
@@ -301,7 +299,7 @@ impl<'a> Walker<'a> {
                 self.prober.fresh.extend((!effect.is_aliased).then_some(effect.opens));
                 let mut inside = Position::start(effect.opens, None, here.text.clone());
                 inside.is_strict =
-                    self.prober.outlined.outline.nodes[effect.opens].source == Source::Declared;
+                    self.prober.outlined.graph.nodes[effect.opens].source == Source::Declared;
                 push(&mut inside.text, name);
                 inside
             }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::body::{Effect, Outlined};
-use super::outline::{NodeIndex, Outline};
+use super::graph::{NodeIndex, ShapeGraph};
 use crate::syntax::{Label, Step};
 
 /// The nodes, and the mounts on nodes, that are certain at one point of a body. `None` where no run
@@ -13,15 +13,15 @@ type Certain = Option<BTreeSet<(NodeIndex, Option<usize>)>>;
 pub(super) fn mark(outlined: &mut Outlined, steps: &[Step]) {
     let mut analysis = Analysis { outlined, jumps: HashMap::new() };
     let certain = analysis.steps(steps, Some(BTreeSet::new())).unwrap_or_default();
-    let Outlined { outline, effects } = outlined;
+    let Outlined { graph, effects } = outlined;
     for Effect { creates, time, .. } in effects.values() {
         if let Some(node) = creates.filter(|&node| certain.contains(&(node, None))) {
-            outline.nodes[node].required = outline.nodes[node].required.max(*time);
+            graph.nodes[node].required = graph.nodes[node].required.max(*time);
         }
     }
     for (node, mount) in certain {
         if let Some(mount) = mount {
-            outline.nodes[node].mounts[mount].is_certain = true;
+            graph.nodes[node].mounts[mount].is_certain = true;
         }
     }
 }
@@ -43,7 +43,7 @@ impl Analysis<'_> {
     fn steps(&mut self, steps: &[Step], before: Certain) -> Certain {
         steps.iter().fold(before, |mut certain, step| match step {
             Step::Verb(verb, block) => {
-                apply(&self.outlined.outline, &self.outlined.effects[verb], certain.as_mut()?);
+                apply(&self.outlined.graph, &self.outlined.effects[verb], certain.as_mut()?);
                 self.steps(block, certain)
             }
             Step::Either(branches) => branches
@@ -69,16 +69,16 @@ impl Analysis<'_> {
     }
 }
 
-fn apply(outline: &Outline, effect: &Effect, certain: &mut BTreeSet<(NodeIndex, Option<usize>)>) {
+fn apply(graph: &ShapeGraph, effect: &Effect, certain: &mut BTreeSet<(NodeIndex, Option<usize>)>) {
     if let Some(top) = effect.removes.or(effect.clears) {
         let stays = |&(node, mount): &(_, Option<_>)| {
             node == top && mount.is_none() && effect.removes.is_none()
         };
-        certain.retain(|item| stays(item) || (item.0 != top && !outline.is_below(item.0, top)));
+        certain.retain(|item| stays(item) || (item.0 != top && !graph.is_below(item.0, top)));
     }
     // A computed name is never required.
     let is_constant =
-        |node| outline.lineage(node).all(|it| !matches!(outline.nodes[it].place, Some((_, None))));
+        |node| graph.lineage(node).all(|it| !matches!(graph.nodes[it].place, Some((_, None))));
     let created = effect.creates.map(|node| (node, None));
     let mounted = effect.mounts.map(|(node, mount)| (node, Some(mount)));
     certain.extend(created.into_iter().chain(mounted).filter(|&(node, _)| is_constant(node)));

@@ -1,4 +1,4 @@
-//! Writes an outline as the `Table` that `tree-core` walks.
+//! Writes a graph as the `Table` that `tree-core` walks.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -7,11 +7,11 @@ use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use tree_shared::name_hash;
 
+use super::graph::{Mount, Mounted, Node, NodeIndex, ROOT, ShapeGraph, Source};
 use super::lookup::{self, Search};
-use super::outline::{Mount, Mounted, Node, NodeIndex, Outline, ROOT, Source};
 
 pub(super) struct Table<'a> {
-    outline: &'a Outline,
+    graph: &'a ShapeGraph,
     private: &'a TokenStream,
     additions: Vec<bool>,
     /// The entry of each node that needs one.
@@ -19,9 +19,9 @@ pub(super) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub(super) fn of(outline: &'a Outline, private: &'a TokenStream) -> Self {
-        let additions = outline.additions();
-        let is_notable = outline.at_or_below(|node| node.removed > 0 || node.cleared > 0);
+    pub(super) fn of(graph: &'a ShapeGraph, private: &'a TokenStream) -> Self {
+        let additions = graph.additions();
+        let is_notable = graph.at_or_below(|node| node.removed > 0 || node.cleared > 0);
         let mut is_kept: Vec<_> = additions
             .iter()
             .zip(is_notable)
@@ -29,12 +29,12 @@ impl<'a> Table<'a> {
             .collect();
         is_kept[ROOT] = true;
         // A move's route may start at a node that a path value leads to.
-        for &moved in outline.nodes.iter().flat_map(|node| &node.moves) {
-            outline.lineage(moved).for_each(|node| is_kept[node] = true);
+        for &moved in graph.nodes.iter().flat_map(|node| &node.moves) {
+            graph.lineage(moved).for_each(|node| is_kept[node] = true);
         }
         let mut numbers = 0..;
         let entries = is_kept.into_iter().map(|is_kept| is_kept.then(|| numbers.next())?).collect();
-        Self { outline, private, additions, entries }
+        Self { graph, private, additions, entries }
     }
 
     pub(super) fn entry_of(&self, node: NodeIndex) -> Option<usize> {
@@ -61,8 +61,8 @@ impl<'a> Table<'a> {
         let line = proc_macro::is_available()
             .then(|| (place.1.unwrap().line(), place.1.unwrap().column()));
         (place.0, line, self.entries.len()).hash(&mut hasher);
-        self.outline.nodes.iter().for_each(|node| node.place.hash(&mut hasher));
-        let (hash, top) = (hasher.finish(), &self.outline.nodes[ROOT]);
+        self.graph.nodes.iter().for_each(|node| node.place.hash(&mut hasher));
+        let (hash, top) = (hasher.finish(), &self.graph.nodes[ROOT]);
         let others = if top.mounts.is_empty() && top.computed.is_none() { 0 } else { u64::MAX };
         let filter =
             top.named.keys().fold(others, |filter, name| filter | 1 << (name_hash(name) % 64));
@@ -70,7 +70,7 @@ impl<'a> Table<'a> {
     }
 
     fn entry(&self, index: NodeIndex, search: Search) -> TokenStream {
-        let (node, private) = (&self.outline.nodes[index], self.private);
+        let (node, private) = (&self.graph.nodes[index], self.private);
         let Node { is_open, required, removed, cleared, .. } = node;
         let source = match node.source {
             Source::Declared => quote!(Declared),
@@ -82,7 +82,7 @@ impl<'a> Table<'a> {
             node.named.iter().map(|(name, child)| (name_hash(name), name, child)).collect();
         names.sort_unstable();
         let names = names.into_iter().filter_map(|(hash, name, &child)| {
-            let (entry, cfg) = (self.entries[child]?, cfg(&self.outline.nodes[child].conditions));
+            let (entry, cfg) = (self.entries[child]?, cfg(&self.graph.nodes[child].conditions));
             Some(quote!(#cfg (#hash, #name, #entry)))
         });
         let list = |field: TokenStream, items: Vec<TokenStream>| {
@@ -136,9 +136,9 @@ impl<'a> Table<'a> {
     }
 
     fn route_to(&self, node: NodeIndex) -> TokenStream {
-        let mut lineage: Vec<_> = self.outline.lineage(node).collect();
+        let mut lineage: Vec<_> = self.graph.lineage(node).collect();
         let (private, start) = (self.private, lineage.pop().and_then(|top| self.entries[top]));
-        let route = lineage.iter().rev().map(|&node| match &self.outline.nodes[node].place {
+        let route = lineage.iter().rev().map(|&node| match &self.graph.nodes[node].place {
             Some((_, Some(name))) => quote!(::core::option::Option::Some(#name)),
             _ => quote!(::core::option::Option::None),
         });

@@ -7,7 +7,7 @@ use syn::Type;
 use syn::spanned::Spanned;
 use tree_shared::{Step, name_hash};
 
-use super::outline::NodeIndex;
+use super::graph::NodeIndex;
 use crate::syntax::{Name, NameKind, words};
 
 /// The methods of `Missing`, for the last names of a path that may warn.
@@ -15,15 +15,15 @@ const WARNINGS: [&str; 4] = ["last", "second_last", "third_last", "earlier"];
 
 #[derive(Clone)]
 pub(super) struct Trail<'a> {
-    /// The node of the body's outline that it starts at.
+    /// The node of the body's graph that it starts at.
     pub(super) start: NodeIndex,
     /// What `as` says of that node.
     pub(super) shape: Option<&'a Type>,
-    pub(super) hops: Vec<Hop<'a>>,
+    pub(super) hops: Vec<TrailStep<'a>>,
 }
 
 #[derive(Clone)]
-pub(super) struct Hop<'a> {
+pub(super) struct TrailStep<'a> {
     pub(super) name: &'a Name,
     /// Whether a shape has been asked for in the scope of this name.
     pub(super) is_strict: bool,
@@ -52,7 +52,7 @@ impl Trail<'_> {
             || empty.clone(),
             |shape| quote_spanned!(shape.span()=> <#shape as #krate::SceneShape>::TABLE),
         );
-        let is_checked = |hop: &&Hop<'_>| hop.check != Check::Nothing;
+        let is_checked = |hop: &&TrailStep<'_>| hop.check != Check::Nothing;
         let hops = &self.hops
             [..self.hops.iter().rposition(|hop| is_checked(&hop)).map_or(0, |last| last + 1)];
         let (hashes, steps): (Vec<_>, String) = (0..hops.len()).map(|at| self.step(at)).unzip();
@@ -80,7 +80,7 @@ impl Trail<'_> {
 
     /// Returns the hash and the text of one hop, as `check` takes them.
     fn step(&self, at: usize) -> (u64, String) {
-        let Hop { name, is_strict, check } = &self.hops[at];
+        let TrailStep { name, is_strict, check } = &self.hops[at];
         let Some(name) = &name.text().filter(|_| matches!(name.kind, NameKind::Ident(_))) else {
             return (0, Step::Bracket { is_strict: *is_strict }.encode());
         };

@@ -84,7 +84,7 @@ pub(crate) struct Verb {
     /// Whether the code around it uses its value.
     pub(crate) is_used: bool,
     /// Whether an operand holds a verb or uses a block's value, and so needs the tree itself.
-    pub(crate) is_entangled: bool,
+    pub(crate) operands_need_tree: bool,
 }
 
 pub(crate) enum Action {

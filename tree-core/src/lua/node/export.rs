@@ -53,26 +53,26 @@ impl Metatables {
 }
 
 impl Schema {
-    /// Returns a copy of `slot` in plain Lua values.
+    /// Returns a copy of `target` in plain Lua values.
     pub(crate) fn export(
         &self,
         index: TypeIndex,
-        slot: &mut dyn Any,
+        target: &mut dyn Any,
         purpose: Purpose,
         lua: &Lua,
     ) -> mlua::Result<Value> {
         let ty = &self[index];
         match &ty.form {
-            Form::Leaf(leaf) => return (leaf.get)(slot, lua),
+            Form::Leaf(leaf) => return (leaf.get)(target, lua),
             Form::Wrapper(wrapper) => {
-                let part = self.project(slot, wrapper.at);
+                let part = self.project(target, wrapper.at);
                 let none = if purpose == Purpose::Copy { Value::NULL } else { Value::Nil };
                 return part
                     .map_or(Ok(none), |part| self.export(wrapper.inner, part, purpose, lua));
             }
             Form::Record | Form::Vector => {}
         }
-        let variant = ty.variant_of(slot);
+        let variant = ty.variant_of(target);
         let kind = lua.pack(variant.map(|at| ty.variants[at].name.as_str()))?;
         if ty.is_plain_enum() {
             return Ok(kind);
@@ -83,7 +83,7 @@ impl Schema {
         }
         for field in ty.fields_of(variant).filter(|it| purpose != Purpose::Copy || !it.is_read_only)
         {
-            if let Some(part) = self.project(slot, field.at) {
+            if let Some(part) = self.project(target, field.at) {
                 let value = self.export(field.ty, part, purpose, lua)?;
                 table.raw_set(self.lua_key(field.key, lua)?, value)?;
             }
@@ -95,7 +95,7 @@ impl Schema {
     }
 
     /// Returns a member's name as a table's key. Those of arrays and tuples are numbers.
-    pub(crate) fn lua_key(&self, key: super::Key, lua: &Lua) -> mlua::Result<Value> {
+    pub(crate) fn lua_key(&self, key: super::MemberId, lua: &Lua) -> mlua::Result<Value> {
         match self.keys[key].parse::<u32>() {
             Ok(number) => lua.pack(number),
             Err(_) => lua.pack(self.keys[key].as_str()),

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::error::Error as StdError;
 
 use super::LuaNode;
-use super::schema::{Key, Schema, TypeIndex, cast, unbox};
+use super::schema::{MemberId, Schema, TypeIndex, cast, unbox};
 use crate::error::{Error, Result};
 
 /// A function that scripts can call as a method of `S`.
@@ -28,10 +28,10 @@ pub(crate) use sealed::Erased;
 
 #[allow(missing_debug_implementations, reason = "users cannot name these")]
 mod sealed {
-    use super::{Call, Key, LuaNode, Result, Schema, TypeIndex};
+    use super::{Call, LuaNode, MemberId, Result, Schema, TypeIndex};
 
     pub struct Erased {
-        pub(crate) key: Key,
+        pub(crate) key: MemberId,
         pub(crate) arguments: Vec<TypeIndex>,
         pub(crate) result: TypeIndex,
         /// Whether it takes `&mut self`.
@@ -40,7 +40,7 @@ mod sealed {
     }
 
     pub trait Method<S, Signature> {
-        fn erase(self, key: Key, schema: &mut Schema) -> Erased;
+        fn erase(self, key: MemberId, schema: &mut Schema) -> Erased;
     }
 
     pub trait Returned<Marker> {
@@ -110,7 +110,7 @@ macro_rules! methods {
             Function: Fn($receiver, $($argument),*) -> R + Send + Sync + 'static,
             R: Returned<M>,
         {
-            fn erase(self, key: Key, schema: &mut Schema) -> Erased {
+            fn erase(self, key: MemberId, schema: &mut Schema) -> Erased {
                 #[allow(unused_mut, unused_variables, reason = "there may be no argument")]
                 let call = move |this: &mut dyn Any, arguments: Vec<Box<dyn Any>>| {
                     let mut arguments = arguments.into_iter();

@@ -21,8 +21,8 @@ pub(super) use integers::large_integer;
 pub use method::Method;
 pub(super) use method::Returned;
 use mlua::{Lua, Value};
-pub(super) use schema::{Field, Form, KIND, Key, Projection, Schema, Type, TypeIndex, unbox};
-pub(super) use transfer::{Intake, Source, Why, describe_value, text_len};
+pub(super) use schema::{Accessor, Field, Form, KIND, MemberId, Schema, Type, TypeIndex, unbox};
+pub(super) use transfer::{Intake, Rejection, Source, describe_value, text_len};
 
 use self::schema::{Leaf, Set, Variant, Wrapper, cast};
 
@@ -63,11 +63,35 @@ pub struct Description<'a, S> {
 
 impl<S: 'static> Description<'_, S> {
     /// Adds a field. `at` returns that field of a value.
+    ///
+    /// ```
+    /// # #[cfg(feature = "lua")] {
+    /// # use tree_core::lua::{Description, LuaNode};
+    /// struct Orc { hp: u32 }
+    /// impl LuaNode for Orc {
+    ///     fn describe(this: &mut Description<'_, Self>) {
+    ///         this.field("hp", |orc| &mut orc.hp);
+    ///     }
+    /// }
+    /// # }
+    /// ```
     pub fn field<F: LuaNode>(&mut self, name: &str, at: fn(&mut S) -> &mut F) -> &mut Self {
         self.add_field(name, None, move |value| Some(at(value)))
     }
 
     /// Makes the field that was added last read-only, with all of its parts.
+    ///
+    /// ```
+    /// # #[cfg(feature = "lua")] {
+    /// # use tree_core::lua::{Description, LuaNode};
+    /// struct Orc { id: u32 }
+    /// impl LuaNode for Orc {
+    ///     fn describe(this: &mut Description<'_, Self>) {
+    ///         this.field("id", |orc| &mut orc.id).read_only();
+    ///     }
+    /// }
+    /// # }
+    /// ```
     pub fn read_only(&mut self) -> &mut Self {
         if let Some(field) = self.ty.fields.last_mut() {
             field.is_read_only = true;
@@ -76,6 +100,18 @@ impl<S: 'static> Description<'_, S> {
     }
 
     /// Gives the field that was added last a text for editors to show.
+    ///
+    /// ```
+    /// # #[cfg(feature = "lua")] {
+    /// # use tree_core::lua::{Description, LuaNode};
+    /// struct Orc { hp: u32 }
+    /// impl LuaNode for Orc {
+    ///     fn describe(this: &mut Description<'_, Self>) {
+    ///         this.field("hp", |orc| &mut orc.hp).doc("Hit points.");
+    ///     }
+    /// }
+    /// # }
+    /// ```
     pub fn doc(&mut self, text: &str) -> &mut Self {
         if let Some(field) = self.ty.fields.last_mut() {
             field.doc = text.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -84,6 +120,18 @@ impl<S: 'static> Description<'_, S> {
     }
 
     /// Adds a method, which scripts call as `self:name(…)`.
+    ///
+    /// ```
+    /// # #[cfg(feature = "lua")] {
+    /// # use tree_core::lua::{Description, LuaNode};
+    /// struct Orc { hp: u32 }
+    /// impl LuaNode for Orc {
+    ///     fn describe(this: &mut Description<'_, Self>) {
+    ///         this.method("heal", |orc: &mut Self, amount: u32| orc.hp += amount);
+    ///     }
+    /// }
+    /// # }
+    /// ```
     pub fn method<Signature>(
         &mut self,
         name: &str,
@@ -95,6 +143,19 @@ impl<S: 'static> Description<'_, S> {
     }
 
     /// Adds a variant of an enum. `is` tests for it, and `make` returns a new value of it.
+    ///
+    /// ```
+    /// # #[cfg(feature = "lua")] {
+    /// # use tree_core::lua::{Description, LuaNode};
+    /// enum Door { Open, Shut }
+    /// impl LuaNode for Door {
+    ///     fn describe(this: &mut Description<'_, Self>) {
+    ///         this.variant("Open", |it| matches!(it, Self::Open), || Self::Open);
+    ///         this.variant("Shut", |it| matches!(it, Self::Shut), || Self::Shut);
+    ///     }
+    /// }
+    /// # }
+    /// ```
     pub fn variant(&mut self, name: &str, is: fn(&S) -> bool, make: fn() -> S) -> &mut Self {
         self.schema.key(KIND);
         self.ty.variants.push(Variant {
@@ -106,6 +167,20 @@ impl<S: 'static> Description<'_, S> {
     }
 
     /// Adds a field to the variant that was added last. `at` returns `None` for any other variant.
+    ///
+    /// ```
+    /// # #[cfg(feature = "lua")] {
+    /// # use tree_core::lua::{Description, LuaNode};
+    /// enum Shape { Point, Ball(f32) }
+    /// impl LuaNode for Shape {
+    ///     fn describe(this: &mut Description<'_, Self>) {
+    ///         this.variant("Point", |it| matches!(it, Self::Point), || Self::Point);
+    ///         this.variant("Ball", |it| matches!(it, Self::Ball(_)), || Self::Ball(1.0));
+    ///         this.variant_field("radius", |it| if let Self::Ball(r) = it { Some(r) } else { None });
+    ///     }
+    /// }
+    /// # }
+    /// ```
     pub fn variant_field<F: LuaNode>(
         &mut self,
         name: &str,
@@ -117,18 +192,54 @@ impl<S: 'static> Description<'_, S> {
     /// Sets the value that a script's table is written over where there is none yet: in an `Option`
     /// that is `None`, or in a method's argument. The derive passes `Default::default` if the type
     /// has it.
+    ///
+    /// ```
+    /// # #[cfg(feature = "lua")] {
+    /// # use tree_core::lua::{Description, LuaNode};
+    /// struct Light { power: f32 }
+    /// impl LuaNode for Light {
+    ///     fn describe(this: &mut Description<'_, Self>) {
+    ///         this.starts_as(|| Self { power: 1.0 }).field("power", |it| &mut it.power);
+    ///     }
+    /// }
+    /// # }
+    /// ```
     pub fn starts_as(&mut self, make: fn() -> S) -> &mut Self {
         self.ty.blank = Some(Box::new(move || Box::new(make())));
         self
     }
 
     /// Makes scripts see the one field that this type wraps, in place of the type itself.
+    ///
+    /// ```
+    /// # #[cfg(feature = "lua")] {
+    /// # use tree_core::lua::{Description, LuaNode};
+    /// struct Metres(f32);
+    /// impl LuaNode for Metres {
+    ///     fn describe(this: &mut Description<'_, Self>) {
+    ///         this.wraps(|it| &mut it.0, Self);
+    ///     }
+    /// }
+    /// # }
+    /// ```
     pub fn wraps<F: LuaNode>(&mut self, at: fn(&mut S) -> &mut F, wrap: fn(F) -> S) -> &mut Self {
         self.wrapper(move |value| Some(at(value)), wrap, false)
     }
 
     /// Makes scripts see the type as one plain Lua value, such as a file name for a texture handle.
     /// `lua_type` is the type for editors, such as `string`.
+    ///
+    /// ```
+    /// # #[cfg(feature = "lua")] {
+    /// # use tree_core::lua::{Description, LuaNode};
+    /// struct Texture(String);
+    /// impl LuaNode for Texture {
+    ///     fn describe(this: &mut Description<'_, Self>) {
+    ///         this.converts("string", |it, lua| lua.pack(&*it.0), |value, lua| lua.unpack(value).map(Self));
+    ///     }
+    /// }
+    /// # }
+    /// ```
     pub fn converts(
         &mut self,
         lua_type: &str,
@@ -137,9 +248,11 @@ impl<S: 'static> Description<'_, S> {
     ) -> &mut Self {
         lua_type.clone_into(&mut self.ty.name);
         self.ty.form = Form::Leaf(Leaf {
-            get: Box::new(move |slot, lua| to_lua(cast(slot), lua)),
+            get: Box::new(move |target, lua| to_lua(cast(target), lua)),
             set: (TypeId::of::<S>() != TypeId::of::<crate::Path>()).then(|| -> Box<Set> {
-                Box::new(move |slot, value, lua| from_lua(value, lua).map(|new| *cast(slot) = new))
+                Box::new(move |target, value, lua| {
+                    from_lua(value, lua).map(|new| *cast(target) = new)
+                })
             }),
             make: Box::new(move |value, lua| Ok(Box::new(from_lua(value, lua)?))),
         });

@@ -18,11 +18,11 @@ pub(crate) const KIND: &str = "kind";
 pub struct TypeIndex(usize);
 
 /// A member's name, as an index into [`Schema::keys`].
-pub(crate) type Key = usize;
+pub(crate) type MemberId = usize;
 
 /// One step from a value to a part of it, which may be absent.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Projection(usize);
+pub(crate) struct Accessor(usize);
 
 type Project = dyn Fn(&mut dyn Any) -> Option<&mut dyn Any> + Send + Sync;
 type Make = dyn Fn() -> Box<dyn Any> + Send + Sync;
@@ -77,16 +77,16 @@ pub(crate) struct Leaf {
 
 pub(crate) struct Wrapper {
     pub(crate) inner: TypeIndex,
-    pub(crate) at: Projection,
+    pub(crate) at: Accessor,
     pub(super) wrap: Box<Wrap>,
     /// Whether `nil` stands for the type's blank value.
     pub(crate) is_optional: bool,
 }
 
 pub(crate) struct Field {
-    pub(crate) key: Key,
+    pub(crate) key: MemberId,
     pub(crate) ty: TypeIndex,
-    pub(crate) at: Projection,
+    pub(crate) at: Accessor,
     pub(crate) variant: Option<usize>,
     pub(crate) is_read_only: bool,
     pub(crate) doc: String,
@@ -140,7 +140,7 @@ impl Schema {
             #[cfg(feature = "glam")]
             transform: None,
             blank: None,
-            assign: |slot, value| *cast::<S>(slot) = unbox(value),
+            assign: |target, value| *cast::<S>(target) = unbox(value),
         };
         let mut description = Description { schema: self, ty, subject: PhantomData };
         S::describe(&mut description);
@@ -167,30 +167,30 @@ impl Schema {
             .then_some(kind)
     }
 
-    pub(crate) fn key(&mut self, name: &str) -> Key {
+    pub(crate) fn key(&mut self, name: &str) -> MemberId {
         self.find_key(name).unwrap_or_else(|| {
             self.keys.push(name.to_owned());
             self.keys.len() - 1
         })
     }
 
-    pub(crate) fn find_key(&self, name: &str) -> Option<Key> {
+    pub(crate) fn find_key(&self, name: &str) -> Option<MemberId> {
         self.keys.iter().position(|key| key == name)
     }
 
     pub(super) fn projection<S: 'static, F: 'static>(
         &mut self,
         at: impl Fn(&mut S) -> Option<&mut F> + Send + Sync + 'static,
-    ) -> Projection {
+    ) -> Accessor {
         self.projections.push(Box::new(move |value| Some(at(cast(value))?)));
-        Projection(self.projections.len() - 1)
+        Accessor(self.projections.len() - 1)
     }
 
     #[inline]
     pub(crate) fn project<'a>(
         &self,
         value: &'a mut dyn Any,
-        at: Projection,
+        at: Accessor,
     ) -> Option<&'a mut dyn Any> {
         self.projections[at.0](value)
     }

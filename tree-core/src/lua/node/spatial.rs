@@ -6,7 +6,7 @@ use mlua::{Lua, Value};
 
 use super::schema::{Form, Schema, TypeIndex};
 use super::{Description, LuaNode, Purpose};
-use crate::id::Slot;
+use crate::id::SlabKey;
 use crate::spatial::{Aabb, Spatial, Transform, world_transform};
 use crate::storage::Store;
 
@@ -100,18 +100,18 @@ impl Schema {
         self[ty].transform.is_some()
     }
 
-    /// Returns the world position of `slot` as a vector value. `ty` is the type `T`.
+    /// Returns the world position of `key` as a vector value. `ty` is the type `T`.
     pub(crate) fn world_position<T: 'static>(
         &self,
         ty: TypeIndex,
         store: &Store<T>,
-        slot: Slot,
+        key: SlabKey,
         lua: &Lua,
     ) -> mlua::Result<Value> {
         let (Some(transform), Some(vec3)) = (self[ty].transform, self.find::<Vec3>()) else {
             return Ok(Value::Nil);
         };
-        let world = world_transform(store, slot, |value| transform(value));
+        let world = world_transform(store, key, |value| transform(value));
         self.export(vec3, &mut Vec3::from(world.translation), Purpose::Show, lua)
     }
 }

@@ -12,31 +12,31 @@ use tree_shared::Nearest;
 use super::export::Metatables;
 use super::schema::{Field, Form, KIND, Schema, Type, TypeIndex};
 use crate::error::ErrorKind;
-use crate::lua::fault::{Fault, explain};
+use crate::lua::fault::{CallbackError, explain};
 use crate::path::Path;
 
 /// Why a value was refused.
-pub(crate) enum Why {
+pub(crate) enum Rejection {
     Mismatch(String),
-    Fault(Fault),
+    CallbackError(CallbackError),
 }
 
-impl From<mlua::Error> for Why {
+impl From<mlua::Error> for Rejection {
     fn from(error: mlua::Error) -> Self {
         match error {
             mlua::Error::RuntimeError(message) => Self::Mismatch(message),
-            mlua::Error::MemoryError(_) => Self::Fault(error.into()),
+            mlua::Error::MemoryError(_) => Self::CallbackError(error.into()),
             other => Self::Mismatch(other.to_string()),
         }
     }
 }
 
-impl Why {
+impl Rejection {
     #[cold]
-    pub(crate) fn blame(self, what: impl Display) -> Fault {
+    pub(crate) fn blame(self, what: impl Display) -> CallbackError {
         match self {
-            Self::Mismatch(why) => Fault::script(format!("{what}: {why}")),
-            Self::Fault(fault) => fault,
+            Self::Mismatch(why) => CallbackError::script(format!("{what}: {why}")),
+            Self::CallbackError(fault) => fault,
         }
     }
 }
@@ -44,9 +44,9 @@ impl Why {
 /// What the first step needs from the run that it is part of.
 pub(crate) trait Source {
     /// Returns a plain copy of the writable fields behind a `self` or a part of one.
-    fn copy_of(&self, handle: LightUserData, lua: &Lua) -> Result<Value, Why>;
+    fn copy_of(&self, handle: LightUserData, lua: &Lua) -> Result<Value, Rejection>;
     /// Counts bytes of text that are copied out of Lua's heap.
-    fn charge(&self, len: usize, lua: &Lua) -> Result<(), Why>;
+    fn charge(&self, len: usize, lua: &Lua) -> Result<(), Rejection>;
 }
 
 /// What the first step works with.
@@ -64,9 +64,9 @@ pub(crate) fn text_len(value: &Value) -> usize {
 }
 
 impl Intake<'_> {
-    fn check_path(self, path: &Path) -> Result<(), Why> {
+    fn check_path(self, path: &Path) -> Result<(), Rejection> {
         if !self.takes_here && !path.is_absolute() {
-            return Err(Why::Mismatch(format!(
+            return Err(Rejection::Mismatch(format!(
                 "`{path}` starts at `here`, and would mean another node later; start it at `root`, \
                  or use `path_of(self)`"
             )));
@@ -107,7 +107,7 @@ impl Schema {
         index: TypeIndex,
         value: Value,
         intake: Intake<'_>,
-    ) -> Result<Write, Why> {
+    ) -> Result<Write, Rejection> {
         let (ty, Intake { source, lua, .. }) = (&self[index], intake);
         match (&ty.form, value) {
             (Form::Leaf(leaf), value) => {
@@ -132,7 +132,7 @@ impl Schema {
             (_, value) if ty.vector_kind == Some("vec3") && value.type_name() == "vector" => {
                 self.prepare(index, Metatables::unless_native(value, lua)?, intake)
             }
-            (_, value) if ty.variants.is_empty() => Err(Why::Mismatch(format!(
+            (_, value) if ty.variants.is_empty() => Err(Rejection::Mismatch(format!(
                 "expected a table with fields of `{}`, got {}",
                 ty.name,
                 describe_value(&value)
@@ -143,13 +143,18 @@ impl Schema {
         }
     }
 
-    fn prepare_parts(&self, ty: &Type, table: &Table, intake: Intake<'_>) -> Result<Write, Why> {
+    fn prepare_parts(
+        &self,
+        ty: &Type,
+        table: &Table,
+        intake: Intake<'_>,
+    ) -> Result<Write, Rejection> {
         let is_enum = !ty.variants.is_empty();
         let variant = is_enum.then(|| variant(ty, &lookup(table, KIND)?)).transpose()?;
         if let Some(why) = ty.whole_list
             && (1..ty.fields.len()).contains(&table.raw_len())
         {
-            return Err(Why::Mismatch(why.to_owned()));
+            return Err(Rejection::Mismatch(why.to_owned()));
         }
         let metatable = table.metatable();
         let is_copy = ty.vector_kind.is_none()
@@ -170,12 +175,12 @@ impl Schema {
                 listed.map_or_else(|| is_named(&self.keys[field.key]), |number| number == at + 1)
                     && (field.variant.is_none() || field.variant == variant)
             });
-            let at =
-                found.ok_or_else(|| Why::Mismatch(self.no_such(ty, variant, &key_name(&key))))?;
+            let at = found
+                .ok_or_else(|| Rejection::Mismatch(self.no_such(ty, variant, &key_name(&key))))?;
             if !ty.fields[at].is_read_only {
                 fields.push((at, self.prepare_field(&ty.fields[at], value, intake)?));
             } else if !is_copy {
-                return Err(Why::Mismatch(format!("`{}` is read-only", key_name(&key))));
+                return Err(Rejection::Mismatch(format!("`{}` is read-only", key_name(&key))));
             }
             Ok(())
         })?;
@@ -195,10 +200,17 @@ impl Schema {
         Ok(Write::Parts { variant, fields })
     }
 
-    fn prepare_field(&self, field: &Field, value: Value, intake: Intake<'_>) -> Result<Write, Why> {
+    fn prepare_field(
+        &self,
+        field: &Field,
+        value: Value,
+        intake: Intake<'_>,
+    ) -> Result<Write, Rejection> {
         self.prepare(field.ty, value, intake).map_err(|why| match why {
-            Why::Mismatch(why) => Why::Mismatch(format!("in `{}`: {why}", self.keys[field.key])),
-            fault @ Why::Fault(_) => fault,
+            Rejection::Mismatch(why) => {
+                Rejection::Mismatch(format!("in `{}`: {why}", self.keys[field.key]))
+            }
+            fault @ Rejection::CallbackError(_) => fault,
         })
     }
 
@@ -210,14 +222,14 @@ impl Schema {
         at: usize,
         table: &Table,
         intake: Intake<'_>,
-    ) -> Result<Option<Write>, Why> {
+    ) -> Result<Option<Write>, Rejection> {
         let field = &ty.fields[at];
         let mut value = lookup(table, self.lua_key(field.key, intake.lua)?)?;
         if value.is_nil() && matches!(ty.form, Form::Vector) {
             value = lookup(table, at + 1)?;
         }
         match (!value.is_nil()).then(|| self.prepare(field.ty, value, intake)).transpose() {
-            Err(Why::Mismatch(_)) => Ok(None),
+            Err(Rejection::Mismatch(_)) => Ok(None),
             prepared => prepared,
         }
     }
@@ -231,11 +243,11 @@ impl Schema {
         mut given: MultiValue,
         source: &dyn Source,
         lua: &Lua,
-    ) -> Result<Vec<Box<dyn Any>>, Fault> {
+    ) -> Result<Vec<Box<dyn Any>>, CallbackError> {
         let intake = Intake { source, lua, takes_here: true };
         let (takes, got) = (parameters.len(), given.len());
         if got > takes {
-            return Err(Fault::script(format!(
+            return Err(CallbackError::script(format!(
                 "too many arguments: {callee} takes {takes}, and got {got}"
             )));
         }
@@ -247,32 +259,38 @@ impl Schema {
         parameters.iter().zip(1..).map(argument).collect()
     }
 
-    /// Writes over `slot`. Fields that the Lua value did not mention keep their values.
+    /// Writes over `target`. Fields that the Lua value did not mention keep their values.
     pub(crate) fn write(
         &self,
         index: TypeIndex,
-        slot: &mut dyn Any,
+        target: &mut dyn Any,
         write: Write,
-    ) -> Result<(), Why> {
-        let write = self.settle(index, slot, write)?;
-        self.apply(index, slot, write);
+    ) -> Result<(), Rejection> {
+        let write = self.settle(index, target, write)?;
+        self.apply(index, target, write);
         Ok(())
     }
 
-    /// Builds each value that will replace a whole part of `slot`. This is the last step that can
+    /// Builds each value that will replace a whole part of `target`. This is the last step that can
     /// fail.
-    fn settle(&self, index: TypeIndex, slot: &mut dyn Any, write: Write) -> Result<Write, Why> {
+    fn settle(
+        &self,
+        index: TypeIndex,
+        target: &mut dyn Any,
+        write: Write,
+    ) -> Result<Write, Rejection> {
         let ty = &self[index];
         match (write, &ty.form) {
-            (Write::Wrapped(inner), Form::Wrapper(wrapper)) => match self.project(slot, wrapper.at)
+            (Write::Wrapped(inner), Form::Wrapper(wrapper)) => match self
+                .project(target, wrapper.at)
             {
                 Some(part) => Ok(Write::Wrapped(self.settle(wrapper.inner, part, *inner)?.into())),
                 None => self.make(index, Write::Wrapped(inner)).map(Write::Whole),
             },
-            (Write::Parts { variant, fields }, _) if variant == ty.variant_of(slot) => {
+            (Write::Parts { variant, fields }, _) if variant == ty.variant_of(target) => {
                 let mut settled = Vec::new();
                 for (at, write) in fields {
-                    if let Some(part) = self.project(slot, ty.fields[at].at) {
+                    if let Some(part) = self.project(target, ty.fields[at].at) {
                         settled.push((at, self.settle(ty.fields[at].ty, part, write)?));
                     }
                 }
@@ -282,15 +300,15 @@ impl Schema {
         }
     }
 
-    fn apply(&self, index: TypeIndex, slot: &mut dyn Any, settled: Write) {
+    fn apply(&self, index: TypeIndex, target: &mut dyn Any, settled: Write) {
         let ty = &self[index];
         let mut apply_to = |at, index, write| {
-            if let Some(part) = self.project(slot, at) {
+            if let Some(part) = self.project(target, at) {
                 self.apply(index, part, write);
             }
         };
         match (settled, &ty.form) {
-            (Write::Whole(value), _) => (ty.assign)(slot, value),
+            (Write::Whole(value), _) => (ty.assign)(target, value),
             (Write::Wrapped(inner), Form::Wrapper(wrapper)) => {
                 apply_to(wrapper.at, wrapper.inner, *inner);
             }
@@ -303,7 +321,7 @@ impl Schema {
         }
     }
 
-    fn make(&self, index: TypeIndex, write: Write) -> Result<Box<dyn Any>, Why> {
+    fn make(&self, index: TypeIndex, write: Write) -> Result<Box<dyn Any>, Rejection> {
         let ty = &self[index];
         match (write, &ty.form) {
             (Write::Whole(value), _) => Ok(value),
@@ -325,16 +343,16 @@ impl Schema {
     }
 
     /// Returns the message for a Lua key that a value of `ty` lacks.
-    pub(crate) fn no_such_key(&self, ty: &Type, slot: &mut dyn Any, key: &Value) -> String {
-        self.no_such(ty, ty.variant_of(slot), &key_name(key))
+    pub(crate) fn no_such_key(&self, ty: &Type, target: &mut dyn Any, key: &Value) -> String {
+        self.no_such(ty, ty.variant_of(target), &key_name(key))
     }
 }
 
 /// Calls `visit` for each entry, up to the first failure. It takes half the time of `Table::pairs`.
 fn each_entry(
     table: &Table,
-    mut visit: impl FnMut(Value, Value) -> Result<(), Why>,
-) -> Result<(), Why> {
+    mut visit: impl FnMut(Value, Value) -> Result<(), Rejection>,
+) -> Result<(), Rejection> {
     let mut failure = None;
     let walked = table.for_each(|key, value| {
         visit(key, value).map_err(|why| {
@@ -347,10 +365,10 @@ fn each_entry(
 
 /// Reads `table[key]`. A strict table raises an error for a key that it lacks, so an error counts
 /// as `nil`.
-fn lookup(table: &Table, key: impl IntoLua) -> Result<Value, Why> {
+fn lookup(table: &Table, key: impl IntoLua) -> Result<Value, Rejection> {
     match table.get(key) {
         Err(error) if explain(&error, "").kind() != ErrorKind::Limit => Ok(Value::Nil),
-        found => found.map_err(|error| Why::Fault(error.into())),
+        found => found.map_err(|error| Rejection::CallbackError(error.into())),
     }
 }
 
@@ -361,12 +379,12 @@ fn key_name(key: &Value) -> String {
     }
 }
 
-fn blank(ty: &Type) -> Result<Box<dyn Any>, Why> {
+fn blank(ty: &Type) -> Result<Box<dyn Any>, Rejection> {
     let why = || format!("Lua cannot make a `{}`, because it has no `Default`", ty.name);
-    ty.blank.as_ref().map(|make| make()).ok_or_else(|| Why::Mismatch(why()))
+    ty.blank.as_ref().map(|make| make()).ok_or_else(|| Rejection::Mismatch(why()))
 }
 
-fn variant(ty: &Type, kind: &Value) -> Result<usize, Why> {
+fn variant(ty: &Type, kind: &Value) -> Result<usize, Rejection> {
     let names = || ty.variants.iter().map(|variant| variant.name.as_str());
     let wanted = key_name(kind);
     names().position(|name| kind.is_string() && name == wanted).ok_or_else(|| {
@@ -374,6 +392,9 @@ fn variant(ty: &Type, kind: &Value) -> Result<usize, Why> {
         names().for_each(|name| nearest.consider(name));
         let (list, got) = (names().collect::<Vec<_>>().join("\", \""), describe_value(kind));
         let what = if ty.is_plain_enum() { "" } else { "a `kind` that is " };
-        Why::Mismatch(format!("expected {what}one of \"{list}\", got {got}{}", nearest.hint()))
+        Rejection::Mismatch(format!(
+            "expected {what}one of \"{list}\", got {got}{}",
+            nearest.hint()
+        ))
     })
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use mlua::{Integer, Lua, LuaString, MultiValue, Value};
 
-use crate::lua::fault::{Fault, Outcome};
+use crate::lua::fault::{CallbackError, Outcome};
 
 /// An error that a script sees as exactly this text.
 #[derive(Debug)]
@@ -20,7 +20,7 @@ impl std::error::Error for LibraryError {}
 
 /// Returns `message` after the place of the call, if that is in Lua code.
 #[cold]
-pub(super) fn library_error(lua: &Lua, message: impl fmt::Display) -> Fault {
+pub(super) fn library_error(lua: &Lua, message: impl fmt::Display) -> CallbackError {
     let place = lua.inspect_stack(1, |frame| {
         Some(format!("{}:{}: ", frame.source().short_src?, frame.current_line()?))
     });
@@ -70,7 +70,7 @@ impl Arguments<'_> {
     }
 
     #[cold]
-    pub(super) fn expected(&self, number: usize, what: &str) -> Fault {
+    pub(super) fn expected(&self, number: usize, what: &str) -> CallbackError {
         let value = self.values.get(number - 1);
         let own_name =
             value.and_then(|it| it.as_table()?.metatable()?.raw_get::<LuaString>("__name").ok());
@@ -83,7 +83,7 @@ impl Arguments<'_> {
     }
 
     #[cold]
-    fn bad(&self, number: usize, why: &str) -> Fault {
+    fn bad(&self, number: usize, why: &str) -> CallbackError {
         let call = self.lua.inspect_stack(0, |frame| {
             let names = frame.names();
             (names.name.map(String::from), names.name_what == Some("method"))

@@ -8,7 +8,7 @@ use mlua::{Lua, Table, Value};
 
 use crate::finally::Finally;
 use crate::lua::arguments::wrong;
-use crate::lua::fault::{Fault, Outcome};
+use crate::lua::fault::{CallbackError, Outcome};
 use crate::lua::limits::exceeded;
 use crate::lua::source;
 use crate::lua::thrown::Catcher;
@@ -76,7 +76,9 @@ impl Modules {
         }
         if lock(&self.loading).contains(&name) {
             let chain = lock(&self.loading).join("\" requires \"");
-            return Err(Fault::script(format!("\"{chain}\" requires \"{name}\", which is a loop")));
+            return Err(CallbackError::script(format!(
+                "\"{chain}\" requires \"{name}\", which is a loop"
+            )));
         }
         if lock(&self.loading).len() == MAX_NESTING {
             return Err(exceeded(MAX_NESTING, "modules loading inside one another").into());
@@ -136,7 +138,8 @@ impl Modules {
     }
 
     fn find(&self, name: &str) -> Outcome<PathBuf> {
-        let refuse = |why: String| Fault::script(format!("cannot require \"{name}\": {why}"));
+        let refuse =
+            |why: String| CallbackError::script(format!("cannot require \"{name}\": {why}"));
         let folder = lock(&self.folder).clone();
         let folder =
             folder.ok_or_else(|| refuse("the game has named no folder for modules".into()))?;

@@ -9,7 +9,7 @@ use mlua::{Function, Integer, Lua, MultiValue, Table, Value};
 use super::library_call::{Arguments, library_error};
 use super::matcher::{Capture, MatchError, Matcher};
 use super::meter::Meter;
-use crate::lua::fault::{Fault, OWN_CHUNK, Outcome};
+use crate::lua::fault::{CallbackError, OWN_CHUNK, Outcome};
 use crate::lua::thrown::Catcher;
 
 pub(super) struct Patterns {
@@ -47,15 +47,18 @@ impl Patterns {
     }
 
     #[cold]
-    pub(super) fn fault(&self, lua: &Lua, error: MatchError) -> Fault {
+    pub(super) fn fault(&self, lua: &Lua, error: MatchError) -> CallbackError {
         match error {
             MatchError::Malformed(message) => library_error(lua, message),
             MatchError::NoCapture(number) => {
                 library_error(lua, format_args!("invalid capture index %{number}"))
             }
-            MatchError::Stopped => {
-                self.meter.watchdog.check().err().unwrap_or_else(|| Fault::script("stopped"))
-            }
+            MatchError::Stopped => self
+                .meter
+                .watchdog
+                .check()
+                .err()
+                .unwrap_or_else(|| CallbackError::script("stopped")),
         }
     }
 
@@ -145,9 +148,9 @@ impl Patterns {
             }
             Ok(values)
         };
-        Ok(arguments
-            .lua
-            .create_function(move |lua, ()| next(lua).map_err(|fault: Fault| fault.raise(lua)))?)
+        Ok(arguments.lua.create_function(move |lua, ()| {
+            next(lua).map_err(|fault: CallbackError| fault.raise(lua))
+        })?)
     }
 }
 

@@ -34,7 +34,7 @@ impl Lower<'_> {
         let (mut action, block) = verb::parse(&keyword, call, self.errors);
         let before = (self.holes.len(), self.uses.len());
         self.operands(&mut action);
-        let is_entangled = before != (self.holes.len(), self.uses.len());
+        let operands_need_tree = before != (self.holes.len(), self.uses.len());
 
         let mut steps = Vec::new();
         let block = block.map(|verb::RawBlock { binder, mut id, mut body }| {
@@ -59,7 +59,7 @@ impl Lower<'_> {
             conditions,
             depth: self.depth,
             is_used,
-            is_entangled,
+            operands_need_tree,
         };
         let hole = self.hole(Hole::Verb(Box::new(verb)));
         self.steps.push(Step::Verb(hole, steps));

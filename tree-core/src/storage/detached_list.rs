@@ -15,14 +15,14 @@ pub(crate) struct Anchor {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Shelf {
+pub(super) struct DetachedList {
     /// By the top of each subtree.
     pub(super) anchors: BTreeMap<NodeId, Anchor>,
     /// The entries that the open transaction has changed, as they were before.
     pub(super) undo: BTreeMap<NodeId, Option<Anchor>>,
 }
 
-impl Shelf {
+impl DetachedList {
     pub(super) fn set(&mut self, top: NodeId, anchor: Option<Anchor>) {
         let old = put(&mut self.anchors, top, anchor);
         if self.undo.entry(top).or_insert(old).is_none() && anchor.is_none() {
@@ -46,8 +46,8 @@ impl Shelf {
     /// Updates the anchors of detached siblings when `top` is restored. So siblings keep their
     /// order if they are restored in the order in which they were detached.
     pub(super) fn introduce(&mut self, top: NodeId, anchor: Anchor) {
-        let beside = |shelf: &Self, id: Option<NodeId>| {
-            let neighbour = *shelf.anchors.get(&id?)?;
+        let beside = |detached: &Self, id: Option<NodeId>| {
+            let neighbour = *detached.anchors.get(&id?)?;
             id.zip((neighbour.parent == anchor.parent).then_some(neighbour))
         };
         if let Some((id, neighbour)) = beside(self, anchor.prev) {

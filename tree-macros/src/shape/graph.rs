@@ -1,6 +1,6 @@
 //! The nodes that a body, a model or a `#[shape]` mentions, and what it says of each.
 //!
-//! Branches and deletions remove no name from an outline. A shape says that a name is spelt right,
+//! Branches and deletions remove no name from a graph. A shape says that a name is spelt right,
 //! not that its node is there.
 
 use std::collections::BTreeMap;
@@ -10,7 +10,7 @@ use syn::Type;
 
 use crate::syntax::{Declared, Name, NameKind};
 
-/// An index into [`Outline::nodes`].
+/// An index into [`ShapeGraph::nodes`].
 pub(crate) type NodeIndex = usize;
 
 pub(crate) const ROOT: NodeIndex = 0;
@@ -64,11 +64,11 @@ pub(super) enum Mounted {
     Unknown,
 }
 
-pub(crate) struct Outline {
+pub(crate) struct ShapeGraph {
     pub(crate) nodes: Vec<Node>,
 }
 
-impl Outline {
+impl ShapeGraph {
     pub(crate) fn new() -> Self {
         Self { nodes: vec![Node::default()] }
     }
@@ -92,7 +92,7 @@ impl Outline {
         child
     }
 
-    /// Returns the child of `parent` that `name` leads to, if the outline has it.
+    /// Returns the child of `parent` that `name` leads to, if the graph has it.
     pub(super) fn find(&self, parent: NodeIndex, name: &Name) -> Option<NodeIndex> {
         let parent = &self.nodes[parent];
         let named = name.text().and_then(|text| parent.named.get(&text).copied());
