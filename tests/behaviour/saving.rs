@@ -96,7 +96,7 @@ fn a_broken_file_is_refused_with_the_cause_and_the_node() {
         ("/nodes/4/id", json!("#2v1"), "#2v1 has the index 2, which is listed twice"),
         ("/nodes/4/id", json!("#4000000000v0"), "but only 7 indices are listed"),
         ("/nodes/4/id", json!("1"), "expected the id of a node, such as"),
-        ("/vacant", json!([]), "is in index 6, but only 6 indices are listed"),
+        ("/vacant", json!([]), "has the index 6, but only 6 indices are listed"),
         ("/retired", json!([u32::MAX]), "but only 7 indices are listed"),
         ("/nodes/1/value/home", json!("a..b"), "`a..b` is not a path"),
     ];

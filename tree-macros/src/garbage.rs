@@ -56,7 +56,7 @@ fn garbage_never_makes_a_macro_panic() {
             &quote::quote!(fn Village() -> impl Prefab<u8> { #code }),
         );
     }
-    assert!(accepted > 20 && rejected > 400, "{accepted} accepted, {rejected} rejected");
+    assert!(accepted > 200 && rejected > 200, "{accepted} accepted, {rejected} rejected");
 }
 
 #[test]
