@@ -41,7 +41,7 @@ function clear(path) end
 ---@param path tree.Path
 function delete(path) end
 
----Makes a node the last child of another.
+---Makes a node the last child of another, unless it is a child already.
 ---@param path tree.Path
 ---@param parent tree.Path
 function move(path, parent) end

@@ -22,13 +22,15 @@ pub enum ErrorKind {
     InvalidPath,
     /// A name is empty or longer than 65,535 bytes.
     InvalidName,
-    /// The block has created no anonymous node for `with` to open.
+    /// The block has created no anonymous node for `with` to open, or that node has been deleted.
     NoAnonymousNode,
     /// The root cannot be deleted or moved.
     Root,
     /// A node cannot move into its own subtree.
     Cycle,
-    /// The node is open, or is outside the scope that a prefab or an `anonymous` block may reach.
+    /// A block is running on the node or below it, or the node is outside the scope that a prefab
+    /// or an `anonymous` block may reach. Asking for two mutable references to one value also gives
+    /// this.
     Locked,
     /// The id's node has been deleted.
     StaleId,

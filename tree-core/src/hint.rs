@@ -18,7 +18,7 @@ const MAX_DOTS: usize = 4;
 pub(crate) struct Miss<'a, T> {
     pub(crate) store: &'a Store<T>,
     pub(crate) names: &'a [&'a str],
-    /// The scope that each name was looked for in. The last one lacks its name.
+    /// The scope in which each name was looked up. The lookup in the last scope failed.
     pub(crate) scopes: &'a [Scope],
 }
 

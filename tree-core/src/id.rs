@@ -12,8 +12,8 @@ pub(crate) struct SlabKey(NonZeroU32);
 impl SlabKey {
     pub(crate) const ROOT: Self = Self(NonZeroU32::MIN);
 
-    /// How many entries a tree may have. The numbers above this stand for special scopes. Unit
-    /// tests get a lower limit, so that they can reach it.
+    /// How many entries a tree may have. Higher numbers stand for scopes that no node owns, such as
+    /// those of `anonymous` blocks. Unit tests get a lower limit, so that they can reach it.
     pub(crate) const LIMIT: usize = if cfg!(test) { 1000 } else { (1 << 30) - 1 };
 
     #[inline]

@@ -1,8 +1,9 @@
 //! Scene trees for games: worlds, rigs, particle effects and GUIs.
 //!
-//! Building a scene touches many nodes, and running it touches few. So most nodes of a [`Tree`] are
-//! anonymous, the few that the game steers are named and reached by path, and scene code has a
-//! handful of verbs and keeps no references.
+//! Building a scene touches many nodes, but a running game addresses only a few. So most nodes of a
+//! [`Tree`] are anonymous, and the few that the game controls are named and reached by path. Scene
+//! code changes the tree with a handful of *verbs*, such as `create` and `delete`, and keeps no
+//! references to nodes.
 //!
 //! ```
 //! use tree_core::{Prefab, path, prefab, scene};
@@ -48,7 +49,7 @@
 //! | `glam` | the module `spatial`: transforms, bounds and frustum culling |
 //! | `mint` | conversions between our `glam` and other math crates, or other versions of it. Turns on `glam`. |
 //! | `gltf` | the module `gltf`: a model's hierarchy as a prefab, and `#[model]`. Turns on `glam`. |
-//! | `serde` | `Serialize` and `Deserialize` for [`Tree`], [`NodeId`], [`Path`] and the types of `spatial` |
+//! | `serde` | `Serialize` and `Deserialize` for [`Tree`], [`NodeId`], [`Path`], `Live`, and the types of `spatial` and `gltf` that a node may hold |
 //! | `lua` | the module `lua`: the same verbs in Lua 5.4, vendored, with a sandbox |
 //! | `lua-host` | that module with no backend chosen, for a program that has its own `mlua::Lua` |
 

@@ -48,7 +48,7 @@
 /// | `with(BLOCK)` | opens the anonymous node that this block created last |
 /// | `clear(PATH)` | deletes a node's children |
 /// | `delete(PATH)` | deletes a node with its subtree |
-/// | `move_to(PATH, PARENT)` | makes a node the last child of another |
+/// | `move_to(PATH, PARENT)` | makes a node the last child of another, unless it is a child already |
 /// | `mount(prefab)` | runs a [`Prefab`](crate::Prefab) at the current node |
 /// | `anonymous({ … })` | runs the block in a fresh scope, then drops its names |
 /// | `exists(PATH)` | whether there is a node |
@@ -62,9 +62,11 @@
 /// # Rust between the verbs
 ///
 /// Any Rust may stand between the verbs, and blocks borrow locals freely. `?` and `return Err(…)`
-/// leave the enclosing function and undo the build. Any other `return`, a jump to a loop outside the
-/// macro, and a verb inside a real closure are compile errors. To call your own function that is
-/// named like a verb, write `self::clear(…)`.
+/// leave the enclosing function and undo the build. Any other `return`, a jump to a loop outside
+/// the macro, and a verb inside a closure that is not a verb's `BLOCK` are compile errors. Inside a
+/// macro whose arguments do not parse as Rust, such as `select!`, such a `return` or a jump to an
+/// outer label is only a warning. To call your own function that is named like a verb, write
+/// `self::clear(…)`.
 #[macro_export]
 macro_rules! scene {
     ($($input:tt)*) => {

@@ -77,8 +77,9 @@ impl<T> Tree<T> {
         self.builder.store()
     }
 
-    /// Rolls back any build that was left open. Every method that changes the tree must call this,
-    /// because the builder is private to this file.
+    /// Rolls back any build that was left open. Every method that changes the tree must get the
+    /// builder through this. The builder is private to this file, so that other files cannot skip
+    /// the call.
     #[inline]
     pub(crate) fn settled(&mut self) -> &mut Self {
         self.builder.settle();
@@ -283,7 +284,8 @@ impl<T> Tree<T> {
     /// Frees the spare memory that the tree keeps for future nodes and builds.
     ///
     /// It visits the whole tree, so call it between levels. Stale ids stay stale. A node never
-    /// moves in the slab, so the tree keeps 32 bytes for each free entry before its last node.
+    /// moves in the tree's internal array, so the tree still keeps 32 bytes for each free entry
+    /// that comes before the last entry in use.
     ///
     /// ```
     /// let mut tree = tree_core::scene!({ for spark in 0..10_000 { create(_ = spark); } })?;

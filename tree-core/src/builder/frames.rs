@@ -104,7 +104,7 @@ impl<T> Builder<T> {
         self.frames.len()
     }
 
-    /// Returns the node of the open block that has `depth` blocks around it.
+    /// Returns the node of the open block at `depth`, where the outermost block is at 0.
     #[inline]
     pub(crate) fn key_at(&self, depth: usize) -> SlabKey {
         self.frames[depth].place.key

@@ -1,4 +1,5 @@
-//! Checks that scene code reaches nothing outside its boundary, and deletes or moves no open node.
+//! Checks that scene code deletes or moves no open node, and stays inside its *boundary*: the scope
+//! of the innermost transaction or `anonymous` block.
 
 use super::frames::{Builder, Frame, Kind};
 use crate::error::{ErrorKind, Result};
@@ -121,7 +122,8 @@ impl<T> Builder<T> {
         }
     }
 
-    /// Returns the path to `key` from what `root` means here, if it has one.
+    /// Returns the path to the node `key` from the node that `root` currently refers to, or `None`
+    /// if there is no such path.
     #[cfg(feature = "lua-host")]
     pub(crate) fn path_to(&self, key: SlabKey) -> Option<crate::Path> {
         let (root, mut names) = (self.origin().root?, Vec::new());

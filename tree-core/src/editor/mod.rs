@@ -43,7 +43,7 @@ use crate::tree::Tree;
 /// # Ok::<(), tree_core::Error>(())
 /// ```
 pub struct Editor<'a, T> {
-    /// Its outermost transaction is open, and no block is.
+    /// The edit's transaction is open on this tree, with no block inside it.
     tree: &'a mut Tree<T>,
     /// The functions that undo the operations' own writes to values if the edit fails, oldest
     /// first.
@@ -284,7 +284,8 @@ impl<'a, T> Editor<'a, T> {
         self.tree.settled().resolve(&id)
     }
 
-    /// Returns where a move would put `id`, unless it is the root or would make a cycle.
+    /// Returns where a move would put `id`. Fails if `id` is the root, or if the move would make a
+    /// cycle.
     #[track_caller]
     pub(crate) fn check_move(&mut self, id: NodeId, position: Position) -> Result<(Place, Among)> {
         self.parent_of("move", id)?;

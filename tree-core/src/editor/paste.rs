@@ -76,7 +76,7 @@ impl<T: Clone> Tree<T> {
 }
 
 impl<T: Clone + MapIds> Subtree<T> {
-    /// Makes every id stale that refers to a node outside the copy.
+    /// Replaces each id that refers to a node outside the copy with a stale id.
     ///
     /// Call it before you paste into another tree, where such an id could mean an unrelated node.
     ///
@@ -188,8 +188,8 @@ impl<T: Clone + MapIds> Editor<'_, T> {
 
     /// Pastes a copy of `id` right after it, and returns the copy.
     ///
-    /// The copy of a node named `orc` or `orc_2` gets the first free name of `orc_2`, `orc_3` and
-    /// so on. The copy of an anonymous node is anonymous.
+    /// The copy of a node named `orc` or `orc_2` is named `orc_2`, `orc_3` and so on, whichever is
+    /// the first that is free. The copy of an anonymous node is anonymous.
     ///
     /// ```
     /// let mut tree = tree_core::scene!({ create(orc = "green") })?;

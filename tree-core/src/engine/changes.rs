@@ -62,8 +62,9 @@ impl<T> Tree<T> {
         self.store_mut().take_changes().into_iter()
     }
 
-    /// Takes out the live nodes whose value was lent for writing since the last call, once each and
-    /// in no particular order. Returns nothing unless the [record](Self::start_recording) is on.
+    /// Returns the ids of the live nodes whose value was borrowed mutably since the last call, and
+    /// clears that list. Each id comes once, in no particular order. Returns nothing unless the
+    /// [record](Self::start_recording) is on.
     ///
     /// A value counts if the tree lent a `&mut` to it, even if nothing was changed. Reads and the
     /// tree's own spatial updates do not count. The iterator does not borrow the tree.

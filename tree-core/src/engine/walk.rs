@@ -6,7 +6,7 @@ use crate::path::AsPath;
 use crate::storage::{Preorder, Store};
 use crate::tree::Tree;
 
-/// Which of its two visits a node gets in [`Tree::walk`].
+/// Whether [`Tree::walk`] is entering a node or leaving it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Visit {
     /// Before its children.

@@ -51,7 +51,8 @@ pub struct ModelPrefab<'a, F> {
 }
 
 impl<F> ModelPrefab<'_, F> {
-    /// Fills in `instance` if the mount succeeds. `mount(Knight().report(&mut instance))` keeps the shape.
+    /// Fills in `instance` if the mount succeeds. After `mount(Knight().report(&mut instance))`,
+    /// paths are still checked against the shape `Knight`.
     pub fn report(self, instance: &mut Instance) -> ModelPrefab<'_, F> {
         ModelPrefab { compiled: self.compiled, make: self.make, instance: Some(instance) }
     }

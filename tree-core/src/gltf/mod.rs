@@ -89,9 +89,10 @@ pub struct Node {
     /// A box that is safe to return from [`Spatial::bounds`](crate::spatial::Spatial::bounds). It is
     /// `None` only without a mesh.
     ///
-    /// It covers all instances of `EXT_mesh_gpu_instancing`, and the morph targets at weights from 0 to
-    /// 1 or at the file's own. It is [unbounded](Aabb::UNBOUNDED) if the file does not say enough, or
-    /// the mesh is skinned. [`Skinned`] gives a tight box for that.
+    /// It covers all instances of `EXT_mesh_gpu_instancing`, and the morph targets at weights from
+    /// 0 to 1 or at the weights that the file gives. It is [unbounded](Aabb::UNBOUNDED) if the file
+    /// does not give the extents, or if the mesh is skinned. [`Skinned`] gives a tight box for a
+    /// skinned mesh.
     pub cull_bounds: Option<Aabb>,
     /// Its `extras`, as JSON text.
     pub extras: Option<String>,

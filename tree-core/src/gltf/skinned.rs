@@ -233,8 +233,8 @@ impl Skinned {
         all
     }
 
-    /// Returns how far a vertex may be outside `world`. Weights that do not add up to 1 scale it about
-    /// the origin.
+    /// Returns how far a vertex may be outside the box `world`. If a vertex's weights do not add up
+    /// to 1, skinning scales its position about the origin.
     fn margin(&self, world: Aabb) -> Vec3 {
         let reach = world.min.abs().max(world.max.abs());
         let weight_error = self.joint_boxes.as_ref().map_or(0.0, |it| it.weight_error);

@@ -42,8 +42,8 @@ impl<'a, T: Merge> Comparer<'a, T> {
             }
     }
 
-    /// A subtree with a name in it never counts as equal. If the other had that name too, the two
-    /// would have matched by it.
+    /// A subtree with a name in it never counts as equal. If both subtrees had that name, they
+    /// would already have been matched by name.
     fn have_equal_subtrees(&mut self, old: At, new: At) -> bool {
         let (olds, news) = (&self.old.source.nodes, &self.new.source.nodes);
         if self.different.contains(&(old, new)) {

@@ -3,7 +3,7 @@
 /// Lists that need more insertions and removals than this are not compared.
 const MAX_EDITS: usize = 128;
 
-/// Keeps its memory between lists.
+/// The working memory of the algorithm, which is reused from one pair of lists to the next.
 #[derive(Default)]
 pub(super) struct Diff {
     /// For each number of edits and each number of removals among them, how far into the old list

@@ -1,8 +1,9 @@
-//! Deletes the nodes that the source has dropped, and saves what else is below them.
+//! Deletes the nodes that are no longer in the source, and moves or detaches the other nodes below
+//! them.
 //!
-//! In the game's tree, a *region* is a dropped node with all that is below it, down to the nodes that
-//! the source still has. Those are *rescued*: they move to the parent of the region's top. The game's
-//! own nodes in a region are detached.
+//! In the game's tree, a *removal* is a dropped node with all that is below it, down to the nodes that
+//! the source still has. Those are *rescued*: they move to the parent of the removal's top. The game's
+//! own nodes in a removal are detached.
 
 use super::reload::Reload;
 use super::report::Skipped;
@@ -19,7 +20,7 @@ struct Fates {
     kept: KeySet,
 }
 
-struct Region {
+struct Removal {
     top: NodeId,
     /// The nodes to rescue.
     kept: Vec<NodeId>,
@@ -32,7 +33,7 @@ impl Fates {
         store.parent(key).is_some_and(|parent| self.dropped.contains(parent))
     }
 
-    /// Returns the dropped nodes that are in no region but their own.
+    /// Returns the dropped nodes that are in no removal but their own.
     fn tops<T>(&self, store: &Store<T>) -> Vec<SlabKey> {
         let is_first = |key| self.dropped.contains(key) && !self.is_under_dropped(store, key);
         let (mut tops, mut inner): (Vec<_>, _) =
@@ -48,51 +49,52 @@ impl Fates {
         tops
     }
 
-    fn region<T>(&self, store: &Store<T>, top: SlabKey) -> Region {
-        let mut region = Region { top: store.id(top), kept: Vec::new(), to_remove: Vec::new() };
+    fn removal<T>(&self, store: &Store<T>, top: SlabKey) -> Removal {
+        let mut removal = Removal { top: store.id(top), kept: Vec::new(), to_remove: Vec::new() };
         let mut walk = Preorder::new(top);
         while let Some(key) = walk.current() {
             if self.kept.contains(key) {
-                region.kept.push(store.id(key));
+                removal.kept.push(store.id(key));
             } else if self.dropped.contains(key) != self.is_under_dropped(store, key) {
-                region.to_remove.push(store.id(key));
+                removal.to_remove.push(store.id(key));
             }
             walk.advance(store, !self.kept.contains(key));
         }
-        region
+        removal
     }
 }
 
 impl<T: Clone> Reload<'_, '_, T> {
-    /// Also finishes the names of new nodes, which come before those of rescued nodes.
+    /// Deletes the dropped nodes, and then gives new nodes their real names. If a new node and a
+    /// rescued node that is still waiting want the same name, the new node gets it.
     #[track_caller]
     pub(super) fn drop_nodes(&mut self) -> Result<()> {
         let fates = self.fates();
         let mut blocked = Vec::new();
         for top in fates.tops(self.editor.store()) {
-            let mut region = fates.region(self.editor.store(), top);
-            region.kept.retain(|&id| !self.rescue(id, Position::Before(region.top)));
-            if region.kept.is_empty() {
-                self.remove(&region, &fates)?;
+            let mut removal = fates.removal(self.editor.store(), top);
+            removal.kept.retain(|&id| !self.rescue(id, Position::Before(removal.top)));
+            if removal.kept.is_empty() {
+                self.remove(&removal, &fates)?;
             } else {
-                blocked.push(region);
+                blocked.push(removal);
             }
         }
 
-        // A node whose name is taken is detached. Other regions may be below it, so those go first.
-        blocked.sort_by_cached_key(|region| self.editor.ancestors(region.top).count());
+        // A node whose name is taken is detached. Other removals may be below it, so those go first.
+        blocked.sort_by_cached_key(|removal| self.editor.ancestors(removal.top).count());
         let mut waiting = Vec::new();
-        for region in blocked.iter().rev() {
+        for removal in blocked.iter().rev() {
             self.try_real_names();
-            let parent = self.editor.parent(region.top).expect("the top is not the root");
-            for &id in region.kept.iter().rev() {
+            let parent = self.editor.parent(removal.top).expect("the top is not the root");
+            for &id in removal.kept.iter().rev() {
                 waiting.push((id, parent, message::node(self.editor.store(), id.key)));
                 self.editor.detach(id)?;
             }
-            self.remove(region, &fates)?;
+            self.remove(removal, &fates)?;
         }
         self.finish_names()?;
-        // The name may have been that of a dropped node.
+        // Try each blocked rescue again, since the node that had its name may be deleted by now.
         for (id, parent, description) in waiting.into_iter().rev() {
             let is_back = self.editor.restore_at(id, Position::LastIn(parent)).is_ok();
             let list = if is_back { &mut self.report.moved } else { &mut self.report.detached };
@@ -134,11 +136,11 @@ impl<T: Clone> Reload<'_, '_, T> {
     }
 
     #[track_caller]
-    fn remove(&mut self, region: &Region, fates: &Fates) -> Result<()> {
-        for &id in region.to_remove.iter().filter(|id| !fates.dropped.contains(id.key)) {
+    fn remove(&mut self, removal: &Removal, fates: &Fates) -> Result<()> {
+        for &id in removal.to_remove.iter().filter(|id| !fates.dropped.contains(id.key)) {
             self.report.detached.push(id, || message::node(self.editor.store(), id.key));
         }
-        for &id in region.to_remove.iter().rev() {
+        for &id in removal.to_remove.iter().rev() {
             if fates.dropped.contains(id.key) {
                 self.editor.delete(id)?;
             } else {

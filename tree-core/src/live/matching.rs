@@ -9,11 +9,11 @@ use super::merge::Merge;
 use super::source::{At, PerNode, TOP};
 use crate::editor::longest_rising;
 
-/// How many of the names below an anonymous node are tried in order to find its old self.
+/// How many of the names below an anonymous node are tried to find its match in the old source.
 const NAMES_TRIED: usize = 32;
 
-/// How many nodes may be compared in vain, in one search of the whole source, because their
-/// fingerprints were equal. After that, each node is compared with one candidate only.
+/// How many times, in matching one whole source, two nodes with equal fingerprints may turn out to
+/// differ. After that, each node is compared with one candidate only.
 const MAX_FALSE_CANDIDATES: usize = 20_000_000;
 
 #[derive(Clone, Copy, Default)]
@@ -243,7 +243,8 @@ impl<T: Merge> Matcher<'_, T> {
         }
     }
 
-    /// Lets as many children stay as can keep their order, so that the fewest are moved.
+    /// Marks the largest set of children that are still in their old order as staying, so that the
+    /// fewest are moved.
     fn find_those_that_stay(&mut self, children: &[At]) {
         let found = &mut self.found.new;
         let old_order = children.iter().filter_map(|&child| found[child].old);

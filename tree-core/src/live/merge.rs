@@ -6,8 +6,9 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use crate::id::NodeId;
 
-/// A value that can take over the changes between two versions of its source.
-/// [Derive](macro@crate::live::Merge) it for your node type, and for the structs and enums in it.
+/// A value that supports a three-way merge: the changes from an old version to a new one can be
+/// applied to it. [Derive](macro@crate::live::Merge) it for your node type, and for the structs and
+/// enums in it.
 ///
 /// Structs, tuples, `Box`es and the fields of one enum variant merge field by field. Everything
 /// else is replaced whole: numbers, text, vectors, arrays, `Vec`s and maps.

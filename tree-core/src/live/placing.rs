@@ -8,7 +8,8 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::message;
 
 impl<T: Clone> Reload<'_, '_, T> {
-    /// Also gives each node of the new source its id in the game's tree.
+    /// Creates and moves the nodes, and gives each node of the new source its id in the game's
+    /// tree.
     #[track_caller]
     pub(super) fn place_nodes(&mut self) -> Result<()> {
         for at in 0..self.new.len() {
@@ -49,7 +50,8 @@ impl<T: Clone> Reload<'_, '_, T> {
         Some(first.map_or(Position::LastIn(id), |first| Position::Before(self.new.nodes[first].id)))
     }
 
-    /// Returns whether the next sibling goes after this node.
+    /// Creates or moves the node `at` if needed. Returns whether it is now in place, so that its
+    /// next sibling can go after it.
     #[track_caller]
     fn place(&mut self, at: At, position: Option<Position>) -> Result<bool> {
         let found = self.matching.new[at];

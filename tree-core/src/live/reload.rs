@@ -11,6 +11,7 @@ pub(super) struct Reload<'a, 'tree, T> {
     pub(super) new: &'a mut Source<T>,
     pub(super) matching: &'a Matching,
     pub(super) report: Report,
-    /// New nodes that have a provisional name, because theirs is taken by a node that may yet go.
+    /// New nodes that have a provisional name, because their real name belongs to a node that this
+    /// `apply` may still remove.
     pub(super) to_rename: Vec<At>,
 }

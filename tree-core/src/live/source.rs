@@ -52,7 +52,7 @@ pub(super) struct Entry {
     key: SlabKey,
     /// The top is its own parent.
     pub(super) parent: At,
-    /// The number after the last of its subtree.
+    /// One past the number of the last node in its subtree.
     pub(super) end: At,
     pub(super) is_named: bool,
     /// Its node in the game's tree. [`NodeId::NOWHERE`] if that was never created.

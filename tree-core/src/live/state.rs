@@ -66,10 +66,12 @@ impl<T> Live<T> {
         self.applied.as_ref().map(|applied| applied.source.nodes[TOP].id)
     }
 
-    /// Replaces the ids that the prefab of the last `apply` got with those of the game's nodes.
+    /// Translates the ids in `value` that the prefab got from its builder in the last `apply` into
+    /// the ids of the matching nodes in the game's tree.
     ///
-    /// The ids in node values need no call. This is for ids that left the prefab in another way, as
-    /// in a `gltf::Instance`. Call it after each `apply` that succeeds. Other ids stay as they are.
+    /// `apply` already translates the ids in node values. This is for ids that left the prefab in
+    /// another way, as in a `gltf::Instance`. Call it after each `apply` that succeeds. Other ids
+    /// stay as they are.
     ///
     /// ```
     /// use tree_core::{Builder, Tree, live::Live};
@@ -160,7 +162,8 @@ impl<T: Merge + MapIds> Live<T> {
         ));
         let start = start.clone();
 
-        // These take what is replaced. Dropping a value may panic, so that waits for the commit.
+        // These hold the replaced values until after the commit, because dropping a value may
+        // panic.
         let (mut values, mut replaced) = (Vec::new(), None);
         tree.edit(|editor| {
             for &(id, parent) in &self.detached {

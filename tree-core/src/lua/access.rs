@@ -89,7 +89,8 @@ impl<T: 'static> Shared<T> {
         })
     }
 
-    /// Returns the field of `value` that has this key, or `None` for an enum's `kind`.
+    /// Returns the field of `value` whose name is `key`. Returns `None` if `key` is the `kind` of
+    /// an enum.
     #[inline]
     fn field(&self, view: &View, value: &mut dyn Any, key: MemberId) -> Outcome<Option<&Field>> {
         let (ty, name) = (&self.schema[view.ty], &self.schema.keys[key]);

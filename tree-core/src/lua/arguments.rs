@@ -16,7 +16,8 @@ pub(super) enum PathArgument {
 }
 
 impl PathArgument {
-    /// Returns whether following it takes much longer than reading the clock.
+    /// Returns whether the path is so long that following it takes much longer than checking the
+    /// time limit.
     #[inline]
     pub(super) fn is_long(&self) -> bool {
         match self {

@@ -10,7 +10,7 @@ use crate::error::{Error, ErrorKind};
 pub(super) const OWN_CHUNK: &str = "=[tree-core]";
 
 /// The value of the error that Lua raises when it cannot allocate. Lua itself treats any error with
-/// exactly this value as that one.
+/// exactly this value as a failed allocation.
 pub(super) const OUT_OF_MEMORY: &str = "not enough memory";
 
 /// Why a function that Lua called has failed.
@@ -121,7 +121,7 @@ pub(super) fn is_yield_in_block(text: &str, trace: &str) -> bool {
     text.starts_with("attempt to yield across") && !is_raised_by_script(trace)
 }
 
-/// Converts `error` for the caller. `script` is the location where Lua gives none.
+/// Converts `error` for the caller. `script` is used as the location if Lua gives none.
 pub(super) fn explain(error: &mlua::Error, script: &str) -> Error {
     let (error, trace) = cause(error);
     if let Some(ours) = error.downcast_ref::<Error>() {

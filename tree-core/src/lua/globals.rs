@@ -8,7 +8,8 @@ use crate::error::{Error, ErrorKind, Result};
 /// How many `__index` tables a search follows, so that a loop of them ends.
 const MAX_ANCESTORS: usize = 32;
 
-/// Sets the global `name`, unless the host has one. That of an earlier runtime is replaced.
+/// Sets the global `name`, unless the host has one. A global that an earlier runtime set in this
+/// way is replaced.
 pub(super) fn offer(lua: &Lua, name: &str, function: Function) -> mlua::Result<()> {
     let key = format!("tree-core.global.{name}");
     let present = member(&lua.globals(), name);

@@ -19,7 +19,8 @@ enum Encoding {
     /// With a tag in the high bits, where no heap is mapped. `LuaJIT` allows only a few different
     /// values in the bits above the serial number.
     Wide,
-    /// Any 32-bit address may be mapped. These count down from the highest, and none is aligned.
+    /// For 32-bit targets, where any address may be in use. Handles count down from the highest
+    /// address, and are never aligned.
     Narrow,
 }
 
@@ -53,8 +54,8 @@ impl Encoding {
     }
 }
 
-/// It is shared by the whole process, so that a runtime cannot mistake an earlier runtime's handles
-/// for its own.
+/// The next serial number. It is shared by the whole process, so that a runtime cannot mistake an
+/// earlier runtime's handles for its own.
 static NEXT_SERIAL: AtomicUsize = AtomicUsize::new(0);
 
 /// A node's value or a part of it.

@@ -25,15 +25,16 @@ use crate::error::{Error, ErrorKind};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Lua instructions, counted in thousands: 500 million. Only in the sandbox.
+    /// The number of Lua instructions, which is checked in steps of 1,000. The default is 500
+    /// million. Only in the sandbox.
     pub instructions: u64,
     /// Time by the clock. It is `Duration::MAX` by default, which is no limit. Only in the sandbox.
     ///
     /// A run ends a little after its time is up. [The manual](crate::manual::lua_embedding#time) says
     /// how much.
     pub time: Duration,
-    /// Bytes by which Lua's heap may grow: 256 MiB. All runs together may keep four times as many.
-    /// Only in the sandbox.
+    /// The bytes by which Lua's heap may grow in one run. The default is 256 MiB. The whole heap,
+    /// with what earlier runs have kept, may reach four times this limit. Only in the sandbox.
     pub memory: usize,
     /// Nodes created, whether or not they are deleted again: 4 million.
     pub nodes: usize,

@@ -76,8 +76,9 @@ pub use crate::builder::Target;
 /// | the type | `#[lua(methods(heal, is_alive))]` | lets scripts call these [methods](Method) |
 /// | the type | `#[lua(crate = path)]` | names this crate, if it is renamed |
 ///
-/// An enum without fields is text in Lua. Any other has a field `kind` beside those of its current
-/// variant, which must all have a `Default`. A struct of one unnamed field stands for that field.
+/// In Lua, an enum without fields is the name of its variant. Any other enum has the fields of its
+/// current variant, and a field `kind` with that variant's name. The type of each field of a
+/// variant must implement `Default`. A struct with one unnamed field appears as that field.
 ///
 /// ```
 /// use tree_core::lua::LuaNode;

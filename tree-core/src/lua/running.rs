@@ -276,7 +276,7 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     }
 
     /// Runs Lua code at the builder's current node, in a transaction that the caller has opened.
-    /// `script` returns what to blame where Lua gives no place.
+    /// `script` returns the location to report for an error that has none from Lua.
     fn execute<R>(
         &self,
         builder: &mut Builder<T>,

@@ -62,7 +62,9 @@ fn set_up<R>(result: mlua::Result<R>) -> Result<R> {
 
 #[cfg(feature = "lua")]
 impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
-    /// Creates a Lua 5.4 state that is safe for mods. It has no `io`, `os`, `debug`, `dofile` or
+    /// Creates a Lua 5.4 sandbox for mods. Set [`Limits::time`], or a script can hang the game.
+    ///
+    /// It has no `io`, `os`, `debug`, `dofile` or
     /// binary chunks, and each run has [`Limits`].
     ///
     /// ```

@@ -33,7 +33,8 @@ impl Thrown {
         lua.registry_value(&self.value)
     }
 
-    /// Whether Lua itself raised it for a reason that would be lost if it were raised again.
+    /// Returns whether this is a stack overflow or a yield inside a block. Those are recognised by
+    /// their traceback, which would be lost if the value were raised again.
     fn needs_explaining(&self) -> bool {
         let text = split_place(&self.description).map_or(&*self.description, |(_, text)| text);
         is_overflow(text, &self.traceback) || is_yield_in_block(text, &self.traceback)

@@ -96,7 +96,8 @@ impl<T: Default + 'static> Shared<T> {
         Ok(self.catcher.call(lua, &block, this)?)
     }
 
-    /// Does all of `create` but run its block, so that this frame is off the stack by then.
+    /// Does everything for `create` except running its block. It is a separate function so that its
+    /// stack frame is gone while the block runs.
     #[inline]
     fn add_node(
         &self,

@@ -10,7 +10,7 @@ pub use crate::shape::table::{Entry, Mount, Move, Source, Table, table_id};
 
 pub const NO_NAMES: &Table = &Table::EMPTY;
 
-/// Returns `table`, and gives the error for a type that is no shape.
+/// Returns `table`. Its bound on `S` gives the compile error for a type that is not a shape.
 ///
 /// A table refers to another through an inherent `const fn`. If it used [`SceneShape::TABLE`], two
 /// tables that refer to each other would be a compile-time cycle.
@@ -18,8 +18,8 @@ pub const fn table_of<S: SceneShape + ?Sized>(table: &'static Table) -> &'static
     table
 }
 
-/// Provides that function for every other type, so that a type with no shape gets only the error of
-/// [`table_of`].
+/// Provides a fallback `__table` function for every type, so that a type with no shape gets only
+/// the error from [`table_of`].
 pub trait NoTable {
     fn __table() -> &'static Table {
         super::unknown()

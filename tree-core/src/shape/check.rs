@@ -12,8 +12,8 @@ use super::walk::Walk;
 const MAX_VISITS: usize = 500;
 const MAX_DEPTH: usize = 32;
 
-/// Returns the position of the step that needs a warning, counted from the end of the path up to 4.
-/// Returns 0 if none does.
+/// Checks a path, and returns which name needs a warning: 1 for the last name that can warn, 2 for
+/// the one before it, and so on. 4 also stands for any earlier name, and 0 means no warning.
 ///
 /// The path starts at the top of `shape`, and at the entry `start` of the body's `own` table. `hashes` has
 /// the hash of each name, or 0 for brackets. `steps` is the same path as [`Step::encode`] writes it.

@@ -23,7 +23,8 @@ struct Claim {
 }
 
 impl Claim {
-    /// Returns a time of this entry's table in a form that compares with those of other tables.
+    /// Converts `time`, which is a verb's position in this entry's table, into a form that can be
+    /// compared with times from other tables.
     fn time(&self, time: u32) -> Option<Vec<u32>> {
         (time > 0).then(|| [&self.mounted[..], &[time]].concat())
     }

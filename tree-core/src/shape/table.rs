@@ -31,9 +31,9 @@ pub struct Entry {
     pub is_broken: bool,
     /// When the node is created, if every run creates it and leaves it in place.
     pub required: u32,
-    /// When it may last be deleted or moved away.
+    /// The time of the last verb that may delete the node or move it away.
     pub removed: u32,
-    /// When it may last lose any of its children.
+    /// The time of the last verb that may remove any of the node's children.
     pub cleared: u32,
 }
 
@@ -41,7 +41,7 @@ pub struct Entry {
 pub enum Source {
     /// The body only removes something here or below.
     Mentioned,
-    /// The body adds something below the node, which something else must make.
+    /// The body adds something below the node, but does not create the node itself.
     Reached,
     Created,
     /// A shape that was declared with `as`, or in a `#[shape]`. It lists all that scene code may

@@ -187,8 +187,8 @@ impl Walk {
 
     /// Goes to the child of this name, or to the computed ones for `None`.
     ///
-    /// A computed name that a body only opens may be any name. So what the body adds below it also
-    /// counts for each constant name.
+    /// If a body opens a node by a computed name without creating it, that node may have any name.
+    /// So what the body adds below it also counts for each constant name in the scope.
     pub(crate) const fn descend(&mut self, name: Option<&str>) {
         let (parents, count) = (self.cursors, self.len);
         *self = Self {

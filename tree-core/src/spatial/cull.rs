@@ -38,9 +38,11 @@ impl<T: Spatial> Tree<T> {
         self.visible_where(frustum, |_, _| true)
     }
 
-    /// Like [`visible`](Self::visible), without the subtrees for whose top `keep` returns `false`.
+    /// Like [`visible`](Self::visible), but skips a node and its subtree if `keep` returns `false`
+    /// for that node.
     ///
-    /// `keep` is not called for the nodes of a subtree that is out of view or turned down.
+    /// `keep` is not called for a subtree that is out of view, or below a node for which it
+    /// returned `false`.
     ///
     /// ```
     /// # use tree_core::glam::{Mat4, Vec3};

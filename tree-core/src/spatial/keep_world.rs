@@ -95,7 +95,8 @@ fn lineage<T: Spatial>(
     keys.map(|key| (key, store.value(key).transform()))
 }
 
-/// Returns the matrix from the space of `from` to that of `to`, unless `to` is flat.
+/// Returns the matrix from the space of `from` to the space of `to`. Returns `None` if the
+/// transform of `to` cannot be inverted, as with a zero scale.
 fn between<T: Spatial>(store: &Store<T>, from: SlabKey, to: SlabKey) -> Option<DAffine3> {
     let [mut from, mut to] = [from, to].map(|key| lineage(store, key).collect::<Vec<_>>());
     // The common ancestors cancel out, and would only add rounding.

@@ -59,8 +59,9 @@ impl<T: Spatial> Tree<T> {
         state.recomputed.clear();
     }
 
-    /// Returns the live nodes whose world transform was recomputed between the last two ends of
-    /// [`update_spatial`](Self::update_spatial), once each and in no particular order.
+    /// Returns the live nodes whose world transform was recomputed by the last call of
+    /// [`update_spatial`](Self::update_spatial), or by an `update_transforms` between that call and
+    /// the one before it. Each node comes once, in no particular order.
     ///
     /// These are the nodes whose matrix a renderer must upload again. Some may have come out equal.
     ///

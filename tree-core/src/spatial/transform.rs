@@ -33,10 +33,11 @@ pub struct Transform {
     /// A negative factor mirrors.
     #[cfg_attr(feature = "serde", serde(deserialize_with = "super::numbers::vector"))]
     pub scale: Vec3,
-    /// Applied first: how much x grows with y, x with z, and y with z.
+    /// The shear, which is applied before the scale. Its three components are how much x grows with
+    /// y, how much x grows with z, and how much y grows with z.
     ///
-    /// It is almost always zero. With it any matrix has a `Transform`, so a node keeps its shape
-    /// when it moves under a parent that is stretched along a slanted axis.
+    /// It is almost always zero. It lets a `Transform` represent any affine matrix, so a node keeps
+    /// its shape when it moves under a parent that is stretched along a slanted axis.
     #[cfg_attr(feature = "serde", serde(deserialize_with = "super::numbers::vector"))]
     pub shear: Vec3,
     // Public only so that `Transform { scale, ..Default::default() }` compiles.

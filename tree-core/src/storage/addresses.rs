@@ -1,8 +1,9 @@
 //! The generation and the row for each slab key.
 //!
-//! A key's generation is that of its node or, while the key is vacant, that of the next node. It
-//! goes up each time the key is freed, and never down, even in a rollback. A key whose generations
-//! have run out is retired: it stays in the slab, so it is never handed out again.
+//! Each key stores the generation of its node. A vacant key stores the generation that its next
+//! node will get. It goes up each time the key is freed, and never down, even in a rollback. A key
+//! whose generations have run out is retired: it stays in the slab, so it is never handed out
+//! again.
 
 use crate::id::{NodeId, SlabKey};
 
@@ -43,7 +44,7 @@ impl Addresses {
         Self { first_generation, ..Self::default() }
     }
 
-    /// Returns `len` keys, of which those of `ids` are vacant and the others retired.
+    /// Returns a table of `len` keys. The keys in `ids` are vacant, and all others are retired.
     pub(super) fn for_ids(len: usize, ids: impl Iterator<Item = NodeId>) -> Self {
         let mut entries = vec![Address { generation: u32::MAX, row: RETIRED }; len];
         for NodeId { key, generation } in ids {

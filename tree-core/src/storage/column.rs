@@ -3,10 +3,10 @@
 //! A row comes after its parent's, unless [`order`](super::order) has it listed as misplaced. So a
 //! pass over the rows meets each parent before its children.
 //!
-//! A deleted node leaves a hole. A new node takes a hole only if the hole is right after its
-//! parent's row, or is the start of the rows that a similar subtree has left. Otherwise the node
-//! goes to the end, so nodes that are built together stay together. Filling every hole would
-//! scatter them, which makes a pass over a large tree more than twice as slow.
+//! A deleted node leaves a hole. A new node takes a hole only if the hole comes shortly after its
+//! parent's row, or is the first of the rows that a similar deleted subtree has freed. Otherwise
+//! the node goes to the end, so nodes that are built together stay together. Filling every hole
+//! would scatter them, which makes a pass over a large tree more than twice as slow.
 //!
 //! A compaction closes the other holes. It moves a few rows for each new hole and in each pass, so
 //! that no single frame pays for the whole column.
@@ -22,7 +22,8 @@ use crate::id::SlabKey;
 
 /// Edits start a compaction once more than one row in this many is a hole.
 const EDITS_TOLERATE: usize = 4;
-/// Holes spread a pass over more memory, so passes start one sooner.
+/// Passes start a compaction once more than one row in this many is a hole. That is sooner than
+/// edits do, because holes spread a pass over more memory.
 const PASSES_TOLERATE: usize = 32;
 /// How many rows a compaction moves for each new hole.
 const MOVES_PER_HOLE: usize = 3;
@@ -146,8 +147,8 @@ impl<T> Column<T> {
         Some(self.offers.remove(self.offers.len() - 1 - age).1)
     }
 
-    /// This is separate from [`Self::reserve`] so that a large value is copied once, straight to
-    /// its row.
+    /// Writes `row` at the reserved `index`. This is separate from [`Self::reserve`] so that a
+    /// large value is copied once, straight to its row.
     #[inline(always)]
     pub(super) fn fill(&mut self, index: RowIndex, row: Row<T>) {
         self.rows[index as usize] = Some(row);

@@ -1,8 +1,8 @@
 //! Deleting nodes. A node that a rollback may need is only hidden, and is freed at the commit.
 //!
-//! If the owner of its scope is deleted too, a deleted node that no transaction has touched keeps
-//! its name in the index until the commit. No path can lead to that name, and a rollback has less
-//! to restore.
+//! A deleted node keeps its name in the index until the commit, if the owner of its scope is
+//! deleted too and no open transaction has touched the node. No path can lead to that name, and a
+//! rollback has less to restore.
 
 use super::column::Successor;
 use super::links::Preorder;

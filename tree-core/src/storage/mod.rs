@@ -7,8 +7,9 @@
 //! - [`column`]: its value, in a dense column with parents first. Rows move.
 //! - [`index`]: its name, if it has one, in one hash table for all scopes.
 //!
-//! Every change happens inside a transaction, which the [`journal`] can undo and the
-//! [`record`] can report. Each file states its own invariants, and [`verify`] checks them all.
+//! Every change happens inside a transaction, which the [`journal`] can undo and the [`record`] can
+//! report. Each file states its own invariants. [`verify`] checks them all, except that a
+//! generation never goes down.
 
 // The parts. Each is a data structure that knows nothing of the store.
 mod addresses;

@@ -88,7 +88,7 @@ impl Nodes {
         (name_key < SlabKey::LIMIT).then(|| SlabKey::new(name_key))
     }
 
-    /// Puts a node into the key that [`Self::vacant`] returned.
+    /// Inserts a node under the key that [`Self::vacant`] returned.
     #[inline]
     pub(super) fn insert(&mut self, node: Node) {
         self.0.insert(node);

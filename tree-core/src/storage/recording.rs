@@ -99,7 +99,8 @@ impl<T> Store<T> {
         }
     }
 
-    /// Commits the pending steps, and frees the deleted nodes into them.
+    /// Commits the pending steps. It frees each deleted node, and moves its value into its
+    /// `Removed` step.
     #[cold]
     pub(super) fn commit_record(&mut self) {
         let Self { record: Some(record), addresses, nodes, column, journal, .. } = self else {

@@ -95,7 +95,7 @@ impl<T> Store<T> {
         self.addresses.id(key)
     }
 
-    /// Returns the id of the node in `key`, live or detached. Any key may be passed.
+    /// Returns the id of the live or detached node that has this key. Any key may be passed.
     #[inline]
     pub(crate) fn id_if_used(&self, key: SlabKey) -> Option<NodeId> {
         self.addresses.id_if_used(key)
@@ -134,7 +134,8 @@ impl<T> Store<T> {
         &mut self.column[self.addresses.row(key)]
     }
 
-    /// Returns the links of `key`, to change. Every such change goes through here.
+    /// Returns the node's links for writing, after saving them in the journal if needed. Every
+    /// change to a link goes through here.
     #[inline]
     pub(super) fn touch(&mut self, key: SlabKey) -> &mut Node {
         let node = &mut self.nodes[key];

@@ -123,7 +123,8 @@ impl<T> Store<T> {
         }
         let (outer, before) = (self.scope(key), self.place(key).scope);
         let clash = match &name {
-            // This may be the name of a node below, which is about to move into the new scope.
+            // A node below `key` may have this name. That is no clash, because that node is about
+            // to move into the new scope of `key`.
             Some(name) => {
                 self.find(outer, name.key()).filter(|&it| !self.is_within(it, key)).and(Some(name))
             }

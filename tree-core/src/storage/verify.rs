@@ -1,4 +1,4 @@
-//! Checks every invariant of the storage, for tests and fuzzers.
+//! Checks the invariants of the storage, for tests and fuzzers.
 
 use std::collections::HashSet;
 

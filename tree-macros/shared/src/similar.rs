@@ -134,8 +134,8 @@ struct Letter {
 }
 
 impl Letter {
-    /// This has no Unicode tables, so it takes any character outside ASCII as a possible composed
-    /// form of `other` and its accents.
+    /// Returns whether the two may be the same letter. Without Unicode tables, it assumes that any
+    /// character outside ASCII may be the composed form of a letter with combining accents.
     const fn is_like(self, other: Self) -> bool {
         self.bytes == other.bytes
             || (self.has_accents && !other.has_accents && other.bytes > 0x7F)

@@ -46,8 +46,8 @@ pub(super) struct KnownScope {
     pub(super) others: Option<WhyMissing>,
 }
 
-/// What a verb may have done to a scope, where it is not known whether it ran there. A name of
-/// `None` is any name.
+/// What a verb may have done to a scope, for when the checker cannot tell whether the verb ran in
+/// that scope. A name of `None` is any name.
 #[derive(Clone, Copy)]
 pub(super) enum Effect<'a> {
     Arrival(Option<&'a str>),

@@ -1,9 +1,9 @@
 //! Finds the verbs that would fail whenever they are reached.
 //!
-//! It runs the body's [`Step`]s on [`knowledge`] in place of a tree: each name is there, missing or
-//! unknown. After a branch it keeps what is true on both sides, and it repeats a loop until the
-//! result stops changing. This restates the builder's rules, so `differential.rs` tests it against
-//! the builder.
+//! It simulates the body's [`Step`]s without a tree. Its state is the [`knowledge`] of whether each
+//! name is present, missing or unknown. After a branch it keeps what is true on both sides, and it
+//! repeats a loop until the result stops changing. This restates the builder's rules, so
+//! `differential.rs` tests it against the builder.
 //!
 //! This file follows the control flow, [`verbs`] has the rules, and [`report`] the wording.
 

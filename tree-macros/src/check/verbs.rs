@@ -305,7 +305,8 @@ impl Checker<'_> {
             if self.regions.depth_below(to, &from) == Some(0) {
                 return Some(());
             }
-            // If two scopes may be the same, their nodes of one name may be the same too.
+            // If the two scopes may be the same scope, the node with this name at the destination
+            // may be the moved node itself, which is no clash.
             let is_elsewhere = to.region == from.region && from.is_exact();
             if is_elsewhere && let Presence::There(proof) = self.entry(to, name).presence {
                 self.fail(id, |checker| checker.duplicate(path.spans().1, name, to, &proof))?;

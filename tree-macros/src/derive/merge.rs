@@ -42,7 +42,8 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
     let (same, (merge, fingerprint)): (TokenStream, (TokenStream, TokenStream)) =
         input.variants.iter().map(arms).unzip();
 
-    // With one variant the further arms would be unreachable, and with none they are needed.
+    // The `_ =>` arms would be unreachable with exactly one variant. They are needed with several
+    // variants, and also with none.
     let is_enum = input.variants.len() != 1;
     let other_same = is_enum.then(|| quote!(_ => false,));
     let other_merge = is_enum.then(|| {

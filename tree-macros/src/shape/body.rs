@@ -33,7 +33,8 @@ pub(super) struct Effect {
 #[derive(Clone, Copy)]
 struct Spot {
     node: NodeIndex,
-    /// After a computed name or a path value, it may be any node below this one.
+    /// Set after a computed name or a path value. The path may then lead to any node below this
+    /// one.
     below: Option<NodeIndex>,
     /// Whether it was reached by a path value, and so may be any node at all.
     is_anywhere: bool,
@@ -65,19 +66,19 @@ pub(super) fn for_each_verb<'a>(steps: &'a [Step], visit: &mut impl FnMut(HoleId
 impl Outlined {
     /// `is_existing` says that the root may have names already.
     pub(crate) fn of(body: &Body, is_existing: bool) -> Self {
-        let outlined = Self { graph: ShapeGraph::new(), effects: HashMap::new() };
-        let mut drawing = Drawing { body, outlined, time: 0, adds_anywhere: body.is_unreadable };
+        let analysed = Self { graph: ShapeGraph::new(), effects: HashMap::new() };
+        let mut drawing = Drawing { body, analysed, time: 0, adds_anywhere: body.is_unreadable };
         drawing.block(&body.steps, Spot::at(ROOT));
-        let Drawing { mut outlined, adds_anywhere, .. } = drawing;
-        outlined.graph.nodes.iter_mut().for_each(|node| node.is_open |= adds_anywhere);
-        outlined.graph.nodes[ROOT].is_open |= is_existing;
-        outlined
+        let Drawing { mut analysed, adds_anywhere, .. } = drawing;
+        analysed.graph.nodes.iter_mut().for_each(|node| node.is_open |= adds_anywhere);
+        analysed.graph.nodes[ROOT].is_open |= is_existing;
+        analysed
     }
 }
 
 struct Drawing<'a> {
     body: &'a Body,
-    outlined: Outlined,
+    analysed: Outlined,
     time: u32,
     /// Whether a name may be added to a node that only a path value leads to.
     adds_anywhere: bool,
@@ -85,7 +86,7 @@ struct Drawing<'a> {
 
 impl Drawing<'_> {
     fn node(&mut self, index: NodeIndex) -> &mut Node {
-        &mut self.outlined.graph.nodes[index]
+        &mut self.analysed.graph.nodes[index]
     }
 
     fn block(&mut self, steps: &[Step], here: Spot) {
@@ -93,7 +94,7 @@ impl Drawing<'_> {
             self.time += 1;
             let mut effect = Effect { time: self.time, ..Effect::default() };
             let opened = self.verb(self.body.verb(id), here, &mut effect);
-            self.outlined.effects.insert(id, Effect { opens: opened.node, ..effect });
+            self.analysed.effects.insert(id, Effect { opens: opened.node, ..effect });
             self.block(block, opened);
         });
     }
@@ -104,12 +105,12 @@ impl Drawing<'_> {
             Action::Create { name: Some(name), shape, .. } => {
                 let node = self.create(here, name, effect);
                 if let Some(declared) = shape {
-                    self.outlined.graph.declare(node, declared, &verb.conditions, false);
+                    self.analysed.graph.declare(node, declared, &verb.conditions, false);
                 }
                 return Spot { node, ..here };
             }
             Action::With { path, .. } => return self.follow(here, path),
-            Action::Anonymous => return Spot::at(self.outlined.graph.add(Node::default())),
+            Action::Anonymous => return Spot::at(self.analysed.graph.add(Node::default())),
             Action::Mount(prefab) => {
                 let prefab = lookup::callee(prefab, &self.body.items)
                     .map_or(Mounted::Unknown, Mounted::Call);
@@ -128,7 +129,7 @@ impl Drawing<'_> {
             Action::Exists(path @ Path::Names { names, .. }) => {
                 let spot = self.follow(here, path);
                 let tested: Vec<_> =
-                    self.outlined.graph.lineage(spot.node).take(names.len()).collect();
+                    self.analysed.graph.lineage(spot.node).take(names.len()).collect();
                 tested.into_iter().for_each(|node| self.node(node).is_tested = true);
             }
             Action::Create { .. } | Action::WithLast | Action::Exists(_) => {}
@@ -202,7 +203,7 @@ impl Drawing<'_> {
     }
 
     fn child(&mut self, parent: NodeIndex, name: &Name, text: Option<&str>) -> NodeIndex {
-        let child = self.outlined.graph.child(parent, text);
+        let child = self.analysed.graph.child(parent, text);
         if self.node(child).field.is_none() {
             self.node(child).field = match &name.kind {
                 NameKind::Ident(ident) if text.is_some() => Some(ident.clone()),
@@ -214,7 +215,7 @@ impl Drawing<'_> {
 
     fn follow(&mut self, here: Spot, path: &Path) -> Spot {
         let Path::Names { root, names, .. } = path else {
-            let node = self.outlined.graph.add(Node { is_open: true, ..Node::default() });
+            let node = self.analysed.graph.add(Node { is_open: true, ..Node::default() });
             return Spot { node, below: Some(ROOT), is_anywhere: true };
         };
         names.iter().fold(if *root { Spot::at(ROOT) } else { here }, |parent, name| {

@@ -80,8 +80,9 @@ pub(super) fn choose(
             #prelude
             {
                 use #import;
-                // This needs a block of its own. Beside the import, the compiler would have to
-                // assume that it may define the imported name.
+                // This needs a block of its own. If the call were in the same block as the import,
+                // the compiler would have to assume that its expansion may define the imported
+                // name.
                 { __tree_core_choose! { { #with } { #without } } }
             }
         })

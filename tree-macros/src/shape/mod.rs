@@ -1,10 +1,11 @@
 //! Shapes: the names that a prefab, a model or a `#[shape]` has. The compiler checks paths against
 //! them.
 //!
-//! Each shape starts as a [`graph`]. [`define`] gives it a type and writes it as a [`table`],
-//! which is a `static` that points at the tables of what it mounts. For each path, [`probe`] picks
-//! a [`trail`]. The trail becomes a constant that walks the tables, and panics at a missing name.
-//! The walk itself is in `tree-core`. An editor also gets the structs of [`completion`].
+//! Each shape starts as a [`graph`]. [`define`] gives it a type and writes it as a [`table`], which
+//! is a `static` that points at the tables of what it mounts. For each path, [`probe`] picks a
+//! [`trail`]: the list of names to follow from a shape. The trail becomes a constant that walks the
+//! tables, and panics at a missing name. The walk itself is in `tree-core`. An editor also gets the
+//! structs of [`completion`].
 
 mod body;
 mod completion;
@@ -55,20 +56,20 @@ pub(crate) fn probe_prefab(
 ) -> (Probes, TokenStream) {
     let PrefabFn { krate, vis, sig, body, .. } = prefab;
     let is_method = sig.receiver().is_some() || words(sig.to_token_stream()).contains("Self");
-    let (name, mut outlined) = (&sig.ident, Outlined::of(body, false));
+    let (name, mut analysed) = (&sig.ident, Outlined::of(body, false));
     let (mut table, mut definition) = (None, TokenStream::new());
     if lookup::is_capitalised(name) && !is_method {
         // A prefab that may return early has no required names.
         if body.hidden_jumps.is_empty() {
-            required::mark(&mut outlined, &body.steps);
+            required::mark(&mut analysed, &body.steps);
         }
         let (module, ty) = (module_of(name), own(name));
         table = Some(quote!(<#module::#ty>::__table()));
         definition =
-            Definition { krate, attrs: &[], vis, name, graph: &outlined.graph }.to_tokens();
+            Definition { krate, attrs: &[], vis, name, graph: &analysed.graph }.to_tokens();
     }
     (
-        probe::probe_body(body, &outlined, &Subject { krate, shape: None, table }, rejected),
+        probe::probe_body(body, &analysed, &Subject { krate, shape: None, table }, rejected),
         definition,
     )
 }

@@ -69,10 +69,10 @@ impl<'a> Position<'a> {
 }
 
 pub(crate) fn probe_path(shape: &Type, path: &Path, krate: &Krate) -> TokenStream {
-    let outlined = Outlined { graph: ShapeGraph::new(), effects: HashMap::new() };
+    let analysed = Outlined { graph: ShapeGraph::new(), effects: HashMap::new() };
     let (private, subject) =
         (quote!(#krate::__private), Subject { krate, shape: Some(shape), table: None });
-    let mut prober = Prober::new(&outlined, &subject, &private);
+    let mut prober = Prober::new(&analysed, &subject, &private);
     let names = if let Path::Names { names, .. } = path { &names[..] } else { &[] };
     let end = prober.follow(Position::start(ROOT, Some(shape), String::new()), names);
     prober.code(&end.trail)
@@ -81,21 +81,21 @@ pub(crate) fn probe_path(shape: &Type, path: &Path, krate: &Krate) -> TokenStrea
 /// `rejected` is the verbs that have an error already.
 pub(crate) fn probe_body(
     body: &Body,
-    outlined: &Outlined,
+    analysed: &Outlined,
     subject: &Subject<'_>,
     rejected: &BTreeSet<HoleId>,
 ) -> Probes {
     let (krate, root) = (subject.krate, Position::start(ROOT, subject.shape, String::new()));
     let private = quote!(#krate::__private);
     let mut walker = Walker {
-        prober: Prober::new(outlined, subject, &private),
+        prober: Prober::new(analysed, subject, &private),
         body,
         rejected,
         probes: Probes::default(),
     };
     walker.steps(&body.steps, &root, Some(&root));
     let Walker { prober, mut probes, .. } = walker;
-    let is_declared = outlined.graph.nodes.iter().any(|node| node.source == Source::Declared);
+    let is_declared = analysed.graph.nodes.iter().any(|node| node.source == Source::Declared);
     if subject.table.is_none() && (prober.needs_table || is_declared) {
         let search =
             |node| if prober.strict.contains(&node) { Search::Scopes } else { Search::Module };
@@ -107,22 +107,23 @@ pub(crate) fn probe_body(
 
 /// Follows paths.
 struct Prober<'a> {
-    outlined: &'a Outlined,
+    analysed: &'a Outlined,
     subject: &'a Subject<'a>,
     private: &'a TokenStream,
     table: Table<'a>,
     needs_table: bool,
     /// The nodes in whose scopes a missing name is an error.
     strict: BTreeSet<NodeIndex>,
-    /// The nodes that the body is certain to have created, and that have no names but the graph's.
+    /// The *fresh* nodes: the body is certain to have created them, and the graph has every name in
+    /// their scopes.
     fresh: BTreeSet<NodeIndex>,
 }
 
 impl<'a> Prober<'a> {
-    fn new(outlined: &'a Outlined, subject: &'a Subject<'a>, private: &'a TokenStream) -> Self {
-        let table = Table::of(&outlined.graph, private);
+    fn new(analysed: &'a Outlined, subject: &'a Subject<'a>, private: &'a TokenStream) -> Self {
+        let table = Table::of(&analysed.graph, private);
         Self {
-            outlined,
+            analysed,
             subject,
             private,
             table,
@@ -133,7 +134,7 @@ impl<'a> Prober<'a> {
     }
 
     fn follow(&mut self, mut at: Position<'a>, names: &'a [Name]) -> Position<'a> {
-        let graph = &self.outlined.graph;
+        let graph = &self.analysed.graph;
         for name in names {
             if let Some(node) = at.node {
                 let is_shaped = |prefab| !matches!(prefab, &Mounted::Unknown);
@@ -183,7 +184,7 @@ impl<'a> Prober<'a> {
         // editors.
         if completion::is_for_an_editor() {
             let (start, names) =
-                ((&self.outlined.graph, Some(trail.start)), trail.hops.iter().map(|hop| hop.name));
+                ((&self.analysed.graph, Some(trail.start)), trail.hops.iter().map(|hop| hop.name));
             return completion::follow(start, trail.shape, names, self.private);
         }
         let own = self.subject.table.clone().unwrap_or_else(|| quote!(&__TREE_CORE_TABLE));
@@ -194,7 +195,7 @@ impl<'a> Prober<'a> {
 
     /// Forgets the fresh nodes that this verb may change in a way that the graph does not show.
     fn forget(&mut self, effect: &Effect) {
-        let graph = &self.outlined.graph;
+        let graph = &self.analysed.graph;
         let tops = [effect.mounts.map(|(node, _)| node), effect.clears, effect.removes];
         for top in tops.into_iter().flatten() {
             self.fresh.retain(|&node| !graph.is_below(node, top) && Some(node) != effect.removes);
@@ -248,7 +249,7 @@ impl<'a> Walker<'a> {
     /// Forgets what an earlier pass of a loop may have changed.
     fn forget_for(&mut self, steps: &[Step]) {
         for_each_verb(steps, &mut |id, block| {
-            self.prober.forget(&self.prober.outlined.effects[&id]);
+            self.prober.forget(&self.prober.analysed.effects[&id]);
             self.forget_for(block);
         });
     }
@@ -260,7 +261,7 @@ impl<'a> Walker<'a> {
         here: &Position<'a>,
         root: Option<&Position<'a>>,
     ) {
-        let (action, effect) = (&self.body.verb(id).action, &self.prober.outlined.effects[&id]);
+        let (action, effect) = (&self.body.verb(id).action, &self.prober.analysed.effects[&id]);
         let (mut code, mut end) = (TokenStream::new(), None);
         for path in action.paths().filter(|_| !self.rejected.contains(&id)) {
             if let Path::Names { root: is_absolute, names, .. } = path
@@ -299,7 +300,7 @@ impl<'a> Walker<'a> {
                 self.prober.fresh.extend((!effect.is_aliased).then_some(effect.opens));
                 let mut inside = Position::start(effect.opens, None, here.text.clone());
                 inside.is_strict =
-                    self.prober.outlined.graph.nodes[effect.opens].source == Source::Declared;
+                    self.prober.analysed.graph.nodes[effect.opens].source == Source::Declared;
                 push(&mut inside.text, name);
                 inside
             }

@@ -10,10 +10,10 @@ use crate::syntax::{Label, Step};
 /// gets that far.
 type Certain = Option<BTreeSet<(NodeIndex, Option<usize>)>>;
 
-pub(super) fn mark(outlined: &mut Outlined, steps: &[Step]) {
-    let mut analysis = Analysis { outlined, jumps: HashMap::new() };
+pub(super) fn mark(analysed: &mut Outlined, steps: &[Step]) {
+    let mut analysis = Analysis { analysed, jumps: HashMap::new() };
     let certain = analysis.steps(steps, Some(BTreeSet::new())).unwrap_or_default();
-    let Outlined { graph, effects } = outlined;
+    let Outlined { graph, effects } = analysed;
     for Effect { creates, time, .. } in effects.values() {
         if let Some(node) = creates.filter(|&node| certain.contains(&(node, None))) {
             graph.nodes[node].required = graph.nodes[node].required.max(*time);
@@ -34,7 +34,7 @@ fn both(a: Certain, b: Certain) -> Certain {
 }
 
 struct Analysis<'a> {
-    outlined: &'a Outlined,
+    analysed: &'a Outlined,
     /// What is certain at each jump to a label.
     jumps: HashMap<Label, Certain>,
 }
@@ -43,7 +43,7 @@ impl Analysis<'_> {
     fn steps(&mut self, steps: &[Step], before: Certain) -> Certain {
         steps.iter().fold(before, |mut certain, step| match step {
             Step::Verb(verb, block) => {
-                apply(&self.outlined.graph, &self.outlined.effects[verb], certain.as_mut()?);
+                apply(&self.analysed.graph, &self.analysed.effects[verb], certain.as_mut()?);
                 self.steps(block, certain)
             }
             Step::Either(branches) => branches

@@ -33,7 +33,8 @@ pub(super) fn shallow(code: TokenStream) -> TokenStream {
     nesting::postpone(code.clone(), 0, holds_statements).unwrap_or(code)
 }
 
-/// Also returns whether the expansion needs [`unrepair`].
+/// Parses the statements of a block, repairing them if needed. Also returns whether the expansion
+/// needs [`unrepair`].
 pub(super) fn parse_block(code: &TokenStream, errors: &mut Errors) -> (Vec<Stmt>, bool) {
     let shallow = nesting::postpone(code.clone(), 0, holds_statements);
     let code = shallow.as_ref().unwrap_or(code);

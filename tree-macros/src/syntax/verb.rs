@@ -65,7 +65,7 @@ pub(super) fn parse(
 struct Arguments<'a> {
     verb: &'a str,
     parens: Span,
-    /// Last first.
+    /// The arguments that have not been read yet, in reverse order.
     rest: Vec<Expr>,
     errors: &'a mut Errors,
     /// Whether a missing argument has been reported.

@@ -1,4 +1,5 @@
-//! Compares a Rust value with a Lua one, as the Lua value would be if it were written there.
+//! Compares a Rust value with a Lua value, after converting the Lua value as a write to that field
+//! would.
 
 use mlua::{Lua, Value};
 
@@ -7,7 +8,8 @@ use super::schema::{Form, KIND, Schema, TypeIndex};
 use crate::lua::fault::Outcome;
 
 impl Schema {
-    /// `own` is a value of the type `index`, exported for showing. `plain` exports a view in `other`.
+    /// Returns whether `own` equals `other`. `own` is a Rust value of the type `index` that has
+    /// been exported to Lua. `plain` turns any view in `other` into plain Lua values.
     pub(crate) fn are_equal(
         &self,
         index: TypeIndex,

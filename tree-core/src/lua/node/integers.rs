@@ -64,7 +64,8 @@ fn intern(number: i128, lua: &Lua) -> mlua::Result<AnyUserData> {
     in_use.raw_set(number.to_string(), &new).map(|()| new)
 }
 
-/// Whether the backend has integers of its own. Any other rounds this odd number to an even one.
+/// Whether the backend has integers of its own. A backend with only floats rounds this odd number
+/// to an even one.
 fn has_integers(lua: &Lua) -> mlua::Result<bool> {
     const ODD: i64 = (1 << 53) + 1;
     Ok(lua.create_sequence_from([ODD])?.raw_get::<i64>(1)? == ODD)

@@ -189,9 +189,9 @@ impl<S: 'static> Description<'_, S> {
         self.add_field(name, self.ty.variants.len().checked_sub(1), at)
     }
 
-    /// Sets the value that a script's table is written over where there is none yet: in an `Option`
-    /// that is `None`, or in a method's argument. The derive passes `Default::default` if the type
-    /// has it.
+    /// Sets the starting value for when a script gives a table and there is no existing value to
+    /// write its fields into. That happens for an `Option` that is `None`, and for a method's
+    /// argument. The derive passes `Default::default` if the type has it.
     ///
     /// ```
     /// # #[cfg(feature = "lua")] {

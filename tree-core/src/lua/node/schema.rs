@@ -49,7 +49,8 @@ pub struct Type {
     pub(crate) fields: Vec<Field>,
     pub(crate) methods: Vec<Erased>,
     pub(crate) variants: Vec<Variant>,
-    /// If a list must have an item for every field, the error for one that is shorter.
+    /// The error for a Lua list with fewer items than the type has fields. `None` if a shorter list
+    /// is allowed.
     pub(super) whole_list: Option<&'static str>,
     /// The name of the constructor in Lua, such as `vec3`, if the fields are the numbers of a vector.
     pub(crate) vector_kind: Option<&'static str>,

@@ -15,7 +15,8 @@ use crate::lua::watchdog::{Watchdog, lock};
 
 pub(super) struct Catches {
     watchdog: Arc<Watchdog>,
-    /// The last error that went on as plain text, which has no kind, with that text.
+    /// The last error that a script caught, with the text that the script got for it. The text
+    /// alone has no `ErrorKind`, so this restores the kind if the script raises that text again.
     last: Mutex<Option<(String, Error)>>,
 }
 
@@ -71,8 +72,8 @@ impl Catches {
         Ok(value)
     }
 
-    /// Notes whether an error that looks like an overflow is one, while the call that raised it is
-    /// still on its coroutine's stack.
+    /// Notes whether an error that reads like a stack overflow really is one. It must run while the
+    /// call that raised the error is still on its coroutine's stack.
     pub(super) fn note_raised(&self, lua: &Lua, text: &mlua::LuaString) -> Outcome<()> {
         let Ok(text) = text.to_str() else { return Ok(()) };
         let is_passed_on =

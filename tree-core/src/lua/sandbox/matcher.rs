@@ -9,7 +9,7 @@ use std::ops::Range;
 const MAX_CAPTURES: usize = 32;
 const MAX_DEPTH: u32 = 200;
 
-/// About how many bytes are looked at between two questions whether to stop.
+/// Roughly how many bytes the matcher examines between two checks of the time limit.
 const FUEL: usize = 20_000;
 
 /// Why a match has no answer.

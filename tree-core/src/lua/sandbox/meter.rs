@@ -1,9 +1,10 @@
 //! Holds a run to its limits on instructions, time and memory.
 //!
-//! Lua calls a hook after every *step* of instructions, and that counts them and reads the clock. One
-//! instruction, such as `<` on two strings, can take time in proportion to the heap. So under a time
-//! limit the step gets shorter as the heap grows. The heap can also grow a lot within one step, and
-//! `stoppable.lua` therefore reports each garbage collection.
+//! Lua calls a hook after each batch of instructions, called a *step*. The hook counts the
+//! instructions and reads the clock. One instruction, such as `<` on two strings, can take time in
+//! proportion to the heap. So under a time limit the step gets shorter as the heap grows. The heap
+//! can also grow a lot within one step, and `stoppable.lua` therefore reports each garbage
+//! collection.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -97,7 +98,8 @@ impl Meter {
 
     fn wanted_step(&self, lua: &Lua) -> u32 {
         if self.watchdog.check().is_err() {
-            // Then nothing more runs, so no `__close` handler can add another.
+            // The run has been stopped. With a step of 1 the hook fails at every instruction, so no
+            // `__close` handler can run and register another handler.
             1
         } else if self.watchdog.is_timed() {
             let doublings = (2 * lua.used_memory() / SMALL_HEAP).checked_ilog2().unwrap_or(0);
@@ -145,7 +147,8 @@ impl Meter {
         checked
     }
 
-    /// Lua leaves the hook of such a thread off, so it must never run code again.
+    /// Returns whether the hook has raised an error in `thread`. Lua then leaves that thread's hook
+    /// off, so the thread must never run code again.
     pub(super) fn has_stopped(&self, thread: &Thread) -> mlua::Result<bool> {
         self.stopped_threads.raw_get(thread)
     }

@@ -1,4 +1,4 @@
-//! A Lua 5.4 state that is safe for mods.
+//! A Lua 5.4 sandbox for mods.
 
 mod catching;
 mod library_call;
@@ -38,7 +38,8 @@ impl Sandbox {
     pub(super) fn lua() -> mlua::Result<Lua> {
         let libraries =
             StdLib::COROUTINE | StdLib::TABLE | StdLib::STRING | StdLib::UTF8 | StdLib::MATH;
-        // `pcall` stays Lua's own, which can yield. A panic that it errors goes on in `caught`.
+        // `pcall` stays Lua's own, which can yield. If it catches a Rust panic, the panic resumes
+        // when it is passed to `caught`.
         Lua::new_with(libraries, LuaOptions::default())
     }
 
@@ -65,7 +66,8 @@ impl Sandbox {
             "will_catch" => |catcher, _, ()| { catcher.keep_values(); Ok(()) },
             "note_raised" => |errors, lua, text| errors.note_raised(lua, &text),
             "is_over" => |watchdog, _, ()| Ok(watchdog.check().is_err()),
-            // A thread counts from zero, so one that ends within its first step would be free.
+            // Each coroutine counts its instructions from zero, so one that ends before the hook's
+            // first call would otherwise cost nothing.
             "pay_for_thread" => |meter, lua, ()| meter.count_step(lua),
             // It has the hook whatever the limits are now, since it may outlive them.
             "hook_thread" => |meter, lua, ()| Ok(meter.hook(lua)?),

@@ -125,7 +125,8 @@ impl Modules {
         self.forget(|origin| source::read(&origin.file).is_ok_and(|text| text != origin.text));
     }
 
-    /// Forgets the modules that are `outdated`, and those that use them.
+    /// Forgets the modules for which `is_outdated` returns `true`, and the modules that required
+    /// them.
     fn forget(&self, is_outdated: impl Fn(&Origin) -> bool) {
         let mut origins = lock(&self.origins);
         let outdated = origins.iter().filter(|(_, origin)| is_outdated(origin));

@@ -15,7 +15,8 @@ use crate::lua::thrown::Catcher;
 pub(super) struct Patterns {
     pub(super) meter: Arc<Meter>,
     pub(super) catcher: Arc<Catcher>,
-    /// Returns `table[key]`. Called through the catcher, it keeps the value of an error in `__index`.
+    /// Returns `table[key]`. It is called through the `Catcher`, so an error that `__index` raises
+    /// keeps its Lua value.
     pub(super) index: Function,
 }
 

@@ -39,7 +39,8 @@ impl Component {
         }
     }
 
-    /// Maps the range of an integer type to that from 0 or −1 to 1.
+    /// Maps an unsigned integer to the range from 0 to 1, and a signed one to the range from −1 to
+    /// 1.
     pub(super) fn normalize(self, stored: f32) -> f32 {
         match self {
             Self::I8 => (stored / f32::from(i8::MAX)).max(-1.0),

@@ -3,8 +3,18 @@
 //! So a mistake can name its entry, and one in a part that is never read, such as an animation,
 //! does not keep the hierarchy from loading.
 
-use super::json::{Array, Json, MAX_ITEMS, Object};
+use super::json::{Array, MAX_ITEMS, Object};
 use crate::{Problem, ProblemKind, name_suffix};
+
+/// The lists that the hierarchy needs, each with the word for one entry.
+const LISTS: [(&str, &str); 6] = [
+    ("scenes", "scene"),
+    ("nodes", "node"),
+    ("meshes", "mesh"),
+    ("accessors", "accessor"),
+    ("skins", "skin"),
+    ("cameras", "camera"),
+];
 
 pub(super) struct Document<'a> {
     pub(super) top: Object<'a>,
@@ -24,37 +34,34 @@ pub(super) struct List<'a> {
 
 impl<'a> Document<'a> {
     pub(super) fn parse(json: &'a str) -> Result<Self, Problem> {
-        let top: Object<'a> = serde_json::from_str(json).map_err(|error| {
-            // A cut inside a number does not count as the end of input.
-            let is_cut =
-                error.is_eof() || (error.is_syntax() && json.ends_with(['.', '-', '+', 'e', 'E']));
-            let what = if is_cut { "the file is truncated" } else { "the JSON is malformed" };
-            format!("{what}: {error}")
-        })?;
-        check_version(top.at("asset").object().at("version"))?;
-        let list = |name, noun| {
-            let entries = top.at(name).parse::<Array<'a>>();
-            let entries =
-                entries.map_err(|why| format!("the file's `{name}` is malformed: {why}"))?;
-            if entries.as_ref().is_some_and(|entries| entries.is_too_long) {
-                let why = format!("it has more {name} than the limit of {MAX_ITEMS}");
-                return Err(Problem { kind: ProblemKind::Limit, why });
-            }
-            Ok(List { entries: entries.unwrap_or_default(), noun })
-        };
-        Ok(Self {
-            scenes: list("scenes", "scene")?,
-            nodes: list("nodes", "node")?,
-            meshes: list("meshes", "mesh")?,
-            accessors: list("accessors", "accessor")?,
-            skins: list("skins", "skin")?,
-            cameras: list("cameras", "camera")?,
-            top,
-        })
+        let mut lists = LISTS.map(|(name, _)| (name, Array::default()));
+        let top = Object::with_arrays(json, &mut lists).map_err(|error| explain(json, &error))?;
+        check_version(&top)?;
+        if let Some((name, _)) = lists.iter().find(|(_, entries)| entries.is_too_long) {
+            let why = format!("it has more {name} than the limit of {MAX_ITEMS}");
+            return Err(Problem { kind: ProblemKind::Limit, why });
+        }
+        let [scenes, nodes, meshes, accessors, skins, cameras] = std::array::from_fn(|at| List {
+            entries: std::mem::take(&mut lists[at].1),
+            noun: LISTS[at].1,
+        });
+        Ok(Self { top, scenes, nodes, meshes, accessors, skins, cameras })
     }
 }
 
-fn check_version(version: Json<'_>) -> Result<(), Problem> {
+fn explain(json: &str, error: &serde_json::Error) -> Problem {
+    // Version 1 has objects where version 2 has arrays, and the version is the better message.
+    if let Ok(Err(problem)) = serde_json::from_str(json).map(|top| check_version(&top)) {
+        return problem;
+    }
+    // A cut inside a number does not count as the end of input.
+    let is_cut = error.is_eof() || (error.is_syntax() && json.ends_with(['.', '-', '+', 'e', 'E']));
+    let what = if is_cut { "the file is truncated" } else { "the JSON is malformed" };
+    format!("{what}: {error}").into()
+}
+
+fn check_version(top: &Object<'_>) -> Result<(), Problem> {
+    let version = top.at("asset").object().at("version");
     let Some(text) = version.text().filter(|&text| text != "null") else {
         return Err("this is not a glTF 2.0 file: it has no `asset.version`".into());
     };

@@ -135,7 +135,7 @@ impl<'a> Extents<'a> {
     }
 }
 
-/// Adds to `morph` what those of the `weights` do that are not between 0 and 1.
+/// Widens `morph`, which covers weights from 0 to 1, to cover any of `weights` outside that range.
 fn widen(morph: Bounds, targets: &[Option<Bounds>], weights: &[f32]) -> Option<Bounds> {
     targets.iter().zip(weights).try_fold(morph, |sum, (&target, weight)| {
         sum.plus(target?.times(Bounds::point([weight - weight.clamp(0.0, 1.0); 3]))?)

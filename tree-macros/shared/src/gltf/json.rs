@@ -85,6 +85,16 @@ impl<'a> Json<'a> {
 }
 
 impl<'a> Object<'a> {
+    /// Parses `json`, and splits the properties that `arrays` names in the same pass.
+    pub(super) fn with_arrays(
+        json: &'a str,
+        arrays: &mut [(&str, Array<'a>)],
+    ) -> serde_json::Result<Self> {
+        let mut parser = serde_json::Deserializer::from_str(json);
+        let object = parser.deserialize_map(ObjectVisitor { arrays })?;
+        parser.end().map(|()| object)
+    }
+
     /// Of two properties with one name, the last one counts.
     pub(super) fn at(&self, name: &str) -> Json<'a> {
         Json(self.0.iter().rfind(|(own, _)| *own.0 == *name.as_bytes()).map(|&(_, value)| value))
@@ -114,24 +124,31 @@ pub(super) fn finite<const N: usize>(numbers: [f64; N]) -> Option<[f32; N]> {
 
 impl<'de: 'a, 'a> Deserialize<'de> for Object<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self::default())
+        deserializer.deserialize_map(ObjectVisitor { arrays: &mut [] })
     }
 }
 
-impl<'de: 'a, 'a> Visitor<'de> for Object<'a> {
-    type Value = Self;
+struct ObjectVisitor<'a, 'b, 'c> {
+    arrays: &'b mut [(&'c str, Array<'a>)],
+}
+
+impl<'de: 'a, 'a> Visitor<'de> for ObjectVisitor<'a, '_, '_> {
+    type Value = Object<'a>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("an object")
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut properties: A) -> Result<Self, A::Error> {
-        while let Some(property) = properties.next_entry()? {
-            if self.0.len() < MAX_ITEMS {
-                self.0.push(property);
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Object<'a>, A::Error> {
+        let mut properties = Vec::with_capacity(8);
+        while let Some(name) = map.next_key::<PropertyName<'a>>()? {
+            match self.arrays.iter_mut().find(|(own, _)| *own.as_bytes() == *name.0) {
+                Some((_, array)) => *array = map.next_value()?,
+                None if properties.len() < MAX_ITEMS => properties.push((name, map.next_value()?)),
+                None => _ = map.next_value::<IgnoredAny>()?,
             }
         }
-        Ok(self)
+        Ok(Object(properties))
     }
 }
 

@@ -1,9 +1,9 @@
 //! Notes where the `node` of a `|node| …` block is used.
 //!
-//! A use that is missed leaves `node` borrowed across a verb, which does not compile. A use that is
-//! imagined borrows `node` for nothing, which fails with `Locked` if another block has the same node.
-//! So this follows the compiler's rules for shadowing and hygiene, and where it cannot be sure, it
-//! assumes a use.
+//! Missing a use leaves `node` borrowed across a verb, which does not compile. Assuming a use that
+//! is not there borrows `node` needlessly, which fails with `Locked` if another block is on the
+//! same node. So this follows the compiler's rules for shadowing and hygiene, and where it cannot
+//! be sure, it assumes a use.
 
 use proc_macro2::{Ident, TokenStream};
 use syn::visit_mut::{self, VisitMut};

@@ -49,7 +49,8 @@ const PLAIN: [&str; 22] = [
     "writeln",
 ];
 
-/// Further macros that are known to take their arguments as Rust.
+/// Further macros that are known to take their arguments as Rust. In `PLAIN` they would let the
+/// checker reject code that an earlier release accepts.
 const STANDARD: [&str; 4] = ["debug_assert_ne", "format_args", "trace", "unimplemented"];
 
 /// Macros that are known not to return.

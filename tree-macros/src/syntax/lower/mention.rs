@@ -32,8 +32,9 @@ impl Mention {
 
     /// Whether `other` refers to a variable that is declared here.
     ///
-    /// The `node` of one `macro_rules!` is not the `node` of another, or of its caller. A procedural
-    /// macro can make up a name that is, though its span says otherwise.
+    /// By hygiene, a `node` in one `macro_rules!` is a different variable from a `node` in another
+    /// macro or in the caller. A procedural macro can generate a name that refers to the same
+    /// variable although its span differs, so such a name gives `Match::Maybe`.
     pub(super) fn matches(&self, other: &Self) -> Match {
         if self.name != other.name {
             Match::No
@@ -46,8 +47,9 @@ impl Mention {
         }
     }
 
-    /// Stable Rust cannot compare spans, but it prints them. These all have one location, so only
-    /// their hygiene can differ. A compiler that does not print hygiene compares names by spelling.
+    /// Returns text that identifies the hygiene of this name. Stable Rust cannot compare spans, but
+    /// it can print them. The span is first moved to a fixed location, so only its hygiene can
+    /// differ. If a compiler does not print hygiene, names are compared by spelling alone.
     fn hygiene(&self) -> String {
         format!("{:?}", Span::call_site().resolved_at(self.span))
     }

@@ -107,7 +107,8 @@ impl Lower<'_> {
             if let Some((_, otherwise)) = &mut init.diverge {
                 self.maybe(|lower| {
                     lower.expr(otherwise, false);
-                    // It never falls through, even if it ends in a call that this cannot see into.
+                    // The `else` of a `let` always diverges, even if it ends in a call that this
+                    // walk assumes will return.
                     lower.steps.push(Step::Return);
                 });
             }
