@@ -63,3 +63,14 @@ fn a_model_keeps_what_hangs_on_its_bones_and_its_instance_follows() -> Result<()
     assert!(tree.contains("hand.sword") && tree["hand"].scale == [2.0; 3].into());
     Ok(())
 }
+
+#[test]
+fn a_level_that_lacks_a_name_is_reported_at_the_callers_line() {
+    #[tree_core::shape]
+    struct Level {
+        well: (),
+    }
+    let nothing = Level(|_: &mut Builder<u32>| Ok(()));
+    let error = Live::new().apply(&mut Tree::new(), "root", nothing).unwrap_err();
+    assert!(error.to_string().starts_with(file!()), "{error}");
+}

@@ -77,7 +77,11 @@ impl<T> Source<T> {
     #[track_caller]
     pub(super) fn build(top: T, prefab: impl Prefab<T>) -> Result<Self> {
         let mut tree = Self::scratch(top);
-        tree.build(|builder| prefab.mount_into(builder)).map_err(explain)?;
+        // A closure for `Tree::build` would hide the caller's line from the prefab's errors.
+        let mut builder = tree.builder().guard();
+        builder.begin()?;
+        prefab.mount_into(&mut builder).map_err(explain)?;
+        builder.commit();
         Ok(Self::of(tree, |_| NodeId::NOWHERE))
     }
 
