@@ -1,4 +1,5 @@
-std = "lua54"
+-- The binding runs on every version of Lua.
+std = "max"
 max_line_length = 120
 -- Definition files only declare things, and the language server checks them.
 exclude_files = { "**/*.d.lua" }

@@ -6,7 +6,7 @@
 
 ---What `vectors.rs` provides.
 ---@class tree.VectorHost
----@field view_parts fun(value: any): tree.VectorKind?, number, number, number, number Returns nothing unless `value` is a view of a vector.
+---@field view_parts fun(value: any): tree.VectorKind?, number, number, number, number Nothing for any other value.
 ---@field describe fun(kind: tree.VectorKind, ...: number?): string
 ---@field metamethod fun(value: any, event: string): function?
 ---@field fail fun(message: string) Raises an error at the script's line.
@@ -237,4 +237,10 @@ for kind, size in pairs({ vec2 = 2, vec3 = 3, vec4 = 4, quat = 4 }) do
   end
 end
 
-return { constructors = constructors, metatables = metatables, methods = methods, operators = operators, copy = value_methods.copy }
+return {
+  constructors = constructors,
+  copy = value_methods.copy,
+  metatables = metatables,
+  methods = methods,
+  operators = operators,
+}
