@@ -35,7 +35,7 @@ pub(super) fn model(model: raw::Model) -> Model {
     }
 }
 
-fn aabb(bounds: raw::Bounds) -> Aabb {
+pub(super) fn aabb(bounds: raw::Bounds) -> Aabb {
     Aabb { min: bounds.min.into(), max: bounds.max.into() }
 }
 
@@ -69,6 +69,7 @@ fn node(node: raw::Node, mesh_weights: &[Option<Arc<[f32]>>]) -> Node {
                 .with_scale(scale.into())
         }
     };
+    let boxes = node.boxes.as_deref();
     let weights = node.weights.map(Arc::from).or_else(|| mesh_weights[mesh?].clone());
     Node {
         index,
@@ -82,11 +83,11 @@ fn node(node: raw::Node, mesh_weights: &[Option<Arc<[f32]>>]) -> Node {
         light,
         is_visible,
         morph_weights: weights.unwrap_or_default(),
-        bounds: node.bounds.map(aabb),
-        cull_bounds: mesh.map(|_| node.cull_bounds.map_or(Aabb::UNBOUNDED, aabb)),
+        bounds: boxes.and_then(|it| it.plain).map(aabb),
+        cull_bounds: boxes.map(|it| it.drawn.map_or(Aabb::UNBOUNDED, aabb)),
         extras,
         extensions,
-        morph: node.morph.map(aabb),
+        morph: boxes.and_then(|it| it.morph),
     }
 }
 

@@ -99,7 +99,7 @@ pub struct Node {
     /// Its `extensions`, as JSON text.
     pub extensions: Option<String>,
     /// What morphing can add to a vertex. `None` if that is unknown, or the mesh is instanced.
-    morph: Option<Aabb>,
+    morph: Option<tree_shared::gltf::Bounds>,
 }
 
 /// One scene of a [`Model`].

@@ -90,7 +90,7 @@ impl Instance {
             joints: joints.iter().map(|&joint| self.id(joint).unwrap_or(NodeId::NOWHERE)).collect(),
             inverse_binds: inverse_binds.unwrap_or_default(),
             joint_boxes: model.joint_boxes[mesh].clone().filter(|_| is_known),
-            morph: node.morph.unwrap_or_default(),
+            morph: node.morph.map(super::convert::aabb).unwrap_or_default(),
         })
     }
 }

@@ -3,21 +3,11 @@
 //! Here a box of `None` means that the file does not say enough.
 
 use super::Bounds;
+use super::MeshBoxes;
 use super::accessor::Component;
 use super::document::Document;
 use super::json::{Array, Index, Json, Object};
 use crate::Problem;
-
-/// The boxes of the mesh of one node.
-#[derive(Default)]
-pub(super) struct NodeExtent {
-    /// Around the vertices as they are stored.
-    pub(super) plain: Option<Bounds>,
-    /// Around every offset that morphing can add to a vertex.
-    pub(super) morph: Option<Bounds>,
-    /// Around all instances, however they are morphed.
-    pub(super) drawn: Option<Bounds>,
-}
 
 struct MeshExtent {
     plain: Option<Bounds>,
@@ -49,7 +39,7 @@ impl<'a> Extents<'a> {
         mesh: usize,
         weights: Option<&[f32]>,
         instances: Option<&Object<'_>>,
-    ) -> Result<NodeExtent, Problem> {
+    ) -> Result<MeshBoxes, Problem> {
         let extent = match &self.meshes[mesh] {
             Some(extent) => extent,
             None => {
@@ -63,7 +53,7 @@ impl<'a> Extents<'a> {
         if let Some(instances) = instances {
             drawn = drawn.and_then(|one| self.instanced(one, instances));
         }
-        Ok(NodeExtent { plain, morph, drawn })
+        Ok(MeshBoxes { plain, drawn, morph: morph.filter(|_| instances.is_none()) })
     }
 
     fn instanced(&mut self, mut bounds: Bounds, attributes: &Object<'_>) -> Option<Bounds> {

@@ -59,13 +59,21 @@ pub struct Node {
     pub light: Option<usize>,
     pub is_visible: bool,
     pub weights: Option<Vec<f32>>,
-    pub bounds: Option<Bounds>,
-    /// `None` if it is unbounded, or there is no mesh.
-    pub cull_bounds: Option<Bounds>,
-    /// What morphing can add to a vertex. `None` if that is unknown, or the mesh is instanced.
-    pub morph: Option<Bounds>,
+    /// `None` if there is no mesh. Boxed, because a file may have millions of nodes without one.
+    pub boxes: Option<Box<MeshBoxes>>,
     pub extras: Option<String>,
     pub extensions: Option<String>,
+}
+
+/// The boxes of the mesh of one node.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct MeshBoxes {
+    /// Around the vertices as they are stored.
+    pub plain: Option<Bounds>,
+    /// Around all instances, however they are morphed. `None` if that is unbounded.
+    pub drawn: Option<Bounds>,
+    /// What morphing can add to a vertex. `None` if that is unknown, or the mesh is instanced.
+    pub morph: Option<Bounds>,
 }
 
 /// A node's transform, as the file gives it.

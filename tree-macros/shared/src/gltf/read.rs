@@ -86,7 +86,10 @@ fn node(
     let extension = |name| extensions.at(name).object();
     let instances = extension("EXT_mesh_gpu_instancing").at("attributes").get();
     let extent = mesh.map(|mesh| extents.of_node(mesh, weights.as_deref(), instances.as_ref()));
-    let extent = extent.transpose()?.unwrap_or_default();
+    let mut boxes = extent.transpose()?.map(Box::new);
+    if let (Some(boxes), Some(_)) = (&mut boxes, skin) {
+        boxes.drawn = None;
+    }
     Ok(Node {
         index,
         name,
@@ -99,9 +102,7 @@ fn node(
         light: extension("KHR_lights_punctual").at("light").index().filter(|&it| it < light_count),
         is_visible: extension("KHR_node_visibility").at("visible").get().unwrap_or(true),
         weights,
-        bounds: extent.plain,
-        cull_bounds: extent.drawn.filter(|_| skin.is_none()),
-        morph: extent.morph.filter(|_| instances.is_none()),
+        boxes,
         extras: entry.at("extras").text().map(str::to_owned),
         extensions: object_text(entry.at("extensions")),
     })
