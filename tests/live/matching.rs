@@ -135,3 +135,20 @@ fn a_chain_a_million_deep_is_applied_changed_saved_and_dropped() -> Result<()> {
     assert_eq!(live.apply(&mut tree, "root", &chain(1, 0)?)?.deleted().len(), 999_999);
     Ok(())
 }
+
+#[test]
+fn nodes_with_maps_that_are_keyed_by_id_match_in_an_unchanged_source() -> Result<()> {
+    type Likes = std::collections::HashMap<NodeId, u32>;
+    let level = |b: &mut Builder<Likes>| {
+        let (x, y) = (b.create_named("x", Likes::new())?, b.create_named("y", Likes::new())?);
+        (0..3).try_for_each(|n| b.create([(x, n), (y, n + 1)].into()).map(drop))
+    };
+    // Each map has an order of its own.
+    for _ in 0..100 {
+        let (mut tree, mut live) = (Tree::new(), Live::new());
+        live.apply(&mut tree, "root", level)?;
+        assert!(live.apply(&mut tree, "root", level)?.is_empty());
+        assert_eq!(tree.iter().filter(|(_, likes)| likes.len() == 2).count(), 3);
+    }
+    Ok(())
+}

@@ -169,3 +169,35 @@ fn a_live_refuses_another_node_and_one_that_has_replaced_its_own() -> Result<()>
     assert_eq!(show(&tree, tree.root()), "b a");
     Ok(())
 }
+
+#[test]
+fn a_rescued_node_does_not_take_the_name_of_a_new_one() {
+    for old in ["gone cave keep", "cave gone keep"] {
+        let report =
+            check(old, "move keep to cave, rename keep to k, rename gone to k", "keep k", "k");
+        assert_eq!(report.detached().len(), 1);
+    }
+}
+
+#[test]
+fn the_node_of_the_live_is_never_detached() -> Result<()> {
+    let (mut tree, mut live) =
+        (tree_core::scene!({ create(level) })?, tree_core::live::Live::<u32>::new());
+    let top = tree.find("level")?;
+    live.apply(&mut tree, top, |b: &mut tree_core::Builder<_>| {
+        b.create_named("boat", 0).map(drop)
+    })?;
+    let boat = tree.find("level.boat")?;
+    tree.edit(|editor| {
+        editor.move_to(boat, Position::LastIn(editor.root()))?;
+        editor.move_to(top, Position::LastIn(boat))?;
+        editor.build(|b| b.create_named("level", 0))
+    })?;
+    let error = live.apply(&mut tree, top, |_: &mut tree_core::Builder<_>| Ok(())).unwrap_err();
+    assert!(
+        error.to_string().starts_with(file!()) && error.to_string().contains("move it out"),
+        "{error}"
+    );
+    assert_eq!(tree.find("boat.level")?, top);
+    Ok(())
+}

@@ -77,6 +77,13 @@ impl Error {
         }))
     }
 
+    /// Blames `caller`, for an error from a closure, which `#[track_caller]` does not see through.
+    #[cold]
+    pub(crate) fn called_at(mut self, caller: &'static Location<'static>) -> Self {
+        self.0.caller = Some(caller);
+        self
+    }
+
     /// Wraps an error or a message of your own, so that it can fail a build.
     ///
     /// The result has the kind [`Other`](ErrorKind::Other), and `error` as its source. If `error`

@@ -23,6 +23,8 @@ use crate::id::NodeId;
 /// guard.map_ids(&mut |id| if id == old { new } else { id });
 /// assert_eq!(guard.route, [new]);
 /// ```
+///
+/// If several keys of a map become the same key, their entries are removed.
 #[diagnostic::on_unimplemented(
     note = "add `#[derive(MapIds)]` to `{Self}`, also if it holds no id"
 )]
@@ -81,6 +83,25 @@ macro_rules! containers {
     )*};
 }
 
+/// Like [`refill`]. Entries whose keys become equal are all left out, because which of them came last
+/// would depend on the map's order.
+macro_rules! refill_map {
+    ($entries:expr, $f:ident, $map:ident) => {{
+        let mut repeated = Vec::new();
+        for mut entry in $entries {
+            $f(&mut entry);
+            if $map.contains_key(&entry.0) {
+                repeated.push(entry.0);
+            } else {
+                $map.insert(entry.0, entry.1);
+            }
+        }
+        for key in repeated {
+            $map.remove(&key);
+        }
+    }};
+}
+
 containers! {
     [T] Option<T> => T, |this, f| this.iter_mut().for_each(f);
     [T] [T] => T, |this, f| this.iter_mut().for_each(f);
@@ -89,11 +110,11 @@ containers! {
     [T] VecDeque<T> => T, |this, f| this.iter_mut().for_each(f);
     [T: ?Sized] Box<T> => T, |this, f| f(this);
     [T: Ord] BTreeSet<T> => T, |this, f| refill(std::mem::take(this), f, this);
-    [K: Ord, V] BTreeMap<K, V> => (K, V), |this, f| refill(std::mem::take(this), f, this);
+    [K: Ord, V] BTreeMap<K, V> => (K, V), |this, f| refill_map!(std::mem::take(this), f, this);
     [T: Eq + Hash, S: BuildHasher] HashSet<T, S> => T,
         |this, f| refill(this.drain().collect::<Vec<_>>(), f, this);
     [K: Eq + Hash, V, S: BuildHasher] HashMap<K, V, S> => (K, V),
-        |this, f| refill(this.drain().collect::<Vec<_>>(), f, this);
+        |this, f| refill_map!(this.drain().collect::<Vec<_>>(), f, this);
 }
 
 /// A key cannot change while it is in its set or map.

@@ -7,8 +7,9 @@
 
 use super::reload::Reload;
 use super::report::Skipped;
+use super::source::TOP;
 use crate::editor::Position;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::id::{NodeId, SlabKey};
 use crate::message;
 use crate::storage::{Absence, KeySet, Preorder, Store};
@@ -73,6 +74,9 @@ impl<T: Clone> Reload<'_, '_, T> {
         let mut blocked = Vec::new();
         for top in fates.tops(self.editor.store()) {
             let mut removal = fates.removal(self.editor.store(), top);
+            if !removal.kept.is_empty() {
+                self.try_real_names();
+            }
             removal.kept.retain(|&id| !self.rescue(id, Position::Before(removal.top)));
             if removal.kept.is_empty() {
                 self.remove(&removal, &fates)?;
@@ -99,6 +103,11 @@ impl<T: Clone> Reload<'_, '_, T> {
             let is_back = self.editor.restore_at(id, Position::LastIn(parent)).is_ok();
             let list = if is_back { &mut self.report.moved } else { &mut self.report.detached };
             list.push(id, || description);
+        }
+        if self.editor.store().key(self.new.nodes[TOP].id).is_err() {
+            let why = "cannot apply this `Live`: its node is below a node that the source drops, and \
+                       cannot move up from there; move it out first";
+            return Err(Error::new(ErrorKind::Other, why));
         }
         Ok(())
     }

@@ -134,7 +134,8 @@ impl<T: Merge + MapIds> Live<T> {
     ///
     /// - Those of [`Tree::find`], and the prefab's own.
     /// - [`DuplicateName`](ErrorKind::DuplicateName) if the game has taken the name of a new node.
-    /// - [`Other`](ErrorKind::Other) if `path` leads to another node than in the first call.
+    /// - [`Other`](ErrorKind::Other) if `path` leads to another node than in the first call, or if the game
+    ///   has moved that node to where the reload would detach it.
     #[track_caller]
     #[expect(clippy::missing_panics_doc, reason = "`first` is filled where `applied` is not")]
     pub fn apply(
@@ -165,7 +166,8 @@ impl<T: Merge + MapIds> Live<T> {
         // These hold the replaced values until after the commit, because dropping a value may
         // panic.
         let (mut values, mut replaced) = (Vec::new(), None);
-        tree.edit(|editor| {
+        let caller = std::panic::Location::caller();
+        let edited = tree.edit(|editor| {
             for &(id, parent) in &self.detached {
                 // A node that was restored and detached again has another parent.
                 if editor.store().anchor(id).is_some_and(|anchor| anchor.parent == parent) {
@@ -193,7 +195,8 @@ impl<T: Merge + MapIds> Live<T> {
             self.detached = parents.collect();
             replaced = self.applied.replace(Applied { start, source: new, digest: Some(digest) });
             Ok(report)
-        })
+        });
+        edited.map_err(|error| error.called_at(caller))
     }
 
     #[track_caller]
