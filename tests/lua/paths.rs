@@ -79,3 +79,18 @@ fn path_of_starts_at_the_scripts_root() {
     assert!(tree.unwrap().contains("level.a[\"b.c\"]"));
     assert!(failure_in(&mut lua, "path_of('a')").to_string().contains("`self`"));
 }
+
+#[test]
+fn a_copy_keeps_its_own_relative_path_and_takes_no_other() {
+    let mut tree =
+        scene!({ create(a = Npc { target: Some(parsed("x.y")), ..Npc::default() }) }).unwrap();
+    let source = "create('b', with('a', function(self) return self:copy() end))";
+    runtime().run(&mut tree, "a.lua", source).unwrap();
+    assert_eq!(tree["b"].target, Some(parsed("x.y")));
+    for path in ["here", "here.x", "copy.home.x", "'x'"] {
+        let source = format!(
+            "create(function(self) local copy = self:copy() copy.target = {path} create(copy) end)"
+        );
+        assert!(failure_in(&mut runtime::<Npc>(), source).to_string().contains("starts at `here`"));
+    }
+}

@@ -205,3 +205,65 @@ fn a_module_raises_its_error_as_it_is_and_hides_a_library() {
         assert(require('table') == 'mine' and require('math') == math)";
     lua.run(&mut Tree::new(), "a.lua", source).unwrap();
 }
+
+#[test]
+fn no_metatable_of_ours_takes_a_finalizer() {
+    build::<Node>(
+        "create(function(self)
+           for _, make in ipairs({ function() return vec3(1, 2, 3) end, function() return self:copy() end }) do
+             getmetatable(make()).__gc = function() has_run = true end
+             make()
+           end
+         end)
+         collectgarbage() collectgarbage()
+         assert(not has_run)
+         local clone = setmetatable({ x = 1, y = 2 }, getmetatable(vec2(0, 0)))
+         assert(clone * 2 == vec2(2, 4) and clone == vec2(1, 2))",
+    );
+}
+
+#[test]
+fn recursion_through_a_call_from_rust_is_a_limit() {
+    let sources = [
+        "local function expand() return (('$a'):gsub('%$%w+', expand)) end expand()",
+        "local t t = setmetatable({}, { __index = function() return (('a'):gsub('a', t)) end }) t = t.a",
+        "local t t = setmetatable({}, { __index = function() create(t) end }) create(t)",
+        "create(function(self) local t
+           t = setmetatable({}, { __index = function() self.translation = t end }) self.translation = t end)",
+    ];
+    for source in sources {
+        let error = failure_in(&mut runtime::<tree_core::spatial::Transform>(), source);
+        assert_eq!(error.kind(), ErrorKind::Limit, "{source}: {error}");
+    }
+}
+
+#[test]
+fn only_the_iterators_that_a_script_keeps_count() {
+    // The large heap makes Lua put off its collections.
+    build::<Node>("local big = ('x'):rep(1e6):rep(100) for _ = 1, 600000 do ('a'):gmatch('a') end");
+    let error = failure("local all = {} for at = 1, 600000 do all[at] = ('a'):gmatch('a') end");
+    assert!(error.kind() == ErrorKind::Limit && error.to_string().contains("`gmatch`"), "{error}");
+}
+
+#[test]
+fn an_error_deep_in_a_chunk_that_has_our_name_ends_the_run() {
+    let source = "load([[local function f(n) if n == 0 then delete('x') end f(n - 1) end f(90000)]], '=[tree-core]')()";
+    assert_eq!(failure(source).kind(), ErrorKind::NotFound);
+}
+
+#[test]
+fn a_module_that_caught_a_broken_one_runs_again_once_that_is_mended() {
+    for broken in ["return (", "error('oops')"] {
+        let files = [
+            ("a.lua", "local ok, b = pcall(require, 'b') return ok and b or 'spare'"),
+            ("b.lua", broken),
+        ];
+        let (mut tree, mut lua, folder) =
+            (Tree::<Node>::new(), runtime(), folder("mended", &files));
+        lua.set_module_folder(&folder);
+        lua.run(&mut tree, "level.lua", "create(require('a'))").unwrap();
+        fs::write(folder.join("b.lua"), "return 'mended'").unwrap();
+        lua.run(&mut tree, "level.lua", "create(require('a'))").unwrap();
+        assert_eq!(layout(&tree), "spare mended");
+    }
+}

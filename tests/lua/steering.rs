@@ -155,3 +155,34 @@ fn a_host_function_that_fails_leaves_the_tree_whole() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn a_coroutine_whose_step_was_undone_cannot_go_on() -> Result<()> {
+    let (mut tree, mut lua) = (Tree::<Node>::new(), runtime());
+    lua.run(
+        &mut tree,
+        "a.lua",
+        "function walk() create('a') coroutine.yield('text') create('b') return 1 end",
+    )?;
+    let thread = lua.lua().create_thread(lua.function("walk")?).map_err(Error::from_lua)?;
+    assert!(lua.resume::<i32>(&mut tree, &thread, ()).is_err());
+    assert!(message(lua.resume::<i32>(&mut tree, &thread, ())).contains("finished or failed"));
+    assert_eq!(layout(&tree), "");
+    Ok(())
+}
+
+#[test]
+fn an_argument_has_the_read_only_fields_of_its_view() -> Result<()> {
+    #[derive(Default, tree_core::lua::LuaNode)]
+    struct Unit {
+        #[lua(read_only)]
+        team: u32,
+    }
+    let (mut tree, mut lua) = (scene!({ create(hero = Unit { team: 7 }) })?, runtime());
+    lua.register_function("team_of", |_: &Caller<Unit>, unit: Unit| unit.team)?;
+    lua.run(&mut tree, "a.lua", "with('hero', function(self) assert(team_of(self) == 7) end)")?;
+    let copied =
+        lua.run(&mut tree, "a.lua", "with('hero', function(self) team_of(self:copy()) end)");
+    assert!(message(copied).contains("`team` is read-only"));
+    Ok(())
+}

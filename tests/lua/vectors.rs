@@ -73,3 +73,16 @@ fn no_rotation_of_a_script_makes_glam_panic() {
         }
     }
 }
+
+#[test]
+fn a_path_is_no_vector_and_a_vec3_is_no_rotation() {
+    let refused = |write: &str| {
+        let source = format!("create(function(self) {write} end)");
+        failure_in(&mut runtime::<Transform>(), source).to_string()
+    };
+    assert!(refused("self.scale = root.sheep").ends_with("got a path"));
+    assert_eq!(
+        refused("self.rotation = vec3(0, 1.57, 0)"),
+        refused("self.rotation = { 0, 1.57, 0 }")
+    );
+}

@@ -202,10 +202,7 @@ impl<T: 'static> Shared<T> {
         })?;
         let Some((field, ty, new)) = composite else { return Ok(()) };
         // Reading a table may run its `__index`, which may use `self` and the verbs.
-        let write = self
-            .schema
-            .prepare(ty, new, Intake { source: self, lua, takes_here: false })
-            .map_err(refused)?;
+        let write = self.schema.prepare(ty, new, Intake::for_node(self, lua)).map_err(refused)?;
         self.with(|session| {
             let value = self.value_mut(&mut session.builder, session.handles.get(this)?)?;
             let part = match field {
@@ -246,6 +243,10 @@ impl<T: 'static> Shared<T> {
 impl<T: 'static> Source for Shared<T> {
     fn copy_of(&self, handle: LightUserData, lua: &Lua) -> Result<Value, Rejection> {
         self.export(lua, handle, Purpose::Copy).map_err(Rejection::CallbackError)
+    }
+
+    fn check_stack(&self) -> Result<(), Rejection> {
+        self.watchdog.check_stack().map_err(|error| Rejection::CallbackError(error.into()))
     }
 
     #[inline]

@@ -69,7 +69,8 @@ pub(super) fn current_place(lua: &Lua) -> Option<String> {
             Some(format!("{name}:{}", frame.current_line()?))
         })
     };
-    (0..).map_while(place_at).flatten().next()
+    // Lua counts each level from the top, so a walk of a deep stack would take quadratic time.
+    (0..100).map_while(place_at).flatten().next()
 }
 
 /// Runs the host's code, and turns a panic in it into an error.

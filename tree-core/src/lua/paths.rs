@@ -11,6 +11,9 @@ use crate::path::{Path, PathRef, Sealed};
 /// The longest path, in bytes. The copies that Rust makes of a path are outside Lua's own limit.
 const MAX_PATH_LEN: usize = 1 << 20;
 
+/// Marks the keys of a relative path that Rust has handed to a script.
+const FROM_RUST: &str = "is_from_rust";
+
 /// The Rust half of `paths.lua`. A Lua state keeps it as app data.
 #[derive(Clone)]
 pub(super) struct PathValues {
@@ -87,8 +90,8 @@ impl PathValues {
         let chunk = lua.load(include_str!("paths.lua")).set_name(OWN_CHUNK);
         let (keys_of, make) = chunk.call((print, are_equal, is_large_integer))?;
         let paths = Self { keys_of, make };
-        lua.globals().set("root", paths.value(&Path::root(), lua)?)?;
-        lua.globals().set("here", paths.value(&Path::default(), lua)?)?;
+        lua.globals().set("root", paths.value(&Path::root(), false, lua)?)?;
+        lua.globals().set("here", paths.value(&Path::default(), false, lua)?)?;
         lua.set_app_data(paths.clone());
         Ok(paths)
     }
@@ -110,8 +113,22 @@ impl PathValues {
         self.keys_of.raw_get(table)
     }
 
-    fn value(&self, path: &Path, lua: &Lua) -> mlua::Result<Value> {
+    pub(super) fn is_path_in(table: &Table, lua: &Lua) -> bool {
+        lua.app_data_ref::<Self>().is_some_and(|paths| paths.is_path(table).unwrap_or(false))
+    }
+
+    /// Returns whether `value` is a relative path, just as Rust gave it to the script.
+    pub(super) fn is_from_rust(value: &Value, lua: &Lua) -> bool {
+        let keys =
+            |table| lua.app_data_ref::<Self>()?.keys_of.raw_get::<Option<Table>>(table).ok()?;
+        value.as_table().and_then(keys).is_some_and(|keys| keys.raw_get(FROM_RUST).unwrap_or(false))
+    }
+
+    fn value(&self, path: &Path, is_from_rust: bool, lua: &Lua) -> mlua::Result<Value> {
         let keys = lua.create_table_with_capacity(path.names().len() + 1, 0)?;
+        if is_from_rust && !path.is_absolute() {
+            keys.raw_set(FROM_RUST, true)?;
+        }
         keys.raw_push(path.is_absolute())?;
         path.names().try_for_each(|name| keys.raw_push(name))?;
         self.make.call(keys)
@@ -121,7 +138,7 @@ impl PathValues {
 /// A script gets a path value. Needs the feature `lua` or `lua-host`.
 impl IntoLua for &Path {
     fn into_lua(self, lua: &Lua) -> mlua::Result<Value> {
-        PathValues::of(lua)?.value(self, lua)
+        PathValues::of(lua)?.value(self, true, lua)
     }
 }
 

@@ -239,7 +239,7 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
         arguments: impl IntoLuaMulti,
     ) -> Result<Resumed<R>> {
         self.check_state(thread.weak_lua())?;
-        if !thread.is_resumable() {
+        if !thread.is_resumable() || self.failed_threads.raw_get(thread).unwrap_or(false) {
             return Err(Error::new(
                 ErrorKind::Script,
                 "cannot resume a coroutine that has finished or failed, or is running",
@@ -248,7 +248,10 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
         let step = |builder: &mut _| {
             self.execute(builder, || "a coroutine".to_owned(), || thread.resume(arguments))
         };
-        let value = target.__builder().transact(step)?;
+        let value = target.__builder().transact(step).inspect_err(|_| {
+            // It fails only if Lua has no memory left.
+            let _ = self.failed_threads.raw_set(thread, true);
+        })?;
         Ok(if thread.is_resumable() { Resumed::Yielded(value) } else { Resumed::Finished(value) })
     }
 

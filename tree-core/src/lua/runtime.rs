@@ -48,8 +48,18 @@ pub struct Runtime<T> {
     /// The text for a definition file, by the name of each registered function.
     functions: BTreeMap<String, String>,
     pub(super) limits: Limits,
+    /// A weak set of the coroutines whose last step was undone. Lua may still think them healthy, as
+    /// when what they yielded had the wrong type.
+    pub(super) failed_threads: Table,
     #[cfg(feature = "lua")]
     pub(super) sandbox: Option<Sandbox>,
+}
+
+/// Returns a table that does not keep its keys alive.
+pub(super) fn weak_set(lua: &Lua) -> mlua::Result<Table> {
+    let set = lua.create_table()?;
+    set.set_metatable(Some(lua.create_table_from([("__mode", "k")])?))?;
+    Ok(set)
 }
 
 #[track_caller]
@@ -146,6 +156,7 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
         let prefabs = set_up(verbs::install(&shared, &lua, &paths, is_sandboxed))?;
         set_up(access::install(&shared, &lua, &paths))?;
         Ok(Self {
+            failed_threads: set_up(weak_set(&lua))?,
             lua,
             shared,
             prefabs,

@@ -41,14 +41,6 @@ pub(super) struct Session<T> {
     /// How many blocks were open when it began.
     pub(super) base: usize,
     pub(super) max_depth: usize,
-    /// Where the thread's stack was when it began.
-    pub(super) stack: usize,
-}
-
-#[inline]
-pub(super) fn stack_address() -> usize {
-    let marker = 0_u8;
-    std::ptr::from_ref(std::hint::black_box(&marker)).addr()
 }
 
 impl<T> Shared<T> {
@@ -94,7 +86,6 @@ impl<T> Shared<T> {
                     name_bytes: Allowance::new(limits.name_bytes, "bytes of names"),
                     text_bytes: Allowance::new(limits.text_bytes, "bytes of text"),
                     max_depth: limits.depth,
-                    stack: stack_address(),
                 });
             }
             _ => {
@@ -104,7 +95,9 @@ impl<T> Shared<T> {
                 ));
             }
         }
+        self.watchdog.set_running(true);
         let _back = Finally::new(builder, |builder| {
+            self.watchdog.set_running(false);
             if let Some(session) = lock(&self.session).take() {
                 *builder = session.builder;
             }

@@ -18,7 +18,14 @@ local getmetatable, pairs, rawget, setmetatable, type = getmetatable, pairs, raw
 
 local VEC2, VEC3, VEC4, QUAT = {}, {}, {}, {}
 local metatables = { vec2 = VEC2, vec3 = VEC3, vec4 = VEC4, quat = QUAT }
-local kind_of = { [VEC2] = "vec2", [VEC3] = "vec3", [VEC4] = "vec4", [QUAT] = "quat" }
+
+-- `getmetatable` gives a script a twin of each. With the real one, it could add a `__gc` handler.
+local kind_of = {}
+for kind, meta in pairs(metatables) do
+  meta.__metatable = {}
+  kind_of[meta.__metatable] = kind
+end
+local VEC3_TWIN = VEC3.__metatable
 
 ---Parts that `kind` does not have are ignored.
 ---@param kind tree.VectorKind
@@ -108,7 +115,7 @@ local multiply_parts = operators.__mul
 
 ---A quaternion turns a `vec3`, or follows another quaternion.
 function operators.__mul(a, b)
-  if type(b) == "number" and getmetatable(a) == VEC3 then
+  if type(b) == "number" and getmetatable(a) == VEC3_TWIN then
     return setmetatable({ x = a.x * b, y = a.y * b, z = a.z * b }, VEC3)
   end
   local kind, x, y, z, w = parts(a)
@@ -221,10 +228,11 @@ end
 local constructors = {}
 
 for kind, size in pairs({ vec2 = 2, vec3 = 3, vec4 = 4, quat = 4 }) do
-  local meta = metatables[kind]
-  meta.__index, meta.__eq = value_methods, are_equal
-  for event, operator in pairs(operators) do
-    meta[event] = operator
+  for _, meta in pairs({ metatables[kind], metatables[kind].__metatable }) do
+    meta.__index, meta.__eq = value_methods, are_equal
+    for event, operator in pairs(operators) do
+      meta[event] = operator
+    end
   end
   constructors[kind] = function(x, y, z, w, extra)
     local has_all = type(x) == "number" and type(y) == "number"

@@ -15,13 +15,11 @@ use super::handles::View;
 use super::limits::exceeded;
 use super::node::{Intake, Rejection};
 use super::paths::PathValues;
-use super::session::{Session, Shared, stack_address};
+use super::session::{Session, Shared};
+use super::watchdog::Watchdog;
 use crate::builder::Guard;
 use crate::error::Result;
 use crate::path::Sealed;
-
-/// How much of the thread's stack a run's open blocks may take: half of what Rust gives a new thread.
-const MAX_STACK: usize = 1 << 20;
 
 /// Sets the globals, and returns the table in which `mount` looks for prefabs from Rust.
 pub(super) fn install<T: Default + MaybeSend + 'static>(
@@ -50,14 +48,12 @@ pub(super) fn install<T: Default + MaybeSend + 'static>(
 impl<T> Session<T> {
     /// Returns how many blocks are open, or an error if there is no room for one more.
     #[inline]
-    fn depth_with_room(&self) -> Result<usize> {
+    fn depth_with_room(&self, watchdog: &Watchdog) -> Result<usize> {
         let depth = self.builder.depth();
         if depth - self.base >= self.max_depth {
             return Err(exceeded(self.max_depth, "blocks inside one another"));
         }
-        if stack_address().abs_diff(self.stack) > MAX_STACK {
-            return Err(exceeded(MAX_STACK, "bytes of the thread's stack for its open blocks"));
-        }
+        watchdog.check_stack()?;
         Ok(depth)
     }
 }
@@ -81,7 +77,7 @@ impl<T: Default + 'static> Shared<T> {
     /// Returns the default value, with the fields of the table `values` written over it.
     fn first_value(&self, lua: &Lua, values: Value) -> Outcome<T> {
         let refused = |why: Rejection| why.blame("cannot `create` a node with these values");
-        let intake = Intake { source: self, lua, takes_here: false };
+        let intake = Intake::for_node(self, lua);
         let write = self.schema.prepare(self.value_type, values, intake).map_err(refused)?;
         let mut value = T::default();
         self.schema.write(self.value_type, &mut value, write).map_err(refused)?;
@@ -121,7 +117,8 @@ impl<T: Default + 'static> Shared<T> {
         let value =
             values.map_or_else(|| Ok(T::default()), |values| self.first_value(lua, values))?;
         let opened = self.with(|session| {
-            let depth = block.is_some().then(|| session.depth_with_room()).transpose();
+            let depth =
+                block.is_some().then(|| session.depth_with_room(&self.watchdog)).transpose();
             let depth = self.or_stop(depth, lua)?;
             self.or_stop(session.nodes.spend(1), lua)?;
             let id = match name {
@@ -153,7 +150,7 @@ impl<T: Default + 'static> Shared<T> {
             self.watchdog.check_time(lua)?;
         }
         let (depth, this) = self.with(|session| {
-            let depth = self.or_stop(session.depth_with_room(), lua)?;
+            let depth = self.or_stop(session.depth_with_room(&self.watchdog), lua)?;
             match &path {
                 Some(path) => session.builder.open(path.route())?,
                 None => session.builder.open_last()?,
@@ -169,7 +166,7 @@ impl<T: Default + 'static> Shared<T> {
         no_more("anonymous", &extra)?;
         self.watchdog.check_time(lua)?;
         let depth = self.with(|session| {
-            let depth = self.or_stop(session.depth_with_room(), lua)?;
+            let depth = self.or_stop(session.depth_with_room(&self.watchdog), lua)?;
             session.builder.open_anonymous();
             Ok(depth)
         })?;
@@ -190,7 +187,7 @@ impl<T: Default + 'static> Shared<T> {
         };
         self.watchdog.check_time(lua)?;
         let depth = self.with(|session| {
-            let depth = self.or_stop(session.depth_with_room(), lua)?;
+            let depth = self.or_stop(session.depth_with_room(&self.watchdog), lua)?;
             self.or_stop(session.builder.begin(), lua)?;
             Ok(depth)
         })?;

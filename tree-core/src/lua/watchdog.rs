@@ -1,13 +1,17 @@
 //! Ends a run for good, at a limit or when its time is up.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use mlua::Lua;
 
 use super::fault::{CallbackError, Outcome, placed};
+use super::limits::exceeded;
 use crate::error::{Error, ErrorKind};
+
+/// How much of the thread's stack a run may take: half of what Rust gives a new thread.
+const MAX_STACK: usize = 1 << 20;
 
 /// Holds the error that ends the current run, however the script tries to go on.
 #[derive(Default)]
@@ -17,6 +21,14 @@ pub(super) struct Watchdog {
     is_timed: AtomicBool,
     /// When the run began, and how long it may take.
     clock: Mutex<Option<(Instant, Duration)>>,
+    /// Where the thread's stack was when the run began, or 0 between runs.
+    stack: AtomicUsize,
+}
+
+#[inline]
+fn stack_address() -> usize {
+    let marker = 0_u8;
+    std::ptr::from_ref(std::hint::black_box(&marker)).addr()
 }
 
 impl Watchdog {
@@ -57,6 +69,22 @@ impl Watchdog {
     #[inline]
     pub(super) fn is_timed(&self) -> bool {
         self.is_timed.load(Ordering::Relaxed)
+    }
+
+    /// Says that a run begins here, or has ended.
+    pub(super) fn set_running(&self, is_running: bool) {
+        self.stack.store(if is_running { stack_address() } else { 0 }, Ordering::Relaxed);
+    }
+
+    /// Fails if the thread's stack has no room for Rust to call back into a script. Lua counts such
+    /// calls, but takes each to be far smaller than it is in a debug build.
+    #[inline]
+    pub(super) fn check_stack(&self) -> Result<(), Error> {
+        let start = self.stack.load(Ordering::Relaxed);
+        if start != 0 && stack_address().abs_diff(start) > MAX_STACK {
+            return Err(exceeded(MAX_STACK, "bytes of the thread's stack"));
+        }
+        Ok(())
     }
 
     /// Starts the clock. `Duration::MAX` turns it off.

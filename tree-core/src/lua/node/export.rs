@@ -12,8 +12,7 @@ pub(crate) enum Purpose {
     Show,
     /// For a script to keep, and perhaps to write back. Its tables are marked as [copies](Metatables::copy).
     Keep,
-    /// To be written elsewhere at once. Read-only fields are left out, and `None` is a null and not
-    /// `nil`, which a table would lose.
+    /// To be written elsewhere at once. `None` is a null and not `nil`, which a table would lose.
     Copy,
 }
 
@@ -32,13 +31,24 @@ impl Metatables {
     fn pick(ty: &Type, purpose: Purpose, lua: &Lua) -> mlua::Result<Option<Table>> {
         match (lua.app_data_ref::<Self>(), ty.vector_kind) {
             (Some(all), Some(kind)) => all.vectors.raw_get(kind),
-            (Some(all), None) if purpose == Purpose::Keep => Ok(Some(all.copy.clone())),
+            (Some(all), None) if purpose == Purpose::Keep => {
+                // A script can reach this table, and a `__gc` handler would run outside the limits.
+                all.copy.raw_set("__gc", Value::Nil)?;
+                Ok(Some(all.copy.clone()))
+            }
             _ => Ok(None),
         }
     }
 
     pub(super) fn is_copy(metatable: &Table, lua: &Lua) -> bool {
         lua.app_data_ref::<Self>().is_some_and(|all| all.copy == *metatable)
+    }
+
+    /// Returns whether `metatable` is that of a `vec2` or a `vec3`.
+    pub(super) fn is_short_vector(metatable: &Table, lua: &Lua) -> bool {
+        let Some(all) = lua.app_data_ref::<Self>() else { return false };
+        let is_it = |kind| all.vectors.raw_get::<Table>(kind).is_ok_and(|it| it == *metatable);
+        is_it("vec2") || is_it("vec3")
     }
 
     /// Replaces Luau's `vector` with a vector value. `mlua` can name that type only on Luau.
@@ -81,8 +91,7 @@ impl Schema {
         if variant.is_some() {
             table.raw_set(KIND, kind)?;
         }
-        for field in ty.fields_of(variant).filter(|it| purpose != Purpose::Copy || !it.is_read_only)
-        {
+        for field in ty.fields_of(variant) {
             if let Some(part) = self.project(target, field.at) {
                 let value = self.export(field.ty, part, purpose, lua)?;
                 table.raw_set(self.lua_key(field.key, lua)?, value)?;

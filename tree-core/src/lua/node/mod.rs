@@ -12,6 +12,7 @@ mod schema;
 #[cfg(feature = "glam")]
 mod spatial;
 mod transfer;
+mod write;
 
 use std::any::{Any, TypeId};
 use std::marker::PhantomData;

@@ -1,7 +1,8 @@
 //! Copies a whole value from Lua to Rust.
 //!
-//! A write has two steps. The first reads and checks all of the Lua value, and the second changes
-//! the Rust one. So a table with one bad entry changes nothing, and may mention the node itself.
+//! A write has two steps. The first reads and checks all of the Lua value, and the second, in
+//! `write.rs`, changes the Rust one. So a table with one bad entry changes nothing, and may
+//! mention the node itself.
 
 use std::any::Any;
 use std::fmt::Display;
@@ -11,8 +12,10 @@ use tree_shared::Nearest;
 
 use super::export::Metatables;
 use super::schema::{Field, Form, KIND, Schema, Type, TypeIndex};
+use super::write::{Write, blank};
 use crate::error::ErrorKind;
 use crate::lua::fault::{CallbackError, explain};
+use crate::lua::paths::PathValues;
 use crate::path::Path;
 
 /// Why a value was refused.
@@ -43,8 +46,10 @@ impl Rejection {
 
 /// What the first step needs from the run that it is part of.
 pub(crate) trait Source {
-    /// Returns a plain copy of the writable fields behind a `self` or a part of one.
+    /// Returns a plain copy of the fields behind a `self` or a part of one.
     fn copy_of(&self, handle: LightUserData, lua: &Lua) -> Result<Value, Rejection>;
+    /// Fails if there is no room to call a script's `__index`.
+    fn check_stack(&self) -> Result<(), Rejection>;
     /// Counts bytes of text that are copied out of Lua's heap.
     fn charge(&self, len: usize, lua: &Lua) -> Result<(), Rejection>;
 }
@@ -52,10 +57,21 @@ pub(crate) trait Source {
 /// What the first step works with.
 #[derive(Clone, Copy)]
 pub(crate) struct Intake<'a> {
-    pub(crate) source: &'a dyn Source,
-    pub(crate) lua: &'a Lua,
-    /// Whether a path may start at `here`. It may in an argument, and in a copy of a Rust value.
-    pub(crate) takes_here: bool,
+    source: &'a dyn Source,
+    lua: &'a Lua,
+    /// Whether the value is for a Rust function, and not for a node.
+    is_argument: bool,
+    origin: Origin,
+}
+
+/// Where the value that is being read has come from.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    Script,
+    /// The result of `:copy()`, which the script may have changed.
+    Copy,
+    /// A view, whose contents no script has touched.
+    View,
 }
 
 #[inline]
@@ -63,9 +79,41 @@ pub(crate) fn text_len(value: &Value) -> usize {
     value.as_string().map_or(0, |text| text.as_bytes().len())
 }
 
-impl Intake<'_> {
-    fn check_path(self, path: &Path) -> Result<(), Rejection> {
-        if !self.takes_here && !path.is_absolute() {
+impl<'a> Intake<'a> {
+    /// For a value that is written to a node.
+    #[inline]
+    pub(crate) fn for_node(source: &'a dyn Source, lua: &'a Lua) -> Self {
+        Self { source, lua, is_argument: false, origin: Origin::Script }
+    }
+
+    /// Returns whether `value` may be a path that starts at `here`. A node takes one only if it came
+    /// from Rust.
+    #[inline]
+    fn takes_here(self, value: &Value) -> bool {
+        match self.origin {
+            _ if self.is_argument => true,
+            Origin::Script => false,
+            Origin::Copy => PathValues::is_from_rust(value, self.lua),
+            Origin::View => true,
+        }
+    }
+
+    /// Refuses a table of ours whose keys could be mistaken for the fields of `ty`.
+    fn check_kind(self, ty: &Type, table: &Table, metatable: &Table) -> Result<(), Rejection> {
+        if PathValues::is_path_in(table, self.lua) {
+            let why = format!("expected a table with fields of `{}`, got a path", ty.name);
+            return Err(Rejection::Mismatch(why));
+        }
+        match ty.whole_list {
+            Some(why) if Metatables::is_short_vector(metatable, self.lua) => {
+                Err(Rejection::Mismatch(why.to_owned()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_path(self, path: &Path, takes_here: bool) -> Result<(), Rejection> {
+        if !takes_here && !path.is_absolute() {
             return Err(Rejection::Mismatch(format!(
                 "`{path}` starts at `here`, and would mean another node later; start it at `root`, \
                  or use `path_of(self)`"
@@ -74,13 +122,6 @@ impl Intake<'_> {
         self.source
             .charge(path.names().map(|name| name.len() + size_of::<String>()).sum(), self.lua)
     }
-}
-
-/// A checked value on its way into Rust.
-pub(crate) enum Write {
-    Whole(Box<dyn Any>),
-    Wrapped(Box<Write>),
-    Parts { variant: Option<usize>, fields: Vec<(usize, Write)> },
 }
 
 /// Returns the text by which a message shows a value.
@@ -112,8 +153,9 @@ impl Schema {
         match (&ty.form, value) {
             (Form::Leaf(leaf), value) => {
                 source.charge(text_len(&value), lua)?;
+                let takes_here = intake.takes_here(&value);
                 let made = (leaf.make)(value, lua)?;
-                made.downcast_ref().map_or(Ok(()), |path| intake.check_path(path))?;
+                made.downcast_ref().map_or(Ok(()), |path| intake.check_path(path, takes_here))?;
                 Ok(Write::Whole(made))
             }
             (Form::Wrapper(wrapper), value)
@@ -126,7 +168,7 @@ impl Schema {
             }
             (_, Value::LightUserData(handle)) => {
                 let copy = source.copy_of(handle, lua)?;
-                self.prepare(index, copy, Intake { takes_here: true, ..intake })
+                self.prepare(index, copy, Intake { origin: Origin::View, ..intake })
             }
             (_, Value::Table(table)) => self.prepare_parts(ty, &table, intake),
             (_, value) if ty.vector_kind == Some("vec3") && value.type_name() == "vector" => {
@@ -149,17 +191,20 @@ impl Schema {
         table: &Table,
         intake: Intake<'_>,
     ) -> Result<Write, Rejection> {
-        let is_enum = !ty.variants.is_empty();
+        let (is_enum, metatable) = (!ty.variants.is_empty(), table.metatable());
+        if let Some(metatable) = &metatable {
+            intake.source.check_stack()?;
+            intake.check_kind(ty, table, metatable)?;
+        }
         let variant = is_enum.then(|| variant(ty, &lookup(table, KIND)?)).transpose()?;
         if let Some(why) = ty.whole_list
             && (1..ty.fields.len()).contains(&table.raw_len())
         {
             return Err(Rejection::Mismatch(why.to_owned()));
         }
-        let metatable = table.metatable();
         let is_copy = ty.vector_kind.is_none()
             && metatable.as_ref().is_some_and(|it| Metatables::is_copy(it, intake.lua));
-        let intake = Intake { takes_here: intake.takes_here || is_copy, ..intake };
+        let intake = if is_copy { Intake { origin: Origin::Copy, ..intake } } else { intake };
         let mut fields = Vec::with_capacity(ty.fields.len());
         each_entry(table, |key, value| {
             let text = key.as_string().map(mlua::LuaString::as_bytes);
@@ -179,7 +224,14 @@ impl Schema {
                 .ok_or_else(|| Rejection::Mismatch(self.no_such(ty, variant, &key_name(&key))))?;
             if !ty.fields[at].is_read_only {
                 fields.push((at, self.prepare_field(&ty.fields[at], value, intake)?));
-            } else if !is_copy {
+            } else if intake.origin == Origin::View {
+                // An argument is a new value. It keeps the default only if Lua cannot make the field.
+                if intake.is_argument {
+                    fields.extend(
+                        self.if_it_fits(ty.fields[at].ty, value, intake)?.map(|it| (at, it)),
+                    );
+                }
+            } else if !is_copy || intake.is_argument {
                 return Err(Rejection::Mismatch(format!("`{}` is read-only", key_name(&key))));
             }
             Ok(())
@@ -228,7 +280,16 @@ impl Schema {
         if value.is_nil() && matches!(ty.form, Form::Vector) {
             value = lookup(table, at + 1)?;
         }
-        match (!value.is_nil()).then(|| self.prepare(field.ty, value, intake)).transpose() {
+        if value.is_nil() { Ok(None) } else { self.if_it_fits(field.ty, value, intake) }
+    }
+
+    fn if_it_fits(
+        &self,
+        index: TypeIndex,
+        value: Value,
+        intake: Intake<'_>,
+    ) -> Result<Option<Write>, Rejection> {
+        match self.prepare(index, value, intake).map(Some) {
             Err(Rejection::Mismatch(_)) => Ok(None),
             prepared => prepared,
         }
@@ -244,7 +305,7 @@ impl Schema {
         source: &dyn Source,
         lua: &Lua,
     ) -> Result<Vec<Box<dyn Any>>, CallbackError> {
-        let intake = Intake { source, lua, takes_here: true };
+        let intake = Intake { is_argument: true, ..Intake::for_node(source, lua) };
         let (takes, got) = (parameters.len(), given.len());
         if got > takes {
             return Err(CallbackError::script(format!(
@@ -257,89 +318,6 @@ impl Schema {
             made.map_err(|why| why.blame(format_args!("argument {number} of {callee}")))
         };
         parameters.iter().zip(1..).map(argument).collect()
-    }
-
-    /// Writes over `target`. Fields that the Lua value did not mention keep their values.
-    pub(crate) fn write(
-        &self,
-        index: TypeIndex,
-        target: &mut dyn Any,
-        write: Write,
-    ) -> Result<(), Rejection> {
-        let write = self.settle(index, target, write)?;
-        self.apply(index, target, write);
-        Ok(())
-    }
-
-    /// Builds each value that will replace a whole part of `target`. This is the last step that can
-    /// fail.
-    fn settle(
-        &self,
-        index: TypeIndex,
-        target: &mut dyn Any,
-        write: Write,
-    ) -> Result<Write, Rejection> {
-        let ty = &self[index];
-        match (write, &ty.form) {
-            (Write::Wrapped(inner), Form::Wrapper(wrapper)) => match self
-                .project(target, wrapper.at)
-            {
-                Some(part) => Ok(Write::Wrapped(self.settle(wrapper.inner, part, *inner)?.into())),
-                None => self.make(index, Write::Wrapped(inner)).map(Write::Whole),
-            },
-            (Write::Parts { variant, fields }, _) if variant == ty.variant_of(target) => {
-                let mut settled = Vec::new();
-                for (at, write) in fields {
-                    if let Some(part) = self.project(target, ty.fields[at].at) {
-                        settled.push((at, self.settle(ty.fields[at].ty, part, write)?));
-                    }
-                }
-                Ok(Write::Parts { variant, fields: settled })
-            }
-            (write, _) => self.make(index, write).map(Write::Whole),
-        }
-    }
-
-    fn apply(&self, index: TypeIndex, target: &mut dyn Any, settled: Write) {
-        let ty = &self[index];
-        let mut apply_to = |at, index, write| {
-            if let Some(part) = self.project(target, at) {
-                self.apply(index, part, write);
-            }
-        };
-        match (settled, &ty.form) {
-            (Write::Whole(value), _) => (ty.assign)(target, value),
-            (Write::Wrapped(inner), Form::Wrapper(wrapper)) => {
-                apply_to(wrapper.at, wrapper.inner, *inner);
-            }
-            (Write::Wrapped(_), _) => unreachable!("only a wrapper's value is wrapped"),
-            (Write::Parts { fields, .. }, _) => {
-                for (at, write) in fields {
-                    apply_to(ty.fields[at].at, ty.fields[at].ty, write);
-                }
-            }
-        }
-    }
-
-    fn make(&self, index: TypeIndex, write: Write) -> Result<Box<dyn Any>, Rejection> {
-        let ty = &self[index];
-        match (write, &ty.form) {
-            (Write::Whole(value), _) => Ok(value),
-            (Write::Wrapped(inner), Form::Wrapper(wrapper)) => {
-                Ok((wrapper.wrap)(self.make(wrapper.inner, *inner)?))
-            }
-            (Write::Wrapped(_), _) => unreachable!("only a wrapper's value is wrapped"),
-            (Write::Parts { variant, fields }, _) => {
-                let mut value =
-                    variant.map_or_else(|| blank(ty), |at| Ok((ty.variants[at].make)()))?;
-                for (at, write) in fields {
-                    if let Some(part) = self.project(&mut *value, ty.fields[at].at) {
-                        self.write(ty.fields[at].ty, part, write)?;
-                    }
-                }
-                Ok(value)
-            }
-        }
     }
 
     /// Returns the message for a Lua key that a value of `ty` lacks.
@@ -377,11 +355,6 @@ fn key_name(key: &Value) -> String {
         Value::String(text) if text.as_bytes().len() < 256 => text.to_string_lossy(),
         other => describe_value(other),
     }
-}
-
-fn blank(ty: &Type) -> Result<Box<dyn Any>, Rejection> {
-    let why = || format!("Lua cannot make a `{}`, because it has no `Default`", ty.name);
-    ty.blank.as_ref().map(|make| make()).ok_or_else(|| Rejection::Mismatch(why()))
 }
 
 fn variant(ty: &Type, kind: &Value) -> Result<usize, Rejection> {

@@ -14,6 +14,7 @@ use mlua::{HookTriggers, Lua, Table, Thread, VmState};
 
 use crate::lua::fault::Outcome;
 use crate::lua::limits::{Limits, exceeded};
+use crate::lua::runtime::weak_set;
 use crate::lua::watchdog::Watchdog;
 
 const FULL_STEP: u32 = 1000;
@@ -40,8 +41,7 @@ pub(super) struct Meter {
 
 impl Meter {
     pub(super) fn install(lua: &Lua, watchdog: Arc<Watchdog>) -> mlua::Result<Arc<Self>> {
-        let stopped_threads = lua.create_table()?;
-        stopped_threads.set_metatable(Some(lua.create_table_from([("__mode", "k")])?))?;
+        let stopped_threads = weak_set(lua)?;
         #[allow(clippy::arc_with_non_send_sync, reason = "it is `Send` with `mlua`'s `send`")]
         let meter = Arc::new(Self {
             watchdog,

@@ -28,7 +28,7 @@ pub(crate) struct Modules {
     folder: Mutex<Option<PathBuf>>,
     /// What each module returned, by its name.
     loaded: Table,
-    /// Where each loaded module came from, by its name.
+    /// Where each module came from, by its name.
     origins: Mutex<BTreeMap<String, Origin>>,
     /// Lua's own libraries, which a file of the same name hides.
     libraries: Table,
@@ -91,7 +91,12 @@ impl Modules {
             }
         };
         let text = source::read(&path)?;
-        let module = source::compile(lua, &path.display().to_string(), &text)?;
+        let module = source::compile(lua, &path.display().to_string(), &text);
+        // Noted even if it fails, so that a module which caught the error runs again once it is mended.
+        let origin = Origin { file: path, text, users: BTreeSet::new() };
+        lock(&self.origins).entry(name.clone()).or_insert(origin);
+        self.note_user_of(&name);
+        let module = module?;
         lock(&self.loading).push(name.clone());
         let mut loading = &self.loading;
         let done = Finally::new(&mut loading, |loading| drop(lock(loading).pop()));
@@ -101,9 +106,6 @@ impl Modules {
         };
         drop(done);
         self.loaded.raw_set(name.as_str(), &value)?;
-        lock(&self.origins)
-            .insert(name.clone(), Origin { file: path, text, users: BTreeSet::new() });
-        self.note_user_of(&name);
         Ok(value)
     }
 

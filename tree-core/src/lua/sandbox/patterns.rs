@@ -10,7 +10,11 @@ use super::library_call::{Arguments, library_error};
 use super::matcher::{Capture, MatchError, Matcher};
 use super::meter::Meter;
 use crate::lua::fault::{CallbackError, OWN_CHUNK, Outcome};
+use crate::lua::limits::exceeded;
 use crate::lua::thrown::Catcher;
+
+/// How many iterators of `gmatch` a script may keep. Each holds two of `mlua`'s million references.
+const MAX_ITERATORS: usize = 100_000;
 
 pub(super) struct Patterns {
     pub(super) meter: Arc<Meter>,
@@ -132,7 +136,20 @@ impl Patterns {
         Ok(values)
     }
 
+    /// Frees the iterators that are garbage, if there are many. With a large heap, Lua would run out
+    /// of references before it collects them by itself.
+    fn make_room_for_iterator(self: &Arc<Self>, lua: &Lua) -> Outcome<()> {
+        if Arc::strong_count(self) > 2 * MAX_ITERATORS {
+            lua.gc_collect()?;
+            if Arc::strong_count(self) > MAX_ITERATORS {
+                return Err(exceeded(MAX_ITERATORS, "iterators of `gmatch`").into());
+            }
+        }
+        Ok(())
+    }
+
     fn gmatch(self: &Arc<Self>, mut arguments: Arguments<'_>) -> Outcome<Function> {
+        self.make_room_for_iterator(arguments.lua)?;
         let (text, pattern) = (arguments.take_text(1)?, arguments.take_text(2)?);
         let start = start_index(arguments.integer_or(3, 1)?, text.as_bytes().len());
         let (patterns, last_end) = (Arc::clone(self), Cell::new(None));

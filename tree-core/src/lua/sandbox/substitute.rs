@@ -61,6 +61,7 @@ impl Patterns {
         let (lua, original) = (arguments.lua, arguments.take_text(1)?);
         let (text, pattern) = (original.as_bytes(), arguments.take_text(2)?.as_bytes());
         let most = arguments.integer_or(4, Integer::MAX)?;
+        self.meter.watchdog.check_stack()?;
         let replacement = match arguments.get(3) {
             Value::Table(table) => Replacement::Table(table.clone()),
             Value::Function(function) => Replacement::Function(function.clone()),
