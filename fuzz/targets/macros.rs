@@ -2,6 +2,7 @@
 //! its modules again.
 
 #![no_main]
+#![allow(dead_code, unused_imports, unexpected_cfgs, reason = "the modules serve other macros too")]
 
 extern crate proc_macro;
 
