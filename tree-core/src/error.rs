@@ -77,10 +77,11 @@ impl Error {
         }))
     }
 
-    /// Blames `caller`, for an error from a closure, which `#[track_caller]` does not see through.
+    /// Blames the caller, for an error from a closure, which `#[track_caller]` does not see through.
     #[cold]
-    pub(crate) fn called_at(mut self, caller: &'static Location<'static>) -> Self {
-        self.0.caller = Some(caller);
+    #[track_caller]
+    pub(crate) fn at_caller(mut self) -> Self {
+        self.0.caller = Some(Location::caller());
         self
     }
 

@@ -166,7 +166,6 @@ impl<T: Merge + MapIds> Live<T> {
         // These hold the replaced values until after the commit, because dropping a value may
         // panic.
         let (mut values, mut replaced) = (Vec::new(), None);
-        let caller = std::panic::Location::caller();
         let edited = tree.edit(|editor| {
             for &(id, parent) in &self.detached {
                 // A node that was restored and detached again has another parent.
@@ -196,7 +195,10 @@ impl<T: Merge + MapIds> Live<T> {
             replaced = self.applied.replace(Applied { start, source: new, digest: Some(digest) });
             Ok(report)
         });
-        edited.map_err(|error| error.called_at(caller))
+        match edited {
+            Ok(report) => Ok(report),
+            Err(error) => Err(error.at_caller()),
+        }
     }
 
     #[track_caller]

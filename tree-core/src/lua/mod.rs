@@ -53,6 +53,7 @@ mod vectors;
 mod verbs;
 mod views;
 mod watchdog;
+mod weak;
 
 pub use host::{Caller, HostFn};
 pub use limits::Limits;

@@ -15,6 +15,7 @@ use super::prefabs::{self, PrefabFn};
 use super::sandbox::Sandbox;
 use super::session::Shared;
 use super::thrown::Catcher;
+use super::weak::weak_table;
 use super::{access, definitions, globals, shape_classes, verbs};
 use crate::error::{Error, ErrorKind, Result};
 use crate::shape::SceneShape;
@@ -53,13 +54,6 @@ pub struct Runtime<T> {
     pub(super) failed_threads: Table,
     #[cfg(feature = "lua")]
     pub(super) sandbox: Option<Sandbox>,
-}
-
-/// Returns a table that does not keep its keys alive.
-pub(super) fn weak_set(lua: &Lua) -> mlua::Result<Table> {
-    let set = lua.create_table()?;
-    set.set_metatable(Some(lua.create_table_from([("__mode", "k")])?))?;
-    Ok(set)
 }
 
 #[track_caller]
@@ -156,7 +150,7 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
         let prefabs = set_up(verbs::install(&shared, &lua, &paths, is_sandboxed))?;
         set_up(access::install(&shared, &lua, &paths))?;
         Ok(Self {
-            failed_threads: set_up(weak_set(&lua))?,
+            failed_threads: set_up(weak_table(&lua, "k"))?,
             lua,
             shared,
             prefabs,

@@ -9,6 +9,7 @@ use mlua::{AnyUserData, Lua, MetaMethod, Table, UserData, UserDataMethods, Value
 
 use super::builtin::expected;
 use super::{Description, LuaNode};
+use crate::lua::weak::weak_table;
 
 /// It can be copied, compared and printed. Arithmetic would round it, and is an error.
 #[derive(Clone, Copy)]
@@ -51,8 +52,7 @@ fn intern(number: i128, lua: &Lua) -> mlua::Result<AnyUserData> {
     let in_use = match lua.named_registry_value::<Option<Table>>(REGISTRY_KEY)? {
         Some(in_use) => in_use,
         None => {
-            let in_use = lua.create_table()?;
-            in_use.set_metatable(Some(lua.create_table_from([("__mode", "v")])?))?;
+            let in_use = weak_table(lua, "v")?;
             lua.set_named_registry_value(REGISTRY_KEY, &in_use)?;
             in_use
         }

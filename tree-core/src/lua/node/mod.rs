@@ -8,6 +8,7 @@ mod equality;
 mod export;
 mod integers;
 mod method;
+mod rejection;
 mod schema;
 #[cfg(feature = "glam")]
 mod spatial;
@@ -22,8 +23,9 @@ pub(super) use integers::large_integer;
 pub use method::Method;
 pub(super) use method::Returned;
 use mlua::{Lua, Value};
+pub(super) use rejection::Rejection;
 pub(super) use schema::{Accessor, Field, Form, KIND, MemberId, Schema, Type, TypeIndex, unbox};
-pub(super) use transfer::{Intake, Rejection, Source, describe_value, text_len};
+pub(super) use transfer::{Intake, Source, describe_value, text_len};
 
 use self::schema::{Leaf, Set, Variant, Wrapper, cast};
 

@@ -11,38 +11,13 @@ use mlua::{IntoLua, LightUserData, Lua, MultiValue, Table, Value};
 use tree_shared::Nearest;
 
 use super::export::Metatables;
+use super::rejection::Rejection;
 use super::schema::{Field, Form, KIND, Schema, Type, TypeIndex};
 use super::write::{Write, blank};
 use crate::error::ErrorKind;
 use crate::lua::fault::{CallbackError, explain};
 use crate::lua::paths::PathValues;
 use crate::path::Path;
-
-/// Why a value was refused.
-pub(crate) enum Rejection {
-    Mismatch(String),
-    CallbackError(CallbackError),
-}
-
-impl From<mlua::Error> for Rejection {
-    fn from(error: mlua::Error) -> Self {
-        match error {
-            mlua::Error::RuntimeError(message) => Self::Mismatch(message),
-            mlua::Error::MemoryError(_) => Self::CallbackError(error.into()),
-            other => Self::Mismatch(other.to_string()),
-        }
-    }
-}
-
-impl Rejection {
-    #[cold]
-    pub(crate) fn blame(self, what: impl Display) -> CallbackError {
-        match self {
-            Self::Mismatch(why) => CallbackError::script(format!("{what}: {why}")),
-            Self::CallbackError(fault) => fault,
-        }
-    }
-}
 
 /// What the first step needs from the run that it is part of.
 pub(crate) trait Source {

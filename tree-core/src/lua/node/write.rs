@@ -2,8 +2,8 @@
 
 use std::any::Any;
 
+use super::rejection::Rejection;
 use super::schema::{Form, Schema, Type, TypeIndex};
-use super::transfer::Rejection;
 
 /// A checked value on its way into Rust.
 pub(crate) enum Write {

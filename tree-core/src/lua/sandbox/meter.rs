@@ -14,8 +14,8 @@ use mlua::{HookTriggers, Lua, Table, Thread, VmState};
 
 use crate::lua::fault::Outcome;
 use crate::lua::limits::{Limits, exceeded};
-use crate::lua::runtime::weak_set;
 use crate::lua::watchdog::Watchdog;
+use crate::lua::weak::weak_table;
 
 const FULL_STEP: u32 = 1000;
 
@@ -41,7 +41,7 @@ pub(super) struct Meter {
 
 impl Meter {
     pub(super) fn install(lua: &Lua, watchdog: Arc<Watchdog>) -> mlua::Result<Arc<Self>> {
-        let stopped_threads = weak_set(lua)?;
+        let stopped_threads = weak_table(lua, "k")?;
         #[allow(clippy::arc_with_non_send_sync, reason = "it is `Send` with `mlua`'s `send`")]
         let meter = Arc::new(Self {
             watchdog,

@@ -2,11 +2,10 @@
 //!
 //! Here a box of `None` means that the file does not say enough.
 
-use super::Bounds;
-use super::MeshBoxes;
 use super::accessor::Component;
 use super::document::Document;
 use super::json::{Array, Index, Json, Object};
+use super::{Bounds, MeshBoxes};
 use crate::Problem;
 
 struct MeshExtent {

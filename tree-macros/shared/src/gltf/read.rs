@@ -4,7 +4,7 @@ use super::buffers::Buffers;
 use super::document::Document;
 use super::extents::Extents;
 use super::json::{Index, Json, Object, finite};
-use super::{Camera, Light, Local, Mesh, Model, Node, Scene, Skin, hierarchy, skinning};
+use super::{Camera, Light, Local, Mesh, MeshBoxes, Model, Node, Scene, Skin, hierarchy, skinning};
 use crate::Problem;
 
 pub(super) fn model<'a>(
@@ -86,10 +86,9 @@ fn node(
     let extension = |name| extensions.at(name).object();
     let instances = extension("EXT_mesh_gpu_instancing").at("attributes").get();
     let extent = mesh.map(|mesh| extents.of_node(mesh, weights.as_deref(), instances.as_ref()));
-    let mut boxes = extent.transpose()?.map(Box::new);
-    if let (Some(boxes), Some(_)) = (&mut boxes, skin) {
-        boxes.drawn = None;
-    }
+    let boxes = extent
+        .transpose()?
+        .map(|it| Box::new(MeshBoxes { drawn: it.drawn.filter(|_| skin.is_none()), ..it }));
     Ok(Node {
         index,
         name,
