@@ -14,28 +14,33 @@ fn main() -> std::io::Result<()> {
     for page in pages.chain([Ok("../README.md".into())]) {
         let page = page?;
         if let Some(name) = page.file_name().and_then(|name| name.to_str()?.strip_suffix(".md")) {
-            let text = doctests(&fs::read_to_string(&page)?, name == "tutorial");
+            let listings = doctests(&fs::read_to_string(&page)?, name == "tutorial");
             let name = name.to_lowercase().replace('-', "_");
-            let _ = writeln!(modules, "#[doc = {text:?}] mod {name} {{}}");
+            let _ = writeln!(modules, "mod {name} {{ {listings} }}");
         }
     }
     fs::write(Path::new(&env::var_os("OUT_DIR").unwrap()).join("manual.rs"), modules)
 }
 
+/// Returns a module for each listing, which is named after its line.
+///
 /// A listing without a `main` is the body of one. Those of a tutorial continue one another.
 fn doctests(page: &str, is_one_program: bool) -> String {
-    let (mut text, mut program) = (String::new(), String::new());
-    let listings = page.split("```rust").skip(1).filter_map(|rest| rest.split_once("```"));
-    for (options, code) in listings.filter_map(|(listing, _)| listing.split_once('\n')) {
+    let (mut modules, mut program) = (String::new(), String::new());
+    for (at, fence) in page.match_indices("```rust") {
+        let listing = page[at + fence.len()..].split("```").next().unwrap_or_default();
+        let (options, code) = listing.split_once('\n').unwrap_or_default();
         let whole = match program.rsplit_once("Ok(())") {
             Some((start, end)) => format!("{start}\n{code}\nOk(()){end}"),
             None if code.contains("fn main") => code.to_owned(),
             None => format!("{code}{OK}"),
         };
-        let _ = writeln!(text, "```rust{options}\n{whole}```\n");
+        let (line, text) =
+            (page[..at].lines().count() + 1, format!("{fence}{options}\n{whole}```"));
+        let _ = writeln!(modules, "#[doc = {text:?}] mod line_{line} {{}}");
         if is_one_program && options.is_empty() {
             program = whole;
         }
     }
-    text
+    modules
 }

@@ -1,20 +1,24 @@
 //! Reads a page of the manual for the rustdoc of `tree-core`, so that both have one source.
 
-use std::path::Path;
+use std::fs;
+use std::path::PathBuf;
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::LitStr;
 
+/// A package cannot hold a folder from outside its crate, so `.ci/package` copies the pages in.
+const FOLDERS: [&str; 2] = ["manual", "../docs"];
+
 /// Returns the text of the page `name` as a string literal.
 pub(crate) fn page(name: TokenStream) -> TokenStream {
-    let read = |name: LitStr| {
-        let folder = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default();
-        let file = Path::new(&folder).join("manual").join(name.value() + ".md");
-        std::fs::read_to_string(file).map_err(|error| syn::Error::new(name.span(), error))
-    };
-    let text = syn::parse2(name).and_then(read);
-    text.map_or_else(syn::Error::into_compile_error, |text| for_rustdoc(&text).to_token_stream())
+    let text = syn::parse2(name).map(|name: LitStr| {
+        let (top, file) = (std::env::var_os("CARGO_MANIFEST_DIR"), name.value() + ".md");
+        let top = PathBuf::from(top.unwrap_or_default());
+        let page = FOLDERS.iter().find_map(|it| fs::read_to_string(top.join(it).join(&file)).ok());
+        page.map_or(format!("This page is `docs/{file}` in the repository."), |it| for_rustdoc(&it))
+    });
+    text.map_or_else(syn::Error::into_compile_error, ToTokens::into_token_stream)
 }
 
 /// Points each link to another page at that page's module, and leaves out pictures.
