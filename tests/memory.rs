@@ -130,3 +130,24 @@ fn shrinking_frees_what_a_cleared_tree_has_kept() -> Result<()> {
     assert!(BYTES.get() - empty < 2000, "kept {} bytes", BYTES.get() - empty);
     Ok(())
 }
+
+#[test]
+fn saving_a_value_allocates_only_what_its_clone_does() -> Result<()> {
+    let mut tree = scene!({
+        for id in 0..100 {
+            create([id] = vec![0_u8]);
+        }
+    })?;
+    let mut write_each_twice = || {
+        scene!(tree, {
+            for id in (0..100).chain(0..100) {
+                with([id], |bytes| bytes[0] += 1);
+            }
+        })
+    };
+    write_each_twice()?;
+    let before = CALLS.get();
+    write_each_twice()?;
+    assert_eq!(CALLS.get() - before, 100);
+    Ok(())
+}

@@ -8,7 +8,7 @@ use tree_core::lua::{LuaNode, Runtime};
 use tree_core::spatial::Transform;
 use tree_tests::{Mirror, layout};
 
-#[derive(Default, LuaNode)]
+#[derive(Clone, Default, LuaNode)]
 struct Node {
     hp: u8,
     at: Option<Transform>,

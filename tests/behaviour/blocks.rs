@@ -1,7 +1,7 @@
 use tree_core::{ErrorKind, NodeId, Result, Tree, scene};
 use tree_tests::{kind, layout, values};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Node {
     hp: u32,
     name: String,

@@ -100,7 +100,7 @@ fn every_pass_handles_a_chain_of_a_million_nodes() -> Result<()> {
         Flow::Continue
     })?;
     assert_eq!(
-        (tree[tip], visits, tree.copy_subtree(top)?.len()),
+        (tree[tip], visits, scene!({ mount(&tree.copy(top)?) })?.len() - 1),
         (1_000_000, 2_000_000, 1_000_000)
     );
     tree.edit(|editor| editor.detach(top).and_then(|()| editor.restore(top)))?;

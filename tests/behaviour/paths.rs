@@ -199,3 +199,26 @@ fn text_after_an_id_that_could_mean_a_keyword_or_a_child_is_refused() -> Result<
     assert_eq!((tree.find((barn, "root.fox"))?, tree.find((barn, "self"))?), (fox, barn));
     Ok(())
 }
+
+#[test]
+fn a_path_after_an_anonymous_id_finds_only_nodes_below_it() -> Result<()> {
+    let (mut first, mut second) = (None, None);
+    let mut tree: Tree<u8> = scene!({
+        first = Some(create(_, { create(_, { create(label, { create(icon) }) }) }));
+        second = Some(create());
+        create("root");
+    })?;
+    let (first, second, icon) = (first.unwrap(), second.unwrap(), tree.find("label.icon")?);
+    assert_eq!(tree.find((first, "label.icon"))?, icon);
+    assert_eq!(tree.find((second, "root.label.icon"))?, icon);
+    assert_eq!(tree.find((second, "self"))?, second);
+    let owned: tree_core::Path = "label".parse()?;
+    assert!(!tree.contains((second, "label.icon")) && !tree.contains((second, "self.label")));
+    assert!(!tree.contains((second, path!(label))) && !tree.contains((second, &owned)));
+    assert_eq!(
+        message(tree.find((second, "label.icon"))),
+        "no node `label` below the anonymous node #5v0 under `root`; `root.label` is not below it"
+    );
+    assert_eq!(kind(scene!(tree, { delete(&(second, "label")) })), ErrorKind::NotFound);
+    Ok(())
+}

@@ -5,7 +5,7 @@ use tree_core::spatial::{Aabb, Frustum, Spatial, Transform};
 use tree_core::{ErrorKind, NodeId, Result, Tree, scene};
 use tree_tests::{kind, layout, message};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Node(Transform, Option<Aabb>);
 
 impl Spatial for Node {

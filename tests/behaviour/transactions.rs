@@ -71,7 +71,7 @@ fn a_failed_mount_undoes_only_itself() -> Result<()> {
 }
 
 #[test]
-fn a_question_mark_leaves_the_function_and_writes_to_old_values_stay() -> Result<()> {
+fn a_question_mark_leaves_the_function_and_undoes_the_build() -> Result<()> {
     fn edit(tree: &mut Tree<u8>) -> Result<u8, std::num::ParseIntError> {
         let _ = scene!(tree, {
             with(a, |a| *a = 2);
@@ -82,7 +82,75 @@ fn a_question_mark_leaves_the_function_and_writes_to_old_values_stay() -> Result
     }
     let mut tree = scene!({ create(a = 1) })?;
     assert!(edit(&mut tree).is_err());
-    assert_eq!((layout(&tree).as_str(), tree["a"]), ("a", 2));
+    assert_eq!((layout(&tree).as_str(), tree["a"]), ("a", 1));
+    Ok(())
+}
+
+#[test]
+fn each_level_puts_back_the_value_that_it_found() -> Result<()> {
+    let mut tree = scene!({ create(gold = 100) })?;
+    let pay = |price, succeeds| {
+        move |b: &mut Builder<u32>| {
+            scene!(b, { with(gold, |gold| *gold -= price) })?;
+            if succeeds { Ok(()) } else { Err(Error::other("sold out")) }
+        }
+    };
+    let failed = tree.edit(|editor| {
+        editor["gold"] -= 1;
+        editor.build(|b| {
+            b.mount(pay(10, true))?;
+            assert!(b.mount(pay(20, false)).is_err());
+            assert_eq!(b.get("gold"), Some(&89));
+            Ok(())
+        })?;
+        assert!(editor.build(pay(30, false)).is_err());
+        assert_eq!(editor["gold"], 89);
+        editor.delete(editor.root())
+    });
+    assert_eq!((kind(failed), tree["gold"]), (ErrorKind::Root, 100));
+    Ok(())
+}
+
+#[test]
+fn a_value_is_saved_once_and_a_new_one_never() -> Result<()> {
+    let census = Census::default();
+    let mut tree = world(&census);
+    scene!(tree, {
+        create(e = census.value());
+        for _ in 0..3 {
+            with(a, |a| *a = census.value());
+            with(e, |e| *e = census.value());
+            mount(|b| {
+                b.with("a", |b| Ok(std::mem::replace(b.value_mut(), census.value()))).map(drop)
+            });
+        }
+        with(d, |_d: &Counted| {});
+        assert_eq!(census.alive(), 6 + 1 + 1);
+    })?;
+    assert_eq!(census.alive(), 7);
+    Ok(())
+}
+
+#[test]
+fn a_tree_of_values_that_cannot_be_cloned_is_built_edited_and_written_to() -> Result<()> {
+    type Widget = Box<dyn FnMut() -> u8>;
+    let widget = |number| Box::new(move || number) as Widget;
+    let mut tree = scene!(root = widget(0), {
+        create(panel = widget(1), |panel| {
+            create(_ = widget(2));
+            with(|button| *button = widget(button() + panel()));
+        });
+        create(spare = widget(9));
+    })?;
+    scene!(tree, {
+        let panel = with(panel, |_, id| id);
+        with(spare, |spare: &Widget| assert!(size_of_val(spare) > 0));
+        move_to(spare, &panel);
+    })?;
+    tree.edit(|editor| editor.delete(editor.find("panel.spare")?))?;
+    tree["panel"] = widget(4);
+    tree.retain("root", |_, widget| widget() > 0)?;
+    assert_eq!(tree.iter_mut().map(|(_, widget)| widget()).sum::<u8>(), 4 + 3);
     Ok(())
 }
 

@@ -15,7 +15,7 @@ pub(crate) fn outcome(program: &Program) -> Option<String> {
     let root = run.value(&program.root).ok()?;
     let mut tree = Tree::with_root(run.cell(root));
     tree.build(|b| run.block(b, &program.make)).ok()?;
-    let mut is_valid = false;
+    let (mut is_valid, cells_before) = (false, run.cells.clone());
     let edited = tree.build(|b| {
         run.block(b, &program.edit)?;
         is_valid = true;
@@ -24,6 +24,9 @@ pub(crate) fn outcome(program: &Program) -> Option<String> {
     // The checker may refuse a verb that is never reached here.
     let is_valid = is_valid && run.reached.len() == count(&program.make) + count(&program.edit);
     let path = run.path(&program.path).ok().filter(|_| is_valid)?;
+    if edited.is_err() {
+        run.cells = cells_before;
+    }
     let values: Vec<_> = values(&tree).into_iter().map(|cell| run.cells[cell]).collect();
     Some(format!("{} {} {values:?} {} {path}", run.cells[0], layout(&tree), edited.is_ok()))
 }

@@ -22,7 +22,7 @@ fn cull_bounds(mut node: Value, weights: &Value, targets: &Value) -> Aabb {
         ],
     }));
     let nodes = model.unwrap().nodes().to_vec();
-    assert_eq!((nodes[0].bounds.unwrap().max, nodes[1].cull_bounds), (Vec3::ONE, None));
+    assert_eq!((nodes[0].vertex_bounds.unwrap().max, nodes[1].cull_bounds), (Vec3::ONE, None));
     nodes[0].cull_bounds.unwrap()
 }
 

@@ -77,7 +77,11 @@ fn a_bad_value_in_an_optional_property_counts_as_absent() -> Result<()> {
             (None, true, 0),
             "{bad}"
         );
-        assert_eq!((node.cull_bounds, node.bounds.unwrap().max), (node.bounds, Vec3::ONE), "{bad}");
+        assert_eq!(
+            (node.cull_bounds, node.vertex_bounds.unwrap().max),
+            (node.vertex_bounds, Vec3::ONE),
+            "{bad}"
+        );
         assert!(model.cameras().iter().all(|camera| camera.projection.is_none()), "{bad}");
     }
     Ok(())
@@ -102,7 +106,7 @@ fn the_lowest_normalised_integer_is_minus_one() -> Result<()> {
             "nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
             "accessors": [{"componentType": code, "normalized": true, "min": vec![lowest; 3], "max": [0, 0, 0]}],
         }))?;
-        assert_eq!(model.nodes()[0].bounds.unwrap().min, Vec3::NEG_ONE);
+        assert_eq!(model.nodes()[0].vertex_bounds.unwrap().min, Vec3::NEG_ONE);
     }
     Ok(())
 }

@@ -95,8 +95,11 @@ fn a_node_has_its_mesh_skin_bounds_and_extras() -> Result<()> {
         let model = Model::from_slice(&bytes)?;
         let [body, eye] = model.nodes() else { panic!("not two nodes") };
         assert_eq!((body.mesh, body.skin, eye.camera), (Some(0), Some(0), Some(0)));
-        assert_eq!(body.bounds, Some(Aabb { min: Vec3::NEG_Y, max: Vec3::new(1.0, 2.0, 3.0) }));
-        assert_eq!((body.extras.as_deref(), eye.bounds), (Some(r#"{"hp":3}"#), None));
+        assert_eq!(
+            body.vertex_bounds,
+            Some(Aabb { min: Vec3::NEG_Y, max: Vec3::new(1.0, 2.0, 3.0) })
+        );
+        assert_eq!((body.extras.as_deref(), eye.vertex_bounds), (Some(r#"{"hp":3}"#), None));
         assert_eq!(model.skins()[0].joints, [1]);
     }
     Ok(())

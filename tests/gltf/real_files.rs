@@ -63,7 +63,7 @@ fn check_scene(model: &Model, expected: &Expected, scene: Option<usize>) -> Resu
     for (index, node) in expected.nodes.iter().enumerate() {
         let read = &model.nodes()[index];
         assert_eq!((&read.name, read.parent, read.mesh), (&node.name, node.parent, node.mesh));
-        assert_eq!(read.bounds.is_some(), node.mesh.is_some());
+        assert_eq!(read.vertex_bounds.is_some(), node.mesh.is_some());
         let Some(id) = instance.id(index) else { continue };
         assert!(tree.children(id).eq(ids(&node.children)));
         assert_world(&tree[id], &node.world);

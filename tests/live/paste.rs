@@ -1,7 +1,7 @@
 //! Copy and paste whose inner ids follow the copy.
 
 use tree_core::editor::Position;
-use tree_core::{ErrorKind, Result, Tree, scene};
+use tree_core::{ErrorKind, NodeId, Result, Tree, scene};
 use tree_tests::{Mirror, kind};
 
 use crate::sketch::{Node, build, show};
@@ -71,5 +71,34 @@ fn a_paste_that_fails_half_way_changes_nothing() -> Result<()> {
         Ok(())
     })?;
     assert_eq!(tree, before);
+    Ok(())
+}
+
+#[test]
+fn the_ids_in_a_mounted_tree_lead_to_the_copies_or_nowhere() -> Result<()> {
+    let foreign = NodeId::from_bits(40);
+    let mut template: Tree<Vec<NodeId>> = scene!({
+        create(orc, { create(club) });
+        create(lost);
+        create(stored);
+    })?;
+    let ids = ["root", "orc.club", "lost", "stored"].map(|path| template.find(path).unwrap());
+    template["orc"] = [&ids[..], &[foreign]].concat();
+    template.edit(|editor| editor.delete(ids[2]).and(editor.detach(ids[3])))?;
+
+    let tree = scene!({
+        for _ in 0..40 {
+            create();
+        }
+        create(camp, { mount(&template) });
+    })?;
+    let found = tree["camp.orc"].iter().map(|&id| tree.find(id).ok());
+    assert!(found.eq([
+        tree.find("camp").ok(),
+        tree.find("camp.orc.club").ok(),
+        None,
+        None,
+        Some(foreign)
+    ]));
     Ok(())
 }

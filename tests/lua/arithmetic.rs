@@ -8,7 +8,7 @@ use tree_core::spatial::{Spatial, Transform};
 
 use crate::{Node, build, failure_in, runtime};
 
-#[derive(Default, LuaNode)]
+#[derive(Clone, Default, LuaNode)]
 struct Body {
     transform: Transform,
     from: Vec3,
@@ -18,7 +18,7 @@ struct Body {
     brush: Brush,
 }
 
-#[derive(Default, LuaNode)]
+#[derive(Clone, Default, LuaNode)]
 #[lua(methods(equals))]
 struct Brush {
     copy: u32,

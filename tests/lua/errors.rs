@@ -82,3 +82,20 @@ fn a_real_overflow_is_a_limit_wherever_it_happens() {
         assert_eq!(error.kind(), Limit, "{source}: {error}");
     }
 }
+
+#[test]
+fn a_failed_run_or_mount_puts_back_the_values_that_it_wrote() {
+    #[derive(Clone, Default, tree_core::lua::LuaNode)]
+    struct Purse {
+        gold: u32,
+    }
+    let mut tree = tree_core::scene!({ create(hero = Purse { gold: 100 }) }).unwrap();
+    let script = "
+        local function pay() with('hero', function(self) self.gold = self.gold - 30 end) end
+        pay()
+        pcall(mount, function() pay() error('sold out') end)
+        error(with('hero', function(self) return self.gold end) .. ' left')";
+    let error = crate::runtime().run(&mut tree, "shop.lua", script).unwrap_err();
+    assert!(error.to_string().ends_with("70 left"), "{error}");
+    assert_eq!(tree["hero"].gold, 100);
+}

@@ -3,7 +3,7 @@ use tree_core::{ErrorKind, Tree};
 
 use crate::{Node, build, failure_in, runtime};
 
-#[derive(Debug, Default, PartialEq, LuaNode)]
+#[derive(Clone, Debug, Default, PartialEq, LuaNode)]
 #[lua(methods(scaled, push))]
 struct Point {
     x: f32,
@@ -21,7 +21,7 @@ impl Point {
     }
 }
 
-#[derive(Debug, Default, PartialEq, LuaNode)]
+#[derive(Clone, Debug, Default, PartialEq, LuaNode)]
 enum Team {
     #[default]
     Red,
@@ -29,7 +29,7 @@ enum Team {
     Blue,
 }
 
-#[derive(Debug, Default, PartialEq, LuaNode)]
+#[derive(Clone, Debug, Default, PartialEq, LuaNode)]
 enum Shape {
     #[default]
     Empty,
@@ -42,18 +42,18 @@ enum Shape {
     Label(String),
 }
 
-#[derive(Debug, Default, PartialEq, LuaNode)]
+#[derive(Clone, Debug, Default, PartialEq, LuaNode)]
 struct Gold(u32);
 
-#[derive(Debug, PartialEq, LuaNode)]
+#[derive(Clone, Debug, PartialEq, LuaNode)]
 struct Key {
     teeth: u8,
 }
 
-#[derive(Debug, Default, PartialEq, LuaNode)]
+#[derive(Clone, Debug, Default, PartialEq, LuaNode)]
 struct Pair<A>(A, A);
 
-#[derive(Debug, Default, PartialEq, LuaNode)]
+#[derive(Clone, Debug, Default, PartialEq, LuaNode)]
 struct Rich {
     position: Point,
     target: Option<Point>,
@@ -178,7 +178,7 @@ fn methods_take_and_give_the_same_values_as_fields() {
 
 #[test]
 fn a_type_can_describe_itself_by_hand() {
-    #[derive(Default)]
+    #[derive(Clone, Default)]
     struct Texture(usize);
     impl LuaNode for Texture {
         fn describe(this: &mut Description<'_, Self>) {
@@ -189,7 +189,7 @@ fn a_type_can_describe_itself_by_hand() {
             );
         }
     }
-    #[derive(Default)]
+    #[derive(Clone, Default)]
     struct Wall(Texture);
     impl LuaNode for Wall {
         fn describe(this: &mut Description<'_, Self>) {
@@ -203,7 +203,7 @@ fn a_type_can_describe_itself_by_hand() {
 
 #[test]
 fn a_type_that_contains_itself_is_refused() {
-    #[derive(Default)]
+    #[derive(Clone, Default)]
     struct Chain;
     impl LuaNode for Chain {
         fn describe(this: &mut Description<'_, Self>) {

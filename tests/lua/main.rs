@@ -57,7 +57,7 @@ impl Node {
     }
 }
 
-fn runtime<T: LuaNode + Default + MaybeSend>() -> Runtime<T> {
+fn runtime<T: LuaNode + Clone + Default + MaybeSend>() -> Runtime<T> {
     #[cfg(feature = "sandbox")]
     return Runtime::new().unwrap();
     #[cfg(not(feature = "sandbox"))]
@@ -65,7 +65,7 @@ fn runtime<T: LuaNode + Default + MaybeSend>() -> Runtime<T> {
 }
 
 #[track_caller]
-fn build<T: LuaNode + Default + MaybeSend>(source: &str) -> Tree<T> {
+fn build<T: LuaNode + Clone + Default + MaybeSend>(source: &str) -> Tree<T> {
     let mut tree = Tree::new();
     runtime().run(&mut tree, "level.lua", source).unwrap();
     tree
@@ -73,7 +73,7 @@ fn build<T: LuaNode + Default + MaybeSend>(source: &str) -> Tree<T> {
 
 /// The error of a script that must fail, leave the structure as it was, and leave `lua` usable.
 #[track_caller]
-fn failure_in<T: LuaNode + Default + MaybeSend>(
+fn failure_in<T: LuaNode + Clone + Default + MaybeSend>(
     lua: &mut Runtime<T>,
     source: impl AsRef<[u8]>,
 ) -> Error {

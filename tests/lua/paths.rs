@@ -5,7 +5,7 @@ use tree_core::{ErrorKind, Path, Tree, path, scene};
 
 use crate::{build, failure_in, runtime};
 
-#[derive(Default, LuaNode)]
+#[derive(Clone, Default, LuaNode)]
 struct Npc {
     target: Option<Path>,
     home: Path,

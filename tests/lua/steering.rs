@@ -173,7 +173,7 @@ fn a_coroutine_whose_step_was_undone_cannot_go_on() -> Result<()> {
 
 #[test]
 fn an_argument_has_the_read_only_fields_of_its_view() -> Result<()> {
-    #[derive(Default, tree_core::lua::LuaNode)]
+    #[derive(Clone, Default, tree_core::lua::LuaNode)]
     struct Unit {
         #[lua(read_only)]
         team: u32,

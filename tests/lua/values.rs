@@ -19,12 +19,12 @@ struct Charm {
     luck: u8,
 }
 
-#[derive(Default, LuaNode)]
+#[derive(Clone, Default, LuaNode)]
 struct Hero {
     gear: Gear,
 }
 
-#[derive(Default, LuaNode)]
+#[derive(Clone, Default, LuaNode)]
 struct Newtype(Hero);
 
 #[test]
@@ -93,7 +93,7 @@ struct Numbers {
     optional: Option<u64>,
 }
 
-#[derive(Default, LuaNode)]
+#[derive(Clone, Default, LuaNode)]
 struct Counter {
     from: Numbers,
     to: Numbers,
@@ -166,7 +166,7 @@ fn a_table_gives_the_fields_that_it_inherits() {
     assert_eq!(tree["a.c"].gear, Gear { arrows: 4, gold: 4, ..Gear::default() });
 }
 
-#[derive(Default, LuaNode)]
+#[derive(Clone, Default, LuaNode)]
 struct Belt {
     slots: [i32; 3],
     longer: [i32; 4],
@@ -195,13 +195,13 @@ fn an_array_has_a_length_and_can_be_iterated() {
 
 #[test]
 fn any_name_is_one_string_in_the_definitions() {
-    #[derive(Default, LuaNode)]
+    #[derive(Clone, Default, LuaNode)]
     enum Size {
         #[default]
         #[lua(rename = "12\"")]
         Large,
     }
-    #[derive(Default, LuaNode)]
+    #[derive(Clone, Default, LuaNode)]
     struct Pizza {
         #[lua(rename = "a\"b\\\n")]
         size: Size,

@@ -6,7 +6,7 @@ use tree_core::spatial::{Aabb, Transform};
 
 use crate::{build, failure_in, runtime};
 
-#[derive(Default, LuaNode)]
+#[derive(Clone, Default, LuaNode)]
 struct Body {
     position: Vec3,
     velocity: Vec3A,

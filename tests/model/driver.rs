@@ -154,7 +154,7 @@ impl Driver {
     fn verb(&mut self, b: &mut Builder<Value>) {
         let route = self.route();
         let is_crowded = self.model.nodes.len() > 60;
-        match self.rng.u8(if is_crowded { 7 } else { 0 }..24) {
+        match self.rng.u8(if is_crowded { 7 } else { 0 }..29) {
             0..8 => self.create(b),
             8..12 => {
                 let place = self.model.resolve(&route);
@@ -179,7 +179,10 @@ impl Driver {
                 self.model.open(self.model.here(), Kind::Anonymous);
                 b.anonymous(|b| self.nested(b)).unwrap();
             }
-            14 | 15 => self.transaction(|body| b.mount(body)),
+            14 | 15 | 28 => {
+                self.transaction(|body| b.mount(body));
+                self.compare_values(b);
+            }
             16 => {
                 let expected = self.model.clear(&route);
                 self.remove(expected, || as_path!(route => b.clear(route)));
@@ -196,6 +199,7 @@ impl Driver {
             22 => {
                 assert_eq!(as_path!(route => b.exists(route)), self.model.resolve(&route).is_ok());
             }
+            24..28 => self.write(self.model.here().node, |number| b.value_mut().number = number),
             _ if self.rng.u8(..10) == 0 => {
                 // A burst that leaves enough holes for the column to be compacted.
                 let burst: Vec<_> = (0..150)
@@ -205,6 +209,29 @@ impl Driver {
                 burst.into_iter().for_each(|id| b.delete(id).unwrap());
             }
             _ => {}
+        }
+    }
+
+    /// Sets the number of `id`. If the `clone` that saves the old value panics, nothing is written.
+    /// That panic either ends here or fails the transaction.
+    pub(crate) fn write(&mut self, id: NodeId, write: impl FnOnce(u32)) {
+        let number = self.rng.u32(..);
+        PANIC_AFTER.set((self.rng.u8(..6) == 0).then_some(0));
+        let is_written = survive(|| write(number)).is_some();
+        PANIC_AFTER.set(None);
+        if is_written {
+            self.model.node(id).number = number;
+        } else if !self.model.frames.is_empty() && self.rng.bool() {
+            inject();
+        }
+    }
+
+    /// Compares every value that the current block can reach.
+    fn compare_values(&self, b: &Builder<Value>) {
+        for (&id, node) in &self.model.nodes {
+            let route = Route { start: Some(id), absolute: false, names: Vec::new() };
+            let expected = self.model.resolve(&route).ok().map(|_| node.number);
+            assert_eq!(b.get(id).map(|value| value.number), expected);
         }
     }
 
@@ -262,13 +289,13 @@ impl Driver {
         tree_core::__private::verify(tree);
         if let Some(mirror) = &mut self.mirror {
             let removed = mirror.catch_up(tree);
-            for (id, old) in
-                before.nodes.iter().filter(|(id, _)| !self.model.nodes.contains_key(id))
-            {
-                assert!(removed.iter().any(|(it, value)| it == id && value.number == old.number));
+            for id in before.nodes.keys().filter(|id| !self.model.nodes.contains_key(id)) {
+                let number = self.model.last_numbers[id];
+                assert!(removed.iter().any(|(it, value)| it == id && value.number == number));
             }
             assert!(removed.iter().all(|(id, _)| !self.model.nodes.contains_key(id)));
         }
+        self.model.last_numbers.clear();
         assert_eq!(ALIVE.get(), self.model.nodes.len());
         self.compare_structure(tree);
     }

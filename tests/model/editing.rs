@@ -115,7 +115,7 @@ impl Driver {
         let shelved = self.rng.choice(self.model.shelf.keys()).copied();
         let shelved = shelved.filter(|_| self.rng.u8(..6) > 0).unwrap_or(id);
         let model = &mut self.model;
-        let (real, expected) = match self.rng.u8(..16) {
+        let (real, expected) = match self.rng.u8(..19) {
             0..3 => return self.create_at(editor, position, name),
             3 => return self.transaction(|body| editor.build(body)),
             4 | 5 => return self.restore(editor, shelved),
@@ -130,9 +130,22 @@ impl Driver {
             11 => (editor.delete(id), model.movable(id).map(|()| model.remove(id))),
             12 | 13 => (editor.detach(id), model.detach(id)),
             14 => (editor.restore_at(shelved, position), model.restore_at(shelved, position)),
+            15..18 => return self.write_by_id(editor, id),
             _ => (editor.discard(shelved), model.discard(shelved)),
         };
         agree(real, expected);
+    }
+
+    fn write_by_id(&mut self, editor: &mut Editor<'_, Value>, id: NodeId) {
+        if self.model.live(id).is_err() {
+            return assert!(editor.get_mut(id).is_none());
+        }
+        let way = self.rng.u8(..3);
+        self.write(id, |number| match way {
+            0 => editor[id].number = number,
+            1 => editor.get_mut(id).unwrap().number = number,
+            _ => editor.get_disjoint_mut([id]).unwrap()[0].number = number,
+        });
     }
 
     fn create_at(&mut self, editor: &mut Editor<'_, Value>, at: Position, name: Option<&str>) {

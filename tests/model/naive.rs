@@ -57,12 +57,15 @@ pub(crate) struct Model {
     pub(crate) nodes: BTreeMap<NodeId, Node>,
     pub(crate) shelf: BTreeMap<NodeId, Anchor>,
     pub(crate) frames: Vec<Frame>,
+    /// What the nodes held that were removed since the last comparison.
+    pub(crate) last_numbers: BTreeMap<NodeId, u32>,
 }
 
 impl Model {
     pub(crate) fn new(root: NodeId) -> Self {
         let node = Node { name: None, number: 0, parent: None, children: Vec::new(), fence: 0 };
-        Self { root, nodes: [(root, node)].into(), shelf: BTreeMap::new(), frames: Vec::new() }
+        let (shelf, frames, last_numbers) = Default::default();
+        Self { root, nodes: [(root, node)].into(), shelf, frames, last_numbers }
     }
 
     pub(crate) fn node(&mut self, id: NodeId) -> &mut Node {
@@ -143,9 +146,12 @@ impl Model {
                 .then_some(boundary.place)
                 .ok_or(ErrorKind::Locked)?;
         }
-        route.names.iter().try_fold(place, |place, name| {
+        let found = route.names.iter().try_fold(place, |place, name| {
             Ok(self.place(self.find(place, name).ok_or(ErrorKind::NotFound)?))
-        })
+        })?;
+        let top = route.start.filter(|_| !route.absolute);
+        let is_beside = top.is_some_and(|top| !self.subtree(top).contains(&found.node));
+        refuse(is_beside, ErrorKind::NotFound).map(|()| found)
     }
 
     pub(crate) fn may_create(&self, place: Place, name: Option<&str>) -> Outcome {
@@ -185,7 +191,7 @@ impl Model {
     pub(crate) fn remove(&mut self, node: NodeId) {
         self.unlink(node);
         for id in self.subtree(node) {
-            self.nodes.remove(&id);
+            self.last_numbers.insert(id, self.nodes.remove(&id).unwrap().number);
         }
     }
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use tree_core::Tree;
 use tree_core::engine::{Flow, Visit};
+use tree_core::{Tree, scene};
 
 use crate::driver::{Driver, agree, survive};
 use crate::value::{PANIC_AFTER, Value, inject};
@@ -92,11 +92,13 @@ impl Driver {
     fn copy(&mut self, tree: &mut Tree<Value>) {
         PANIC_AFTER.set(self.rng.bool().then(|| self.rng.usize(..8)));
         let top = self.id();
-        if let Some(copy) = survive(|| tree.copy_subtree(top)) {
+        if let Some(copy) = survive(|| tree.copy(top)) {
             PANIC_AFTER.set(None);
             if let Some(copy) = agree(copy, self.model.live(top)) {
-                assert_eq!(copy.len(), self.model.subtree(top).len());
-                for (new, old) in copy.descendants(copy.root()).zip(tree.descendants(top)) {
+                let copy = scene!(root = Value::new(0), { mount(&copy) }).unwrap();
+                let originals = self.model.subtree(top);
+                assert_eq!(copy.len() - 1, originals.len());
+                for (new, old) in copy.descendants(copy.root()).zip(originals) {
                     assert_eq!(
                         (copy.name(new), copy[new].number),
                         (tree.name(old), tree[old].number)

@@ -16,7 +16,7 @@ pub(crate) fn inject() -> ! {
     std::panic::resume_unwind(Box::new(Injected))
 }
 
-#[derive(Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, tree_core::live::MapIds, serde::Serialize, serde::Deserialize)]
 #[serde(from = "(u32, u32)")]
 pub(crate) struct Value {
     pub(crate) number: u32,

@@ -25,10 +25,14 @@ impl Origin {
     /// names.
     #[inline(always)]
     pub(crate) fn follow<T>(self, store: &Store<T>, route: Route<'_>) -> Option<Place> {
-        let here = match route.start {
-            Some(id) => store.place(store.key(id).ok()?),
-            None => self.here,
-        };
+        let Some(id) = route.start else { return self.follow_from(store, self.here, route) };
+        let here = store.place(store.key(id).ok()?);
+        let found = self.follow_from(store, here, route)?;
+        (!is_beside(store, here, found, route)).then_some(found)
+    }
+
+    #[inline(always)]
+    fn follow_from<T>(self, store: &Store<T>, here: Place, route: Route<'_>) -> Option<Place> {
         match route.steps {
             Steps::Borrowed { absolute, names } => {
                 let mut place = self.start(here, absolute)?;
@@ -102,6 +106,12 @@ impl Origin {
             scopes.push(place.scope);
             if let Some(next) = NameKey::new(name).and_then(|name_key| step(store, place, name_key))
             {
+                if at == 0 && route.start.is_some() && is_beside(store, here, next, route) {
+                    let (here, next) =
+                        (message::node(store, here.key), message::node(store, next.key));
+                    let message = format!("no node `{name}` below {here}; {next} is not below it");
+                    return Err(Error::new(ErrorKind::NotFound, message));
+                }
                 place = next;
                 continue;
             }
@@ -140,10 +150,20 @@ fn step<T>(store: &Store<T>, from: Place, name_key: NameKey<'_>) -> Option<Place
     store.find(from.scope, name_key).map(Place::named)
 }
 
+/// Returns whether a path after the id of `start` has led to a node that is not below `start`. An
+/// anonymous node shares its scope with its siblings, so the name index alone would find theirs.
+#[inline(always)]
+fn is_beside<T>(store: &Store<T>, start: Place, found: Place, route: Route<'_>) -> bool {
+    start != Place::named(start.key)
+        && !route.steps.is_absolute()
+        && !store.is_within(found.key, start.key)
+}
+
 /// Returns the `root` or `self` that `text` starts with, if `from` also has a child of that name.
 fn keyword_or_child<T>(store: &Store<T>, from: Place, text: &str) -> Option<&'static str> {
     let word = Segments::keyword(text)?;
-    step(store, from, NameKey::new(word)?).map(|_| word)
+    let child = step(store, from, NameKey::new(word)?)?;
+    store.is_within(child.key, from.key).then_some(word)
 }
 
 #[track_caller]

@@ -34,7 +34,7 @@
 /// | `scene!(tree, { … })` | `Result<()>`; edits a [`Tree`](crate::Tree) or an [`Editor`](crate::editor::Editor), or mounts on a [`Builder`](crate::Builder) |
 /// | `scene!(tree as Village, { … })` | the same, with paths checked against a [prefab's](macro@crate::prefab) shape |
 ///
-/// Each form is all or nothing: after an error or a panic, the tree's structure is as it was.
+/// Each form is all or nothing: after an error or a panic, the tree is as it was, values included.
 ///
 /// # Verbs
 ///
@@ -54,8 +54,11 @@
 /// | `exists(PATH)` | whether there is a node |
 ///
 /// A `BLOCK` is `{ … }`, `|node| expr` or `|node, id| expr`. There `node` is the node's `&mut T`,
-/// and `id` is its [`NodeId`](crate::NodeId). So `with(PATH, |_, id| id)` finds a node. A `PATH` is
-/// `a.b`, `root.a`, `npc[id].hand`, `rig["hand.r"]`, `self`, or `&value` for any [path
+/// and `id` is its [`NodeId`](crate::NodeId). So `with(PATH, |_, id| id)` finds a node, and
+/// `with(PATH, |node: &Node| node.hp)` reads one. To lend a `&mut`, `with(PATH, …)` needs
+/// `T: Clone`, since it saves the value for a rollback.
+///
+/// A `PATH` is `a.b`, `root.a`, `npc[id].hand`, `rig["hand.r"]`, `self`, or `&value` for any [path
 /// value](crate::AsPath). `create` returns the new node's id, and `with` and `anonymous` return the
 /// value of their block.
 ///

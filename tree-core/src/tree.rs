@@ -211,18 +211,12 @@ impl<T> Tree<T> {
     /// As for [`find`](Self::find), and [`Locked`](crate::ErrorKind::Locked) if two paths lead to
     /// the same node.
     #[track_caller]
-    #[expect(clippy::missing_panics_doc, reason = "the nodes are checked first")]
     pub fn get_disjoint_mut<P: AsPath, const N: usize>(
         &mut self,
         paths: [P; N],
     ) -> Result<[&mut T; N]> {
-        let store = self.store_mut();
-        let mut keys = [SlabKey::ROOT; N];
-        for (key, path) in keys.iter_mut().zip(paths) {
-            *key = lookup::find_or_explain(store, &path)?;
-        }
-        message::unless_repeated(store, &keys, "two of the paths lead to it")?;
-        Ok(store.values_mut(keys, [true; N]).expect("no node is listed twice"))
+        let keys = self.settled().resolve_disjoint(paths)?;
+        Ok(self.builder.store_mut().values_mut(keys, [true; N]))
     }
 
     /// Returns whether there is a node at `path`.
@@ -240,9 +234,7 @@ impl<T> Tree<T> {
 
     /// Runs `block` with a [`Builder`] on the root, all or nothing.
     ///
-    /// If `block` fails or panics, the nodes that it created are gone. Those that it deleted or
-    /// moved are back, with the same ids, order and values. Its writes to the values of older nodes
-    /// stay.
+    /// If `block` fails or panics, the tree is as it was: its structure, names, ids and values.
     ///
     /// ```
     /// use tree_core::Tree;
@@ -300,7 +292,7 @@ impl<T> Tree<T> {
     }
 
     #[inline]
-    fn follow(&self, path: &impl AsPath) -> Option<SlabKey> {
+    pub(crate) fn follow(&self, path: &impl AsPath) -> Option<SlabKey> {
         lookup::find(self.store(), path.route())
     }
 
@@ -310,9 +302,23 @@ impl<T> Tree<T> {
         lookup::find_or_explain(self.store(), path)
     }
 
+    /// Fails if two of the paths lead to the same node.
+    #[track_caller]
+    pub(crate) fn resolve_disjoint<const N: usize>(
+        &self,
+        paths: [impl AsPath; N],
+    ) -> Result<[SlabKey; N]> {
+        let mut keys = [SlabKey::ROOT; N];
+        for (key, path) in keys.iter_mut().zip(paths) {
+            *key = self.resolve(&path)?;
+        }
+        message::unless_repeated(self.store(), &keys, "two of the paths lead to it")?;
+        Ok(keys)
+    }
+
     #[inline]
     #[track_caller]
-    fn resolve_or_panic(&self, path: &impl AsPath) -> SlabKey {
+    pub(crate) fn resolve_or_panic(&self, path: &impl AsPath) -> SlabKey {
         match self.resolve(path) {
             Ok(key) => key,
             Err(error) => panic!("{error}"),

@@ -87,7 +87,7 @@ impl<T> Builder<T> {
 
     #[inline]
     #[track_caller]
-    pub(super) fn not_root(&self, verb: &str, key: SlabKey) -> Result<()> {
+    pub(crate) fn not_root(&self, verb: &str, key: SlabKey) -> Result<()> {
         let why = match self.origin().root {
             _ if key == SlabKey::ROOT => "it is the root",
             Some(root) if key == root.key => "it is the root of this mount",

@@ -1,5 +1,6 @@
-//! Every rule of scene code: blocks, transactions, locks and the verbs.
+//! Every rule of changing a tree: blocks, transactions, locks and the verbs.
 
+mod changes;
 mod frames;
 mod guard;
 mod locks;
@@ -7,6 +8,7 @@ mod prefab;
 mod target;
 mod verbs;
 
+pub(crate) use changes::Destination;
 pub use frames::Builder;
 pub(crate) use guard::{Guard, Holder};
 pub use prefab::Prefab;

@@ -6,7 +6,8 @@ use crate::error::Result;
 /// A reusable piece of scene, which `mount` runs at the current node.
 ///
 /// A [`#[prefab]`](macro@crate::prefab) function returns one. A closure over a [`Builder`] is a
-/// prefab too, and so is a `&Tree`, which clones its root's children.
+/// prefab too, and so is a `&Tree`, which clones its root's children and needs
+/// [`MapIds`](crate::live::MapIds).
 ///
 /// A prefab reaches only the scope that it is mounted in: `root` is the node that it is mounted on,
 /// and an id from outside fails with [`Locked`](crate::ErrorKind::Locked). On an anonymous node it
@@ -33,7 +34,8 @@ use crate::error::Result;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a prefab for a tree of `{T}`",
     label = "cannot be mounted",
-    note = "a prefab is a call of a `#[prefab]` function, a closure over a `&mut Builder`, or a `&Tree`"
+    note = "a prefab is a call of a `#[prefab]` function, a closure over a `&mut Builder`, or a `&Tree`",
+    note = "to mount a `&Tree` or a `&Subtree`, derive `Clone` and `MapIds` for the node type"
 )]
 #[must_use = "a prefab does nothing until it is mounted"]
 pub trait Prefab<T> {

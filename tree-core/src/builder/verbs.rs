@@ -1,7 +1,8 @@
-//! The verbs. `scene!` and Lua both come through here, so each rule is written once.
+//! The verbs, which work by path. `scene!` and Lua both come through here.
 
 use std::fmt;
 
+use super::changes::Destination;
 use super::frames::Builder;
 use super::prefab::Prefab;
 use crate::error::Result;
@@ -9,7 +10,6 @@ use crate::id::NodeId;
 use crate::message;
 use crate::name::{AsName, Name, checked_name};
 use crate::path::AsPath;
-use crate::storage::{Among, Place};
 
 impl<T> Builder<T> {
     /// Adds an anonymous node as the last child of the current node.
@@ -54,9 +54,7 @@ impl<T> Builder<T> {
     #[inline(always)]
     #[track_caller]
     pub(crate) fn insert(&mut self, name: Option<Name>, value: T) -> Result<NodeId> {
-        let here = self.frame().place;
-        let created = self.store.create(here, Among::Last, name, value);
-        message::unless_refused(&self.store, here.scope, created)
+        self.create_node(self.here(), name, value)
     }
 
     /// Opens the node at `path`, which is the current node while `block` runs.
@@ -166,10 +164,7 @@ impl<T> Builder<T> {
     #[track_caller]
     pub fn delete(&mut self, path: impl AsPath) -> Result<()> {
         let key = self.resolve(path.route())?.key;
-        self.not_root("delete", key)?;
-        self.not_open("delete", key)?;
-        self.store.delete(key);
-        Ok(())
+        self.delete_node(key)
     }
 
     /// Makes the node at `path` the last child of `parent`, unless it is a direct child already.
@@ -192,17 +187,8 @@ impl<T> Builder<T> {
     #[track_caller]
     pub fn move_to(&mut self, path: impl AsPath, parent: impl AsPath) -> Result<()> {
         let key = self.resolve(path.route())?.key;
-        let to = self.resolve(parent.route())?;
-        self.not_root("move", key)?;
-        if self.store.is_within(to.key, key) {
-            return Err(message::cycle(&self.store, key, to.key));
-        }
-        self.not_open("move", key)?;
-        if self.store.parent(key) == Some(to.key) {
-            return Ok(());
-        }
-        let moved = self.store.relink(key, to, Among::Last);
-        message::unless_refused(&self.store, to.scope, moved)
+        let parent = self.resolve(parent.route())?;
+        self.move_node(key, Destination::under(parent))
     }
 
     /// Runs `prefab` at the current node, all or nothing. It reaches only the current scope.
@@ -305,9 +291,10 @@ impl<T> Builder<T> {
         self.store.id(self.frame().place.key)
     }
 
-    /// Returns the current node, with the scope that its children go into.
-    pub(crate) fn place(&self) -> Place {
-        self.frame().place
+    /// Returns where a new child of the current node goes.
+    #[inline]
+    pub(crate) fn here(&self) -> Destination {
+        Destination::under(self.frame().place)
     }
 
     /// Returns the value of the current node.
@@ -324,8 +311,10 @@ impl<T> Builder<T> {
         self.store.value(self.frame().place.key)
     }
 
-    /// Returns a mutable reference to the value of the current node. A failed build does not undo a
-    /// write.
+    /// Returns a mutable reference to the value of the current node.
+    ///
+    /// It first saves a clone of the value, which is put back if the build fails. That happens once
+    /// for each build or mount, and never for a node that the same one has created.
     ///
     /// ```
     /// let mut tree = tree_core::Tree::with_root(7);
@@ -338,8 +327,11 @@ impl<T> Builder<T> {
     /// ```
     #[inline]
     #[must_use]
-    pub fn value_mut(&mut self) -> &mut T {
-        self.store.value_mut(self.frame().place.key)
+    pub fn value_mut(&mut self) -> &mut T
+    where
+        T: Clone,
+    {
+        self.store.saved_value_mut(self.frame().place.key)
     }
 }
 

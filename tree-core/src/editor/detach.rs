@@ -1,6 +1,7 @@
 //! Taking a subtree out and putting it back, which is what undo needs.
 
 use super::{Editor, Position};
+use crate::builder::Destination;
 use crate::error::{Error, ErrorKind, Result};
 use crate::id::NodeId;
 use crate::message;
@@ -42,9 +43,8 @@ impl<T> Editor<'_, T> {
     /// [`Root`](ErrorKind::Root) for the root.
     #[track_caller]
     pub fn detach(&mut self, id: NodeId) -> Result<()> {
-        let parent = self.parent_of("detach", id)?;
-        self.store_mut().detach(id.key, parent);
-        Ok(())
+        let key = self.key(id)?;
+        self.builder().detach_node(key)
     }
 
     /// Puts back the subtree that was detached at `id`, with the same ids and in the same place.
@@ -73,9 +73,11 @@ impl<T> Editor<'_, T> {
         let anchor = self.anchor("restore", id)?;
         let (kind, why) = match self.store().key(anchor.parent) {
             Ok(parent) => {
-                let (scope, restored) =
-                    (self.store().place(parent).scope, self.store_mut().restore(id, anchor));
-                return message::unless_refused(self.store(), scope, restored);
+                let among = Some(self.store().old_place(anchor));
+                let to = Destination { parent: self.store().place(parent), among };
+                self.builder().restore_node(id.key, to)?;
+                self.store_mut().introduce(id, anchor);
+                return Ok(());
             }
             Err(Absence::Detached) => (ErrorKind::NotFound, "is detached; restore that first"),
             Err(Absence::Stale) => (ErrorKind::StaleId, "has been deleted; use `restore_at`"),
@@ -104,9 +106,8 @@ impl<T> Editor<'_, T> {
     #[track_caller]
     pub fn restore_at(&mut self, id: NodeId, position: Position) -> Result<()> {
         self.anchor("restore", id)?;
-        let (to, among) = self.locate(position)?;
-        let restored = self.store_mut().restore_at(id, to, among);
-        message::unless_refused(self.store(), to.scope, restored)
+        let to = self.locate(position)?;
+        self.builder().restore_node(id.key, to)
     }
 
     /// Deletes the subtree that was detached at `id`. Call it once no undo step can restore that
@@ -127,7 +128,7 @@ impl<T> Editor<'_, T> {
     #[track_caller]
     pub fn discard(&mut self, id: NodeId) -> Result<()> {
         self.anchor("discard", id)?;
-        self.store_mut().discard(id);
+        self.store_mut().discard(id.key);
         Ok(())
     }
 

@@ -1,4 +1,6 @@
-//! The editor layer: rearranging a tree freely, by id, with what undo needs.
+//! The editor layer: rearranging a tree freely, by id.
+//!
+//! It turns ids and positions into keys. The rules of each change are the builder's.
 
 mod detach;
 mod order;
@@ -7,27 +9,25 @@ mod position;
 
 use std::fmt;
 use std::ops::{Deref, Index, IndexMut};
-use std::panic::RefUnwindSafe;
 
 pub(crate) use order::longest_rising;
-pub use paste::Subtree;
 pub use position::Position;
 
-use crate::builder::{Builder, Guard, Holder, SealedTarget, Target};
-use crate::error::{ErrorKind, Result};
+use crate::builder::{Builder, Destination, Guard, Holder, SealedTarget, Target};
+pub use crate::copy::Subtree;
+use crate::error::Result;
 use crate::id::{NodeId, SlabKey};
-use crate::message;
 use crate::name::{AsName, Name, checked_name};
 use crate::path::AsPath;
-use crate::storage::{Among, Place, Store};
+use crate::storage::Store;
 use crate::tree::Tree;
 
 /// Changes a tree by id, inside [`Tree::edit`].
 ///
 /// It dereferences to the [`Tree`] for reading, and [`scene!`](crate::scene!) takes it in place of
 /// one. An operation that fails changes nothing. Every operation fails with
-/// [`StaleId`](ErrorKind::StaleId) for the id of a deleted node, and with
-/// [`NotFound`](ErrorKind::NotFound) for the id of a detached one.
+/// [`StaleId`](crate::ErrorKind::StaleId) for the id of a deleted node, and with
+/// [`NotFound`](crate::ErrorKind::NotFound) for the id of a detached one.
 ///
 /// ```
 /// use tree_core::editor::Position;
@@ -45,12 +45,7 @@ use crate::tree::Tree;
 pub struct Editor<'a, T> {
     /// The edit's transaction is open on this tree, with no block inside it.
     tree: &'a mut Tree<T>,
-    /// The functions that undo the operations' own writes to values if the edit fails, oldest
-    /// first.
-    undo: Vec<(NodeId, Undo<'a, T>)>,
 }
-
-type Undo<'a, T> = Box<dyn FnOnce(&mut T) + Send + Sync + RefUnwindSafe + 'a>;
 
 impl<T> Tree<T> {
     /// Runs `block` with an [`Editor`], all or nothing, as [`build`](Self::build) does.
@@ -71,17 +66,15 @@ impl<T> Tree<T> {
     /// The error of `block`.
     pub fn edit<R>(&mut self, block: impl FnOnce(&mut Editor<'_, T>) -> Result<R>) -> Result<R> {
         self.builder().begin_edit();
-        let mut editor = Editor { tree: self, undo: Vec::new() };
+        let mut editor = Editor { tree: self };
         let mut editor = Guard::new(&mut editor, 0);
         let result = block(&mut editor)?;
-        editor.undo.clear();
         editor.commit();
         Ok(result)
     }
 }
 
-#[cfg_attr(not(feature = "glam"), allow(clippy::elidable_lifetime_names))]
-impl<'a, T> Editor<'a, T> {
+impl<T> Editor<'_, T> {
     /// Adds an anonymous node.
     ///
     /// ```
@@ -94,7 +87,7 @@ impl<'a, T> Editor<'a, T> {
     ///
     /// # Errors
     ///
-    /// [`Root`](ErrorKind::Root) for a position beside the root, and [`Limit`](ErrorKind::Limit) if
+    /// [`Root`](crate::ErrorKind::Root) for a position beside the root, and [`Limit`](crate::ErrorKind::Limit) if
     /// the tree is full.
     #[track_caller]
     pub fn create(&mut self, position: Position, value: T) -> Result<NodeId> {
@@ -113,8 +106,8 @@ impl<'a, T> Editor<'a, T> {
     ///
     /// # Errors
     ///
-    /// As for [`create`](Self::create). [`DuplicateName`](ErrorKind::DuplicateName) if the scope
-    /// has that name, and [`InvalidName`](ErrorKind::InvalidName) if it is empty or too long.
+    /// As for [`create`](Self::create). [`DuplicateName`](crate::ErrorKind::DuplicateName) if the scope
+    /// has that name, and [`InvalidName`](crate::ErrorKind::InvalidName) if it is empty or too long.
     #[track_caller]
     pub fn create_named(
         &mut self,
@@ -138,17 +131,13 @@ impl<'a, T> Editor<'a, T> {
     ///
     /// # Errors
     ///
-    /// [`Root`](ErrorKind::Root) for the root or a position beside it. [`Cycle`](ErrorKind::Cycle)
-    /// for a position in the node's own subtree. [`DuplicateName`](ErrorKind::DuplicateName) if a
+    /// [`Root`](crate::ErrorKind::Root) for the root or a position beside it. [`Cycle`](crate::ErrorKind::Cycle)
+    /// for a position in the node's own subtree. [`DuplicateName`](crate::ErrorKind::DuplicateName) if a
     /// name that moves is already in the new scope.
     #[track_caller]
     pub fn move_to(&mut self, id: NodeId, position: Position) -> Result<()> {
-        let (to, among) = self.check_move(id, position)?;
-        if self.store().is_at(id.key, to.key, among) {
-            return Ok(());
-        }
-        let moved = self.store_mut().relink(id.key, to, among);
-        message::unless_refused(self.store(), to.scope, moved)
+        let (key, to) = self.locate_move(id, position)?;
+        self.builder().move_node(key, to)
     }
 
     /// Names or renames `id`. The names below a node that was anonymous move into its new scope.
@@ -163,11 +152,12 @@ impl<'a, T> Editor<'a, T> {
     ///
     /// # Errors
     ///
-    /// [`Root`](ErrorKind::Root) for the root, [`DuplicateName`](ErrorKind::DuplicateName) if the
-    /// scope has that name, and [`InvalidName`](ErrorKind::InvalidName) if it is empty or too long.
+    /// [`Root`](crate::ErrorKind::Root) for the root, [`DuplicateName`](crate::ErrorKind::DuplicateName) if the
+    /// scope has that name, and [`InvalidName`](crate::ErrorKind::InvalidName) if it is empty or too long.
     #[track_caller]
     pub fn rename(&mut self, id: NodeId, name: impl AsName) -> Result<()> {
-        self.relabel(id, Some(checked_name(&name)?))
+        let (name, key) = (checked_name(&name)?, self.key(id)?);
+        self.builder().rename_node(key, Some(name))
     }
 
     /// Makes `id` anonymous. The names in its scope move into the enclosing one.
@@ -182,11 +172,12 @@ impl<'a, T> Editor<'a, T> {
     ///
     /// # Errors
     ///
-    /// [`Root`](ErrorKind::Root) for the root, and [`DuplicateName`](ErrorKind::DuplicateName) if
+    /// [`Root`](crate::ErrorKind::Root) for the root, and [`DuplicateName`](crate::ErrorKind::DuplicateName) if
     /// the enclosing scope has one of those names.
     #[track_caller]
     pub fn unname(&mut self, id: NodeId) -> Result<()> {
-        self.relabel(id, None)
+        let key = self.key(id)?;
+        self.builder().rename_node(key, None)
     }
 
     /// Deletes `id` with its subtree, for good. For a deletion that can be undone, use
@@ -202,12 +193,11 @@ impl<'a, T> Editor<'a, T> {
     ///
     /// # Errors
     ///
-    /// [`Root`](ErrorKind::Root) for the root.
+    /// [`Root`](crate::ErrorKind::Root) for the root.
     #[track_caller]
     pub fn delete(&mut self, id: NodeId) -> Result<()> {
-        self.parent_of("delete", id)?;
-        self.store_mut().delete(id.key);
-        Ok(())
+        let key = self.key(id)?;
+        self.builder().delete_node(key)
     }
 
     /// Like [`Tree::build`], as a part of this edit.
@@ -227,8 +217,43 @@ impl<'a, T> Editor<'a, T> {
         self.tree.build(block)
     }
 
-    /// Returns a mutable reference to the value of the node at `path`. A failed edit does not undo
-    /// a write.
+    pub(crate) fn builder(&mut self) -> &mut Builder<T> {
+        self.tree.builder()
+    }
+
+    pub(crate) fn store_mut(&mut self) -> &mut Store<T> {
+        self.tree.store_mut()
+    }
+
+    /// Returns the key of `id`, which must be live.
+    #[track_caller]
+    fn key(&mut self, id: NodeId) -> Result<SlabKey> {
+        self.tree.settled().resolve(&id)
+    }
+
+    /// Returns the two ends of a move. A mistake in the node is reported before one in the position.
+    #[track_caller]
+    pub(crate) fn locate_move(
+        &mut self,
+        id: NodeId,
+        to: Position,
+    ) -> Result<(SlabKey, Destination)> {
+        let key = self.key(id)?;
+        self.builder().not_root("move", key)?;
+        Ok((key, self.locate(to)?))
+    }
+
+    #[track_caller]
+    pub(crate) fn insert(&mut self, at: Position, name: Option<Name>, value: T) -> Result<NodeId> {
+        let to = self.tree.settled().locate(at)?;
+        self.builder().create_node(to, name, value)
+    }
+}
+
+/// Each of these, and indexing to assign, first saves a clone of the value. A failed edit puts that
+/// clone back.
+impl<T: Clone> Editor<'_, T> {
+    /// Returns a mutable reference to the value of the node at `path`, if there is one.
     ///
     /// ```
     /// let mut tree = tree_core::scene!({ create(orc = 30, { create(club) }) })?;
@@ -242,10 +267,11 @@ impl<'a, T> Editor<'a, T> {
     /// ```
     #[must_use]
     pub fn get_mut(&mut self, path: impl AsPath) -> Option<&mut T> {
-        self.tree.get_mut(path)
+        let key = self.tree.settled().follow(&path)?;
+        Some(self.store_mut().saved_value_mut(key))
     }
 
-    /// Like [`Tree::get_disjoint_mut`]. A failed edit does not undo the changes.
+    /// Like [`Tree::get_disjoint_mut`].
     ///
     /// ```
     /// let mut tree = tree_core::scene!({ create(left = "sword"); create(right = "shield") })?;
@@ -265,78 +291,9 @@ impl<'a, T> Editor<'a, T> {
         &mut self,
         paths: [P; N],
     ) -> Result<[&mut T; N]> {
-        self.tree.get_disjoint_mut(paths)
-    }
-
-    /// Registers `undo`, which is called on the value of `id` if the edit fails.
-    #[cfg(feature = "glam")]
-    pub(crate) fn undo_on_failure(&mut self, id: NodeId, undo: Undo<'a, T>) {
-        self.undo.push((id, undo));
-    }
-
-    pub(crate) fn store_mut(&mut self) -> &mut Store<T> {
-        self.tree.store_mut()
-    }
-
-    /// Returns the key of `id`, which must be live.
-    #[track_caller]
-    fn key(&mut self, id: NodeId) -> Result<SlabKey> {
-        self.tree.settled().resolve(&id)
-    }
-
-    /// Returns where a move would put `id`. Fails if `id` is the root, or if the move would make a
-    /// cycle.
-    #[track_caller]
-    pub(crate) fn check_move(&mut self, id: NodeId, position: Position) -> Result<(Place, Among)> {
-        self.parent_of("move", id)?;
-        let (to, among) = self.locate(position)?;
-        if self.store().is_within(to.key, id.key) {
-            return Err(message::cycle(self.store(), id.key, to.key));
-        }
-        Ok((to, among))
-    }
-
-    /// Returns the parent of `id`, which must be live and not the root.
-    #[track_caller]
-    fn parent_of(&mut self, verb: &str, id: NodeId) -> Result<SlabKey> {
-        let key = self.key(id)?;
-        match self.store().parent(key) {
-            Some(parent) => Ok(parent),
-            None => {
-                Err(message::cannot(self.store(), ErrorKind::Root, verb, key, "it is the root"))
-            }
-        }
-    }
-
-    #[track_caller]
-    pub(crate) fn insert(
-        &mut self,
-        position: Position,
-        name: Option<Name>,
-        value: T,
-    ) -> Result<NodeId> {
-        let (parent, among) = self.tree.settled().locate(position)?;
-        let created = self.store_mut().create(parent, among, name, value);
-        message::unless_refused(self.store(), parent.scope, created)
-    }
-
-    #[track_caller]
-    fn relabel(&mut self, id: NodeId, name: Option<Name>) -> Result<()> {
-        self.parent_of("rename", id)?;
-        let renamed = self.store_mut().rename(id.key, name);
-        message::unless_refused(self.store(), self.store().scope(id.key), renamed)
-    }
-}
-
-impl<T> Drop for Editor<'_, T> {
-    fn drop(&mut self) {
-        for (id, undo) in self.undo.drain(..).rev() {
-            // The rollback may have detached the node again.
-            let store = self.tree.store_mut();
-            if store.id_if_used(id.key) == Some(id) {
-                undo(store.value_mut(id.key));
-            }
-        }
+        let keys = self.tree.settled().resolve_disjoint(paths)?;
+        keys.iter().for_each(|&key| self.store_mut().save_value(key));
+        Ok(self.store_mut().values_mut(keys, [true; N]))
     }
 }
 
@@ -374,10 +331,11 @@ impl<T, P: AsPath> Index<P> for Editor<'_, T> {
     }
 }
 
-impl<T, P: AsPath> IndexMut<P> for Editor<'_, T> {
+impl<T: Clone, P: AsPath> IndexMut<P> for Editor<'_, T> {
     #[track_caller]
     fn index_mut(&mut self, path: P) -> &mut T {
-        &mut self.tree[path]
+        let key = self.tree.settled().resolve_or_panic(&path);
+        self.store_mut().saved_value_mut(key)
     }
 }
 

@@ -1,144 +1,11 @@
-//! Copy and paste that keeps the references inside a subtree.
-
-use hashbrown::HashMap;
+//! Pasting and duplicating.
 
 use super::{Editor, Position};
-use crate::builder::{Builder, Prefab};
+use crate::copy::Subtree;
 use crate::error::Result;
 use crate::id::NodeId;
 use crate::map_ids::MapIds;
-use crate::message;
 use crate::name::{AsName, Name, NameKey, checked_name};
-use crate::path::AsPath;
-use crate::storage::{Among, Place, Preorder};
-use crate::tree::Tree;
-
-/// A copy of a node and all that is below it, from [`Tree::copy`].
-///
-/// Each paste creates new nodes. An id in a value that referred to a copied node then refers to
-/// that node's new copy, and any other id stays as it is. A `&Subtree` is also a [`Prefab`], which
-/// pastes it as the last child of the current node.
-///
-/// ```
-/// use tree_core::editor::Position;
-///
-/// // Each value is the node that it looks at.
-/// let mut tree = tree_core::scene!({
-///     create(owl = None, |owl| *owl = Some(create(chick = None)));
-/// })?;
-/// let owl = tree.copy("owl")?;
-/// tree.edit(|editor| editor.paste_as(Position::LastIn(editor.root()), "twin", &owl))?;
-/// assert_eq!(tree["twin"], Some(tree.find("twin.chick")?));
-/// # Ok::<(), tree_core::Error>(())
-/// ```
-#[derive(Clone)]
-pub struct Subtree<T> {
-    /// Parents first, and siblings in order.
-    nodes: Vec<Copied<T>>,
-    /// The index of each node, by the id of its original.
-    index_of: HashMap<NodeId, usize>,
-}
-
-#[derive(Clone)]
-struct Copied<T> {
-    /// `None` for the top.
-    parent: Option<usize>,
-    name: Option<Name>,
-    value: T,
-}
-
-impl<T: Clone> Tree<T> {
-    /// Copies the node at `top`, with its name and all that is below it, for [`Editor::paste`].
-    ///
-    /// ```
-    /// let mut tree = tree_core::scene!({ create(orc = "green"); create(camp) })?;
-    /// let orc = tree.copy("orc")?;
-    /// tree_core::scene!(tree, { with(camp, { mount(&orc) }) })?;
-    /// assert_eq!(tree["camp.orc"], "green");
-    /// # Ok::<(), tree_core::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// As for [`find`](Self::find).
-    #[track_caller]
-    pub fn copy(&self, top: impl AsPath) -> Result<Subtree<T>> {
-        let (store, mut walk) = (self.store(), Preorder::new(self.resolve(&top)?));
-        let (mut nodes, mut index_of) = (Vec::new(), HashMap::new());
-        while let Some(key) = walk.next(store) {
-            let parent = store.parent(key).and_then(|it| index_of.get(&store.id(it)).copied());
-            index_of.insert(store.id(key), nodes.len());
-            let (name, value) = (store.name(key).cloned(), store.value(key).clone());
-            nodes.push(Copied { parent, name, value });
-        }
-        Ok(Subtree { nodes, index_of })
-    }
-}
-
-impl<T: Clone + MapIds> Subtree<T> {
-    /// Replaces each id that refers to a node outside the copy with a stale id.
-    ///
-    /// Call it before you paste into another tree, where such an id could mean an unrelated node.
-    ///
-    /// ```
-    /// use tree_core::{NodeId, Tree, scene};
-    ///
-    /// let world = scene!({ let hero = create(hero = None); create(wolf = Some(hero)) })?;
-    /// let mut wolf = world.copy("wolf")?;
-    /// wolf.forget_outside_ids();
-    /// let zoo: Tree<Option<NodeId>> = scene!({ create(keeper); mount(&wolf) })?;
-    /// assert!(zoo["wolf"].is_some_and(|prey| !zoo.contains(prey)));
-    /// # Ok::<(), tree_core::Error>(())
-    /// ```
-    pub fn forget_outside_ids(&mut self) {
-        let mut map = |id| if self.index_of.contains_key(&id) { id } else { NodeId::NOWHERE };
-        self.nodes.iter_mut().for_each(|node| node.value.map_ids(&mut map));
-    }
-
-    fn name(&self) -> Option<Name> {
-        self.nodes[0].name.clone()
-    }
-
-    /// Creates the nodes, in a transaction that the caller has opened. Returns the top.
-    #[track_caller]
-    fn create(
-        &self,
-        builder: &mut Builder<T>,
-        (at, among): (Place, Among),
-        mut top_name: Option<Name>,
-    ) -> Result<NodeId> {
-        let (store, mut ids) = (builder.store_mut(), Vec::<NodeId>::new());
-        for node in &self.nodes {
-            let (at, among, name) = match node.parent {
-                Some(parent) => (store.place(ids[parent].key), Among::Last, node.name.clone()),
-                None => (at, among, top_name.take()),
-            };
-            let created = store.create(at, among, name, node.value.clone());
-            ids.push(message::unless_refused(store, at.scope, created)?);
-        }
-        let mut map = |id| self.index_of.get(&id).map_or(id, |&index| ids[index]);
-        ids.iter().for_each(|id| store.value_mut_unnoted(id.key).map_ids(&mut map));
-        Ok(ids[0])
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Clone + MapIds> Prefab<T> for &Subtree<T> {
-    #[track_caller]
-    fn mount_into(self, builder: &mut Builder<T>) -> Result<()> {
-        self.create(builder, (builder.place(), Among::Last), self.name()).map(drop)
-    }
-}
-
-impl<T> std::fmt::Debug for Subtree<T> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let name = self.nodes[0].name.as_ref().map(Name::as_str);
-        f.debug_struct("Subtree")
-            .field("name", &name)
-            .field("len", &self.nodes.len())
-            .finish_non_exhaustive()
-    }
-}
 
 impl<T: Clone + MapIds> Editor<'_, T> {
     /// Creates the nodes of `subtree` at `position`, and returns the top. The top has the name of
@@ -160,7 +27,7 @@ impl<T: Clone + MapIds> Editor<'_, T> {
     /// the scope has a name that the copy brings.
     #[track_caller]
     pub fn paste(&mut self, position: Position, subtree: &Subtree<T>) -> Result<NodeId> {
-        self.paste_with_name(position, subtree.name(), subtree)
+        self.paste_with_name(position, subtree.name().cloned(), subtree)
     }
 
     /// Like [`paste`](Self::paste), and gives the top this name.
@@ -204,7 +71,8 @@ impl<T: Clone + MapIds> Editor<'_, T> {
     /// [`DuplicateName`](crate::ErrorKind::DuplicateName) for an anonymous node with names below it.
     #[track_caller]
     pub fn duplicate(&mut self, id: NodeId) -> Result<NodeId> {
-        self.parent_of("duplicate", id)?;
+        let key = self.key(id)?;
+        self.builder().not_root("duplicate", key)?;
         let name = self.name(id).map(|name| checked_name(&self.free_name_like(id, name)));
         self.paste_with_name(Position::After(id), name.transpose()?, &self.copy(id)?)
     }
@@ -225,10 +93,10 @@ impl<T: Clone + MapIds> Editor<'_, T> {
         name: Option<Name>,
         subtree: &Subtree<T>,
     ) -> Result<NodeId> {
-        let place = self.tree.settled().locate(position)?;
-        let mut builder = self.tree.builder().guard();
+        let to = self.tree.settled().locate(position)?;
+        let mut builder = self.builder().guard();
         builder.begin()?;
-        let top = subtree.create(&mut builder, place, name)?;
+        let top = subtree.paste(&mut builder, to, name)?;
         builder.commit();
         Ok(top)
     }

@@ -1,9 +1,10 @@
 //! Places among the nodes of a tree.
 
+use crate::builder::Destination;
 use crate::error::{ErrorKind, Result};
 use crate::id::NodeId;
 use crate::message;
-use crate::storage::{Among, Place};
+use crate::storage::Among;
 use crate::tree::Tree;
 
 /// Where the [`Editor`](super::Editor) puts a node.
@@ -41,7 +42,7 @@ impl<T> Tree<T> {
     }
 
     #[track_caller]
-    pub(super) fn locate(&self, position: Position) -> Result<(Place, Among)> {
+    pub(super) fn locate(&self, position: Position) -> Result<Destination> {
         use Position::{After, Before, FirstIn, LastIn};
         let (FirstIn(id) | LastIn(id) | Before(id) | After(id)) = position;
         let (store, key) = (self.store(), self.resolve(&id)?);
@@ -55,6 +56,6 @@ impl<T> Tree<T> {
             let why = "the root has no siblings";
             return Err(message::cannot(store, ErrorKind::Root, "put a node beside", key, why));
         };
-        Ok((store.place(parent), among))
+        Ok(Destination { parent: store.place(parent), among: Some(among) })
     }
 }

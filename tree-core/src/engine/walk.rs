@@ -140,9 +140,8 @@ impl<T> Tree<T> {
         let mut walk = Preorder::new(self.settled().resolve(&top)?);
         let store = self.store_mut();
         while let Some(key) = walk.next(store) {
-            if let Some([parent, child]) =
-                store.parent(key).and_then(|parent| store.values_mut([parent, key], [false, true]))
-            {
+            if let Some(parent) = store.parent(key) {
+                let [parent, child] = store.values_mut([parent, key], [false, true]);
                 f(parent, child);
             }
         }
@@ -152,7 +151,7 @@ impl<T> Tree<T> {
     /// Deletes each node below `top` for which `keep` is false, with its subtree.
     ///
     /// `keep` is called depth first, and is not called below a node for which it returned `false`.
-    /// If it panics, nothing is deleted.
+    /// If it panics, nothing is deleted, and its writes stay, as in any pass.
     ///
     /// ```
     /// let mut tree = tree_core::scene!({

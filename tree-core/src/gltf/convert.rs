@@ -15,9 +15,6 @@ pub(super) fn model(model: raw::Model) -> Model {
     } = model;
     let weights: Vec<_> =
         meshes.iter().map(|mesh| mesh.weights.as_deref().map(Arc::from)).collect();
-    let inverse_binds = |skin: &raw::Skin| {
-        Some(skin.inverse_binds.as_ref()?.iter().map(Affine3A::from_cols_array).collect())
-    };
     Model {
         nodes: nodes.into_iter().map(|it| node(it, &weights)).collect(),
         scenes: scenes
@@ -25,8 +22,7 @@ pub(super) fn model(model: raw::Model) -> Model {
             .map(|raw::Scene { name, nodes }| Scene { name, nodes })
             .collect(),
         default_scene,
-        inverse_binds: skins.iter().map(inverse_binds).collect(),
-        skins: skins.into_iter().map(|skin| Skin { joints: skin.joints }).collect(),
+        skins: skins.into_iter().map(skin).collect(),
         joint_boxes: meshes.iter().map(|mesh| mesh.joint_boxes.as_ref().map(joint_boxes)).collect(),
         mesh_names: meshes.into_iter().map(|mesh| mesh.name).collect(),
         cameras,
@@ -37,6 +33,11 @@ pub(super) fn model(model: raw::Model) -> Model {
 
 pub(super) fn aabb(bounds: raw::Bounds) -> Aabb {
     Aabb { min: bounds.min.into(), max: bounds.max.into() }
+}
+
+fn skin(raw::Skin { joints, inverse_binds, .. }: raw::Skin) -> Skin {
+    let matrices = |all: Vec<_>| all.iter().map(Affine3A::from_cols_array).collect();
+    Skin { joints, inverse_binds: inverse_binds.map(matrices) }
 }
 
 fn joint_boxes(raw::JointBoxes { boxes, weight_error }: &raw::JointBoxes) -> JointBoxes {
@@ -83,7 +84,7 @@ fn node(node: raw::Node, mesh_weights: &[Option<Arc<[f32]>>]) -> Node {
         light,
         is_visible,
         morph_weights: weights.unwrap_or_default(),
-        bounds: boxes.and_then(|it| it.plain).map(aabb),
+        vertex_bounds: boxes.and_then(|it| it.plain).map(aabb),
         cull_bounds: boxes.map(|it| it.drawn.map_or(Aabb::UNBOUNDED, aabb)),
         extras,
         extensions,

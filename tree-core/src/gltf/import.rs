@@ -198,19 +198,14 @@ pub(super) fn mount<'a, T>(
     instance: Option<&mut Instance>,
     builder: &mut Builder<T>,
 ) -> Result<()> {
-    let base = builder.depth();
-    let mut builder = builder.guard();
-    let mut ids = vec![None; if instance.is_some() { model.nodes.len() } else { 0 }];
-    for node in plan {
-        builder.close_to(base + node.depth);
+    let nodes = plan.iter().map(|node| {
         let name = node.name.as_ref().and_then(|name| name.as_name().to_name());
-        let id = builder.insert(name, make(&model.nodes[node.index]))?;
-        builder.open_new(id);
-        if let Some(entry) = ids.get_mut(node.index) {
-            *entry = Some(id);
-        }
-    }
+        (node.depth, name, make(&model.nodes[node.index]))
+    });
+    let created = builder.create_nodes(builder.here(), nodes)?;
     if let Some(instance) = instance {
+        let mut ids = vec![None; model.nodes.len()];
+        plan.iter().zip(created).for_each(|(node, id)| ids[node.index] = Some(id));
         let lost = plan.iter().filter(|node| node.has_lost_name);
         *instance = Instance { ids, lost_names: lost.map(|node| node.index).collect() };
     }

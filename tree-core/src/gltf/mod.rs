@@ -46,8 +46,6 @@ pub struct Model {
     scenes: Vec<Scene>,
     default_scene: Option<usize>,
     skins: Vec<Skin>,
-    /// For each skin.
-    inverse_binds: Vec<Option<Arc<[Affine3A]>>>,
     mesh_names: Vec<Option<String>>,
     /// For each mesh.
     joint_boxes: Vec<Option<JointBoxes>>,
@@ -82,10 +80,9 @@ pub struct Node {
     pub is_visible: bool,
     /// The weights of its mesh's morph targets: the node's own, or else the mesh's, or else none.
     pub morph_weights: Arc<[f32]>,
-    /// A box around its mesh in the node's own space, before skinning and morphing. `None` without a
-    /// mesh, or if the file does not give the extent of every primitive. For culling, use
-    /// [`cull_bounds`](Self::cull_bounds).
-    pub bounds: Option<Aabb>,
+    /// A box around its mesh's stored vertices, before skinning, morphing and instancing. `None`
+    /// without a mesh, or if the file does not give the extent of every primitive.
+    pub vertex_bounds: Option<Aabb>,
     /// A box that is safe to return from [`Spatial::bounds`](crate::spatial::Spatial::bounds). It is
     /// `None` only without a mesh.
     ///
@@ -113,12 +110,17 @@ pub struct Scene {
 }
 
 /// One skin of a [`Model`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Skin {
     /// The indices of its bones, which [`Instance::id`] turns into ids.
     pub joints: Vec<usize>,
+    /// One for each joint. `None` if their buffer could not be read.
+    inverse_binds: Option<Arc<[Affine3A]>>,
 }
+
+// The reader refuses a matrix that is not finite, so each skin equals itself.
+impl Eq for Skin {}
 
 impl Model {
     /// Reads a `.gltf` or `.glb` file of up to 1 GiB. The kind is told from the content.
@@ -225,6 +227,6 @@ impl Model {
     /// ```
     #[must_use]
     pub fn inverse_bind_matrices(&self, skin: usize) -> Option<&[Affine3A]> {
-        self.inverse_binds.get(skin)?.as_deref()
+        self.skins.get(skin)?.inverse_binds.as_deref()
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3, Vec3A};
 
-use super::{Instance, Model};
+use super::{Instance, Model, Skin};
 use crate::id::NodeId;
 use crate::live::{MapIds, Merge};
 use crate::spatial::{Aabb, Spatial};
@@ -81,14 +81,12 @@ impl Instance {
     #[must_use]
     pub fn skinned(&self, model: &Model, index: usize) -> Option<Skinned> {
         let (id, node) = (self.id(index)?, model.nodes.get(index)?);
-        let (mesh, skin) = (node.mesh?, node.skin?);
-        let (joints, inverse_binds) =
-            (&model.skins[skin].joints, model.inverse_binds[skin].clone());
+        let (mesh, Skin { joints, inverse_binds }) = (node.mesh?, &model.skins[node.skin?]);
         let is_known = node.morph.is_some() && inverse_binds.is_some();
         Some(Skinned {
             node: id,
             joints: joints.iter().map(|&joint| self.id(joint).unwrap_or(NodeId::NOWHERE)).collect(),
-            inverse_binds: inverse_binds.unwrap_or_default(),
+            inverse_binds: inverse_binds.clone().unwrap_or_default(),
             joint_boxes: model.joint_boxes[mesh].clone().filter(|_| is_known),
             morph: node.morph.map(super::convert::aabb).unwrap_or_default(),
         })

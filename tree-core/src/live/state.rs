@@ -163,9 +163,8 @@ impl<T: Merge + MapIds> Live<T> {
         ));
         let start = start.clone();
 
-        // These hold the replaced values until after the commit, because dropping a value may
-        // panic.
-        let (mut values, mut replaced) = (Vec::new(), None);
+        // This holds the old source until after the commit, because dropping a value may panic.
+        let mut replaced = None;
         let edited = tree.edit(|editor| {
             for &(id, parent) in &self.detached {
                 // A node that was restored and detached again has another parent.
@@ -181,14 +180,11 @@ impl<T: Merge + MapIds> Live<T> {
             reload.place_nodes()?;
             reload.drop_nodes()?;
             reload.translate_ids(&digest);
-            values = reload.merge_values(&digest);
+            reload.merge_values(&digest);
             let report = reload.report;
 
             // No code of the user's runs from here to the commit.
-            let store = editor.store_mut();
-            for (id, value) in &mut values {
-                std::mem::swap(store.value_mut(id.key), value);
-            }
+            let store = editor.store();
             let parents =
                 report.detached().iter().filter_map(|&id| Some((id, store.anchor(id)?.parent)));
             self.detached = parents.collect();

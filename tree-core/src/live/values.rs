@@ -1,10 +1,9 @@
-//! Merges the values, into copies that are swapped in only when nothing can fail any more.
+//! Gives the game's nodes the values that the source has changed.
 
 use super::digest::Digest;
 use super::merge::Merge;
 use super::reload::Reload;
 use super::report::Skipped;
-use crate::id::NodeId;
 use crate::map_ids::MapIds;
 use crate::storage::Absence;
 
@@ -20,9 +19,9 @@ impl<T: Merge + MapIds> Reload<'_, '_, T> {
         }
     }
 
-    /// Returns the new value of each node that gets one. A detached node may be among them.
-    pub(super) fn merge_values(&mut self, digest: &Digest<T>) -> Vec<(NodeId, T)> {
-        let (store, mut merged) = (self.editor.store(), Vec::new());
+    /// Merges each value that the source has changed, also that of a detached node.
+    pub(super) fn merge_values(&mut self, digest: &Digest<T>) {
+        let store = self.editor.store_mut();
         for at in 0..self.new.len() {
             let found = self.matching.new[at];
             let Some(before) = found.old else { continue };
@@ -39,15 +38,17 @@ impl<T: Merge + MapIds> Reload<'_, '_, T> {
                 self.report.skipped.push(Skipped::Update(id), describe);
                 continue;
             }
+            // It merges into a clone, so that a node that comes out the same counts as unwritten.
             let mut value = store.value(id.key).clone();
             if value.merge(old, new) {
                 self.report.conflicts.push(id, || self.new.describe(at));
             }
             if !value.is_same(store.value(id.key)) {
                 self.report.updated.push(id, || self.new.describe(at));
-                merged.push((id, value));
+                store.replace_value_unnoted(id.key, value);
             }
         }
-        merged
+        // Noted last, so that a panic in a merge shows a renderer nothing.
+        self.report.updated().iter().for_each(|id| store.note_write(id.key));
     }
 }

@@ -13,7 +13,7 @@ use super::session::Shared;
 use super::{vectors, views};
 use crate::builder::Builder;
 
-pub(super) fn install<T: MaybeSend + 'static>(
+pub(super) fn install<T: Clone + MaybeSend + 'static>(
     shared: &Arc<Shared<T>>,
     lua: &Lua,
     paths: &PathValues,
@@ -73,12 +73,6 @@ impl<T: 'static> Shared<T> {
         view: &View,
     ) -> Outcome<&'a mut dyn Any> {
         self.part(builder.store_mut().value_mut_unnoted(view.key), view)
-    }
-
-    /// Like [`value`](Self::value), and notes the write.
-    #[inline]
-    fn value_mut<'a>(&self, builder: &'a mut Builder<T>, view: &View) -> Outcome<&'a mut dyn Any> {
-        self.part(builder.store_mut().value_mut(view.key), view)
     }
 
     #[inline]
@@ -177,6 +171,14 @@ impl<T: 'static> Shared<T> {
             let part = View { path, ty, is_read_only, ..*view };
             Ok(Value::LightUserData(self.or_stop(session.handles.share(part), lua)?))
         })
+    }
+}
+
+impl<T: Clone + 'static> Shared<T> {
+    /// Like [`value`](Self::value), and saves the value for a rollback.
+    #[inline]
+    fn value_mut<'a>(&self, builder: &'a mut Builder<T>, view: &View) -> Outcome<&'a mut dyn Any> {
+        self.part(builder.store_mut().saved_value_mut(view.key), view)
     }
 
     #[inline]

@@ -8,7 +8,7 @@
 //! use tree_core::Tree;
 //! use tree_core::lua::{LuaNode, Runtime};
 //!
-//! #[derive(Default, LuaNode)]
+//! #[derive(Clone, Default, LuaNode)]
 //! struct Node {
 //!     mesh: String,
 //!     hp: i32,
@@ -84,7 +84,7 @@ pub use crate::builder::Target;
 /// ```
 /// use tree_core::lua::LuaNode;
 ///
-/// #[derive(Default, LuaNode)]
+/// #[derive(Clone, Default, LuaNode)]
 /// #[lua(methods(heal))]
 /// struct Node {
 ///     #[lua(rename = "hp")]
@@ -94,7 +94,7 @@ pub use crate::builder::Target;
 ///     buffer: Vec<u8>,
 /// }
 ///
-/// #[derive(LuaNode)]
+/// #[derive(Clone, LuaNode)]
 /// enum Shape {
 ///     Point,
 ///     Sphere { radius: f32 },

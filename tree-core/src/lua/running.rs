@@ -43,7 +43,7 @@ impl Error {
     }
 }
 
-impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
+impl<T: LuaNode + Clone + Default + MaybeSend> Runtime<T> {
     /// Runs `source`. Its errors start with `name`. A byte order mark and a shebang are skipped.
     ///
     /// ```

@@ -65,7 +65,7 @@ fn set_up<R>(result: mlua::Result<R>) -> Result<R> {
 }
 
 #[cfg(feature = "lua")]
-impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
+impl<T: LuaNode + Clone + Default + MaybeSend> Runtime<T> {
     /// Creates a Lua 5.4 sandbox for mods. Set [`Limits::time`], or a script can hang the game.
     ///
     /// It has no `io`, `os`, `debug`, `dofile` or
@@ -114,7 +114,7 @@ impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
     }
 }
 
-impl<T: LuaNode + Default + MaybeSend> Runtime<T> {
+impl<T: LuaNode + Clone + Default + MaybeSend> Runtime<T> {
     /// Puts the verbs into a Lua state of your own. They replace those of any earlier runtime on
     /// that state.
     ///

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Path, PathRef};
+use super::{Path, PathRef, Segments};
 use crate::error::Result;
 use crate::id::NodeId;
 use crate::name::NameRef;
@@ -15,7 +15,7 @@ use crate::name::NameRef;
 /// | [`PathRef`] | `path!(npc[id].left_hand)` |
 /// | [`Path`] | `tree.path_of(id)?` |
 /// | [`NodeId`] | `id` |
-/// | a path relative to a node | `(id, "left_hand")` |
+/// | a path to a node below another | `(id, "left_hand")` |
 ///
 /// An absolute path after an id still starts at the root. So if the id's node has a child named
 /// `root`, the text `"root"` could mean either, and fails with
@@ -75,6 +75,14 @@ mod sealed {
 pub(crate) use sealed::{Route, Sealed, Steps};
 
 impl Steps<'_> {
+    #[inline]
+    pub(crate) fn is_absolute(self) -> bool {
+        match self {
+            Steps::Text(text) => Segments::new(text).0,
+            Steps::Borrowed { absolute, .. } | Steps::Owned { absolute, .. } => absolute,
+        }
+    }
+
     #[track_caller]
     pub(crate) fn to_path(self) -> Result<Path> {
         match self {

@@ -34,6 +34,19 @@ impl<T> NewTree<T> {
     }
 }
 
+/// `Clone`, with an error message for the block that needs it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not `Clone`, so a failed `scene!` could not put this value back",
+    label = "this is a `&mut` to the value of an existing node",
+    note = "to change the value here, add `#[derive(Clone)]` to the node type",
+    note = "to only read it, give the parameter a `&` type, as in `|node: &Node|`",
+    note = "a write outside the `scene!`, as in `tree[path] = …`, needs no `Clone`"
+)]
+pub trait Restorable: Clone {}
+
+#[diagnostic::do_not_recommend]
+impl<T: Clone> Restorable for T {}
+
 /// A running body. Dropping it unfinished rolls back the transaction that it began.
 pub struct Scene<'a, T> {
     builder: Guard<&'a mut Builder<T>>,
@@ -196,6 +209,17 @@ impl<'a, T> Scene<'a, T> {
     #[inline]
     pub fn end_of_block(&mut self) {}
 
+    /// Returns the value of a node that `with(PATH, …)` has opened, after saving it for a rollback.
+    #[inline]
+    pub fn value_to_save(&mut self, depth: usize) -> &mut T
+    where
+        T: Restorable,
+    {
+        let key = self.builder.key_at(self.top + depth);
+        self.builder.store_mut().saved_value_mut(key)
+    }
+
+    /// Returns a value that is new or has been saved.
     #[inline]
     pub fn value(&mut self, depth: usize) -> &mut T {
         let key = self.builder.key_at(self.top + depth);
@@ -221,6 +245,6 @@ impl<'a, T> Scene<'a, T> {
         if self.keep(message::unless_repeated(self.builder.store(), &keys, why)) {
             return None;
         }
-        self.builder.store_mut().values_mut(keys, is_written)
+        Some(self.builder.store_mut().values_mut(keys, is_written))
     }
 }

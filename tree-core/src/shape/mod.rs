@@ -109,6 +109,6 @@ impl<T> Builder<T> {
     /// Checks the current scope as [`Tree::check_shape`] does.
     #[track_caller]
     pub(crate) fn check_shape<S: SceneShape>(&self) -> Result<()> {
-        require::check(self.store(), self.place().scope, S::TABLE, S::NAME)
+        require::check(self.store(), self.here().parent.scope, S::TABLE, S::NAME)
     }
 }

@@ -3,6 +3,7 @@
 use glam::DAffine3;
 
 use super::{Spatial, Transform, precise};
+use crate::builder::{Builder, Destination};
 use crate::editor::{Editor, Position};
 use crate::error::{ErrorKind, Result};
 use crate::id::{NodeId, SlabKey};
@@ -11,7 +12,7 @@ use crate::path::AsPath;
 use crate::storage::Store;
 use crate::tree::Tree;
 
-impl<T: Spatial> Tree<T> {
+impl<T: Spatial + Clone> Tree<T> {
     /// Moves the node at `path` under `parent`, as `move_to` does, and changes its transform so that
     /// it stays where it is in the world: a hand picks up a cup, and the cup does not jump.
     ///
@@ -38,23 +39,18 @@ impl<T: Spatial> Tree<T> {
     #[track_caller]
     pub fn move_keeping_world(&mut self, path: impl AsPath, parent: impl AsPath) -> Result<()> {
         let (key, to) = (self.settled().resolve(&path)?, self.resolve(&parent)?);
-        let kept = relative(self.store(), key, to);
+        let to = Destination::under(self.store().place(to));
         let mut builder = self.builder().guard();
         builder.begin()?;
-        builder.move_to(path, parent)?;
-        if let Some(kept) = kept? {
-            *builder.store_mut().value_mut(key).transform_mut() = kept;
-        }
+        builder.move_node_keeping_world(key, to)?;
         builder.commit();
         Ok(())
     }
 }
 
-impl<T: Spatial> Editor<'_, T> {
+impl<T: Spatial + Clone> Editor<'_, T> {
     /// Like [`move_to`](Self::move_to), and changes the node's transform so that it stays where it
     /// is in the world, as [`Tree::move_keeping_world`] does. Needs the feature `glam`.
-    ///
-    /// If the edit fails, the node gets its old transform back with its old place.
     ///
     /// ```
     /// use tree_core::editor::Position;
@@ -76,13 +72,22 @@ impl<T: Spatial> Editor<'_, T> {
     /// ancestor of it has a zero scale, or the new transform would not be finite.
     #[track_caller]
     pub fn move_keeping_world(&mut self, id: NodeId, position: Position) -> Result<()> {
-        let (to, _) = self.check_move(id, position)?;
-        let kept = relative(self.store(), id.key, to.key)?;
-        self.move_to(id, position)?;
-        if let Some(kept) = kept {
-            let old = std::mem::replace(self[id].transform_mut(), kept);
-            self.undo_on_failure(id, Box::new(move |node| *node.transform_mut() = old));
-        }
+        let (key, to) = self.locate_move(id, position)?;
+        self.builder().move_node_keeping_world(key, to)
+    }
+}
+
+impl<T: Spatial + Clone> Builder<T> {
+    #[track_caller]
+    fn move_node_keeping_world(&mut self, key: SlabKey, to: Destination) -> Result<()> {
+        self.may_move(key, to.parent.key)?;
+        let Some(kept) = relative(self.store(), key, to.parent.key)? else {
+            return self.move_node(key, to);
+        };
+        // Saved before the move, so that a panic in `clone` leaves nothing half done.
+        self.store_mut().save_value(key);
+        self.move_node(key, to)?;
+        *self.store_mut().value_mut(key).transform_mut() = kept;
         Ok(())
     }
 }

@@ -103,6 +103,14 @@ impl Addresses {
         self.get(id).is_some_and(|address| address.row < RETIRED)
     }
 
+    pub(super) fn has_given_out(&self, id: NodeId) -> bool {
+        match self.entries.get(id.key.index()) {
+            Some(address) if address.row == VACANT => id.generation < address.generation,
+            Some(address) => id.generation <= address.generation,
+            None => id.key.index() < self.longest && id.generation < self.first_generation,
+        }
+    }
+
     #[inline]
     fn get(&self, id: NodeId) -> Option<&Address> {
         self.entries.get(id.key.index()).filter(|address| address.generation == id.generation)

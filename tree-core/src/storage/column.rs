@@ -17,7 +17,8 @@ use std::ops::{Index, IndexMut};
 use super::addresses::{Addresses, RowIndex};
 use super::bits::BitSet;
 use super::index::NameHash;
-use super::nodes::{Nodes, Saved};
+use super::mark::Level;
+use super::nodes::Nodes;
 use crate::id::SlabKey;
 
 /// Edits start a compaction once more than one row in this many is a hole.
@@ -73,7 +74,7 @@ impl Successor {
     pub(super) fn of_child(nodes: &Nodes, parent: SlabKey) -> Option<Self> {
         let node = &nodes[parent];
         let successor = node.first_child.map_or(Self::OnlyChild, |_| Self::SiblingIn(parent));
-        (!node.mark.has(Saved::Created, 1)).then_some(successor)
+        (!node.mark.is_new_at(Level::OUTERMOST)).then_some(successor)
     }
 }
 
@@ -224,11 +225,11 @@ impl<T> Column<T> {
         }
     }
 
-    /// Returns `None` if a row is listed twice.
     #[inline]
-    pub(super) fn values_mut<const N: usize>(&mut self, at: [RowIndex; N]) -> Option<[&mut T; N]> {
-        let rows = self.rows.get_disjoint_mut(at.map(|index| index as usize)).ok()?;
-        Some(rows.map(|row| &mut row.as_mut().expect("a node has a row").value))
+    pub(super) fn values_mut<const N: usize>(&mut self, at: [RowIndex; N]) -> [&mut T; N] {
+        let rows = self.rows.get_disjoint_mut(at.map(|index| index as usize));
+        let rows = rows.expect("no row is listed twice");
+        rows.map(|row| &mut row.as_mut().expect("a node has a row").value)
     }
 
     #[inline]

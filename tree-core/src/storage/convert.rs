@@ -2,7 +2,7 @@
 
 use super::column::Column;
 use super::dirty::Dirty;
-use super::journal::Journal;
+use super::journal::Transactions;
 use super::store::Store;
 use crate::id::NodeId;
 
@@ -17,10 +17,10 @@ impl<T> Store<T> {
             nodes: self.nodes.clone(),
             column: self.column.clone(),
             index: self.index.clone(),
-            journal: self.journal.clone(),
+            open: self.open.clone(),
             misplaced: self.misplaced.clone(),
             anonymous_blocks: self.anonymous_blocks.clone(),
-            detached: self.detached.clone(),
+            anchors: self.anchors.clone(),
             record: None,
             dirty: Dirty { written: None, ..self.dirty.clone() },
             len: self.len,
@@ -36,9 +36,9 @@ impl<T> Store<T> {
 
     /// Returns the same nodes with other values, and no record. No transaction may be open.
     pub(crate) fn map<U>(self, mut f: impl FnMut(NodeId, T) -> U) -> Store<U> {
-        let Self { addresses, nodes, column, index, misplaced, detached, len, .. } = self;
+        let Self { addresses, nodes, column, index, misplaced, anchors, len, .. } = self;
         let column: Column<U> = column.map(|key, value| f(addresses.id(key), value));
-        Store { addresses, nodes, column, index, misplaced, detached, len, ..Store::empty() }
+        Store { addresses, nodes, column, index, misplaced, anchors, len, ..Store::empty() }
     }
 
     /// No transaction may be open.
@@ -50,7 +50,7 @@ impl<T> Store<T> {
         self.nodes.shrink_to_fit();
         self.index.shrink_to_fit();
         self.dirty.shrink_to_fit();
-        self.journal = Journal::default();
+        self.open = Transactions::default();
         if let Some(record) = &mut self.record {
             record.pending.shrink_to_fit();
         }

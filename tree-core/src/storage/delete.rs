@@ -6,8 +6,9 @@
 
 use super::column::Successor;
 use super::links::Preorder;
-use super::nodes::{Mark, Saved};
-use super::recording::Step;
+use super::mark::Mark;
+use super::nodes::Presence;
+use super::recording::Event;
 use super::store::Store;
 use crate::id::SlabKey;
 
@@ -39,11 +40,11 @@ impl<T> Store<T> {
         let Some(first) = walk.current() else { return };
         let (outer, start) = (self.scope(first), self.addresses.row(first));
         let (mut count, mut is_one_run) = (0, true);
-        self.note_all(Step::Removed, walk);
+        self.note_all(Event::Removed, walk);
         while let Some(key) = walk.next(self) {
             let node = &self.nodes[key];
             if node.mark == Mark::NONE && !(node.is_named && node.scope == outer) {
-                self.journal.deleted.push(key);
+                self.open.journal.deleted.push(key);
             } else {
                 self.delete_with_name(key);
             }
@@ -64,19 +65,21 @@ impl<T> Store<T> {
         if self.nodes[key].is_named {
             self.take_name(key);
         }
-        if self.nodes[key].mark.has(Saved::Created, self.journal.level) && self.record.is_none() {
-            self.journal.to_free.push(key);
+        if self.nodes[key].mark.is_new_at(self.open.level) && self.record.is_none() {
+            self.open.to_free.push(key);
         } else {
-            self.journal.deleted.push(key);
+            self.open.journal.deleted.push(key);
         }
     }
 
     /// Takes the names that deleted nodes still have out of the index.
     #[inline]
     pub(super) fn forget_deleted_names(&mut self) {
-        let Self { addresses, nodes, column, index, journal, .. } = self;
+        let Self { addresses, nodes, column, index, open, .. } = self;
+        let journal = &open.journal;
         if journal.deleted.len() > index.capacity() {
-            return index.retain(|key| addresses.is_live(key) || nodes[key].is_detached);
+            let is_detached = |key| nodes[key].presence == Presence::Detached;
+            return index.retain(|key| addresses.is_live(key) || is_detached(key));
         }
         for &key in &journal.deleted {
             if nodes[key].is_named

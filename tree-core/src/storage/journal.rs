@@ -1,48 +1,89 @@
 //! What the open transactions need in order to undo themselves.
 //!
-//! The journal saves states, not operations. A node's links and its name are each saved once for
-//! each transaction, when that transaction first changes them. So the journal grows with the number
-//! of nodes touched, however long a build runs.
+//! The journal saves states, not operations. Each part of a node is saved once for each
+//! transaction, when that transaction first changes it. So the journal grows with the number of
+//! nodes touched, however long a build runs.
 //!
-//! All transactions share the same lists. Each owns the entries from its [`Savepoint`] on.
+//! All open transactions share one journal. Each owns the entries from its [`Savepoint`] on.
 
-use super::nodes::{Level, Mark, Node, Saved};
+use super::mark::{Level, Part};
+use super::nodes::Node;
 use crate::id::{NodeId, SlabKey};
 use crate::name::Name;
 
-/// The lengths of the journal's lists, and of the tree, when a transaction began.
+/// Where a subtree was when it was detached.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Anchor {
+    pub(crate) parent: NodeId,
+    pub(super) prev: Option<NodeId>,
+    pub(super) next: Option<NodeId>,
+}
+
+/// The states that some nodes had at an earlier time.
+#[derive(Clone)]
+pub(super) struct Journal<T> {
+    /// The nodes that did not exist then. Some may have been freed since.
+    pub(super) created: Vec<NodeId>,
+    /// The deleted nodes that only this journal can bring back. They are freed when it is dropped.
+    pub(super) deleted: Vec<SlabKey>,
+    pub(super) links: Vec<(SlabKey, Node)>,
+    pub(super) names: Vec<(SlabKey, Option<Name>)>,
+    pub(super) values: Vec<(SlabKey, T)>,
+    pub(super) anchors: Vec<(SlabKey, Option<Anchor>)>,
+}
+
+/// The lengths of the journal's lists when a transaction began.
 #[derive(Clone, Copy)]
 pub(super) struct Savepoint {
     pub(super) created: usize,
     pub(super) deleted: usize,
     pub(super) links: usize,
     pub(super) names: usize,
+    pub(super) values: usize,
+    pub(super) anchors: usize,
     /// The length of the record's pending changes.
     pub(super) changes: usize,
-    pub(super) len: usize,
     /// How many of the transaction's entries in `created` have been freed since.
     pub(super) freed: usize,
 }
 
-#[derive(Clone, Default)]
-pub(super) struct Journal {
-    /// The length of `savepoints`.
+impl<T> Journal<T> {
+    /// Removes the entries from `start` on, and returns them.
+    pub(super) fn split_off(&mut self, start: Savepoint) -> Self {
+        Self {
+            created: self.created.split_off(start.created),
+            deleted: self.deleted.split_off(start.deleted),
+            links: self.links.split_off(start.links),
+            names: self.names.split_off(start.names),
+            values: self.values.split_off(start.values),
+            anchors: self.anchors.split_off(start.anchors),
+        }
+    }
+}
+
+impl<T> Default for Journal<T> {
+    fn default() -> Self {
+        let (created, deleted, links, names, values, anchors) = Default::default();
+        Self { created, deleted, links, names, values, anchors }
+    }
+}
+
+/// The open transactions.
+#[derive(Clone)]
+pub(super) struct Transactions<T> {
+    /// Stands for the length of `savepoints`.
     pub(super) level: Level,
     pub(super) savepoints: Vec<Savepoint>,
-    pub(super) created: Vec<NodeId>,
-    /// Deleted nodes that a rollback would bring back, parents first.
-    pub(super) deleted: Vec<SlabKey>,
-    pub(super) links: Vec<(SlabKey, Node)>,
-    pub(super) names: Vec<(SlabKey, Option<Name>)>,
+    pub(super) journal: Journal<T>,
     /// Nodes that are about to be freed. Empty between operations.
     pub(super) to_free: Vec<SlabKey>,
 }
 
-impl Journal {
+impl<T> Transactions<T> {
     /// Saves `node`, unless the innermost transaction has done so.
     #[inline]
     pub(super) fn save_links(&mut self, key: SlabKey, node: &mut Node) {
-        if !node.mark.has(Saved::Links, self.level) {
+        if !node.mark.has_links(self.level) {
             self.push_links(key, node);
         }
     }
@@ -50,23 +91,42 @@ impl Journal {
     /// This is not inlined, because a build mostly touches its own new nodes, which need no saving.
     #[inline(never)]
     fn push_links(&mut self, key: SlabKey, node: &mut Node) {
-        self.links.push((key, *node));
-        node.mark = Mark::new(self.level, Saved::Links);
+        self.journal.links.push((key, *node));
+        node.mark = self.level.saved_links();
     }
 
-    /// Saves `node` and the name that it had, unless the innermost transaction has done so.
+    /// Returns whether the innermost transaction has yet to save this part of `node`. If so, the
+    /// caller must add it to the journal.
     #[inline]
-    pub(super) fn save_name(&mut self, key: SlabKey, node: &mut Node, name: Option<&Name>) {
-        if !node.mark.has(Saved::Name, self.level) {
-            self.save_links(key, node);
-            node.mark = Mark::new(self.level, Saved::Name);
-            self.names.push((key, name.cloned()));
-        }
+    pub(super) fn must_save(&mut self, part: Part, key: SlabKey, node: &mut Node) -> bool {
+        self.save_links(key, node);
+        node.mark.add(part)
+    }
+
+    /// Returns whether no transaction is open, and none has left anything behind.
+    pub(super) fn is_idle(&self) -> bool {
+        let Journal { created, deleted, links, names, values, anchors } = &self.journal;
+        let lists = [links.len(), names.len(), values.len(), anchors.len()];
+        let nodes = [created.len(), deleted.len(), self.to_free.len()];
+        (self.level, lists, nodes) == (Level::NONE, [0; 4], [0; 3])
     }
 }
 
-/// Like `Vec::retain`, for the items from `start` on.
-pub(super) fn retain_from<I>(items: &mut Vec<I>, start: usize, mut keep: impl FnMut(&I) -> bool) {
+impl<T> Default for Transactions<T> {
+    fn default() -> Self {
+        let (level, savepoints, journal, to_free) = Default::default();
+        Self { level, savepoints, journal, to_free }
+    }
+}
+
+/// Moves the items from `start` on for which `keep` is true to the front of that range, in order.
+/// Returns where the others begin.
+#[inline]
+pub(super) fn partition_from<I>(
+    items: &mut [I],
+    start: usize,
+    mut keep: impl FnMut(&I) -> bool,
+) -> usize {
     let mut kept = start;
     for at in start..items.len() {
         if keep(&items[at]) {
@@ -74,5 +134,14 @@ pub(super) fn retain_from<I>(items: &mut Vec<I>, start: usize, mut keep: impl Fn
             kept += 1;
         }
     }
-    items.truncate(kept);
+    kept
+}
+
+/// Like `Vec::retain`, for the items from `start` on.
+#[inline]
+pub(super) fn retain_from<I>(items: &mut Vec<I>, start: usize, keep: impl FnMut(&I) -> bool) {
+    if items.len() > start {
+        let kept = partition_from(items, start, keep);
+        items.truncate(kept);
+    }
 }

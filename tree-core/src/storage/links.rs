@@ -87,6 +87,19 @@ impl<T> Store<T> {
         std::iter::successors(self.first_child(parent), |&child| self.next_sibling(child))
     }
 
+    /// Returns `top` and the nodes below it, depth first, each with its distance from `top`.
+    #[inline]
+    pub(crate) fn with_depths(&self, top: SlabKey) -> impl Iterator<Item = (usize, SlabKey)> {
+        std::iter::successors(Some((0, top)), move |&(depth, key)| {
+            if let Some(child) = self.first_child(key) {
+                return Some((depth + 1, child));
+            }
+            let lineage = std::iter::successors(Some(key), |&key| self.parent(key));
+            let mut lineage = (1..=depth).rev().zip(lineage);
+            lineage.find_map(|(depth, key)| Some((depth, self.next_sibling(key)?)))
+        })
+    }
+
     #[inline]
     pub(crate) fn prev_sibling(&self, key: SlabKey) -> Option<SlabKey> {
         Some(self.nodes[key].prev).filter(|&prev| self.nodes[prev].next.is_some())

@@ -15,10 +15,10 @@
 mod addresses;
 mod bits;
 mod column;
-mod detached_list;
 mod dirty;
 mod index;
 mod journal;
+mod mark;
 mod nodes;
 mod record;
 mod scope;
@@ -29,6 +29,7 @@ mod store;
 mod convert;
 mod delete;
 mod detach;
+mod exchange;
 mod links;
 mod naming;
 mod order;
@@ -44,7 +45,7 @@ mod layout_tests;
 
 pub(crate) use addresses::Vacancies;
 pub(crate) use bits::KeySet;
-pub(crate) use detached_list::Anchor;
+pub(crate) use journal::Anchor;
 pub(crate) use links::{Among, Preorder};
 pub use record::Change;
 pub(crate) use scope::{Place, Scope};

@@ -6,6 +6,7 @@
 
 use super::index::NameHash;
 use super::links::Preorder;
+use super::mark::Part;
 use super::scope::{AnonymousBlock, Place, Scope};
 use super::store::Store;
 use crate::id::SlabKey;
@@ -99,7 +100,9 @@ impl<T> Store<T> {
     #[inline]
     pub(super) fn take_name(&mut self, key: SlabKey) -> Option<Name> {
         let name = self.unindex(key);
-        self.journal.save_name(key, &mut self.nodes[key], name.as_ref());
+        if self.open.must_save(Part::Name, key, &mut self.nodes[key]) {
+            self.open.journal.names.push((key, name.clone()));
+        }
         name
     }
 

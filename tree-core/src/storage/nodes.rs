@@ -4,6 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use slab::Slab;
 
+use super::mark::Mark;
 use super::scope::Scope;
 use crate::id::SlabKey;
 
@@ -19,7 +20,7 @@ pub(super) struct Node {
     pub(super) mark: Mark,
     /// Whether the node has a name. It is kept here so that a walk need not read the row.
     pub(super) is_named: bool,
-    pub(super) is_detached: bool,
+    pub(super) presence: Presence,
 }
 
 impl Node {
@@ -31,42 +32,21 @@ impl Node {
         scope: Scope::ROOT,
         mark: Mark::NONE,
         is_named: false,
-        is_detached: false,
+        presence: Presence::Live,
     };
+
+    /// The state of a key before its node was created.
+    pub(super) const GONE: Self = Self { presence: Presence::Gone, ..Self::ROOT };
 }
 
-/// How many transactions are open. The limit on mounts keeps it small.
-pub(super) type Level = u16;
-
-/// What a transaction can restore of a node. Each variant includes those before it.
-#[derive(Clone, Copy)]
-pub(super) enum Saved {
-    /// Its entry in the slab.
-    Links,
-    Name,
-    /// The transaction created the node, so nothing of it needs saving.
-    Created,
-}
-
-/// The innermost open transaction that can restore a node, and what it has saved.
+/// Whether a node is a part of the tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Mark(u16);
-
-impl Mark {
-    /// No open transaction has touched the node.
-    pub(super) const NONE: Self = Self(0);
-
-    #[inline]
-    pub(super) fn new(level: Level, saved: Saved) -> Self {
-        Self(level << 2 | saved as u16)
-    }
-
-    /// Returns whether the transaction at `level` has saved at least that much of the node. No
-    /// deeper transaction may have marked the node.
-    #[inline]
-    pub(super) fn has(self, saved: Saved, level: Level) -> bool {
-        self.0 >= Self::new(level, saved).0
-    }
+pub(super) enum Presence {
+    Live,
+    Detached,
+    /// The node only keeps its key and its value, for a journal that can bring it back. It has no
+    /// name, and its links mean nothing.
+    Gone,
 }
 
 #[derive(Clone, Default)]
@@ -75,7 +55,7 @@ pub(super) struct Nodes(Slab<Node>);
 impl Nodes {
     /// Returns a slab of `len` keys that hands out `keys` in order, and never the others.
     pub(super) fn for_keys(len: usize, keys: impl DoubleEndedIterator<Item = SlabKey>) -> Self {
-        let mut nodes = Self((0..len).map(|name_key| (name_key, Node::ROOT)).collect());
+        let mut nodes = Self((0..len).map(|index| (index, Node::ROOT)).collect());
         // A slab reuses the key that was freed last.
         keys.rev().for_each(|key| nodes.remove(key));
         nodes
@@ -84,8 +64,8 @@ impl Nodes {
     /// Returns the key that the next node will get, or `None` if the tree is full.
     #[inline]
     pub(super) fn vacant(&self) -> Option<SlabKey> {
-        let name_key = self.0.vacant_key();
-        (name_key < SlabKey::LIMIT).then(|| SlabKey::new(name_key))
+        let index = self.0.vacant_key();
+        (index < SlabKey::LIMIT).then(|| SlabKey::new(index))
     }
 
     /// Inserts a node under the key that [`Self::vacant`] returned.
@@ -101,7 +81,7 @@ impl Nodes {
 
     /// Returns the keys that are in use, with those that are retired.
     pub(super) fn keys(&self) -> impl Iterator<Item = SlabKey> {
-        self.0.iter().map(|(name_key, _)| SlabKey::new(name_key))
+        self.0.iter().map(|(index, _)| SlabKey::new(index))
     }
 
     pub(super) fn shrink_to_fit(&mut self) {

@@ -5,6 +5,7 @@
 
 use super::column::Cause;
 use super::links::Preorder;
+use super::nodes::Presence;
 use super::store::Store;
 use crate::id::SlabKey;
 
@@ -13,7 +14,8 @@ impl<T> Store<T> {
     #[inline]
     pub(super) fn follow_parent(&mut self, key: SlabKey) {
         let node = &self.nodes[key];
-        let (parent, row) = (node.parent.filter(|_| !node.is_detached), self.addresses.row(key));
+        let (parent, row) =
+            (node.parent.filter(|_| node.presence == Presence::Live), self.addresses.row(key));
         let parent_row = parent.map_or(0, |parent| self.addresses.row(parent));
         let entry = &mut self.column[row];
         (entry.parent, entry.parent_at) = (parent, parent_row);

@@ -72,7 +72,7 @@ pub enum Change<T> {
 }
 
 pub(super) struct Record<T> {
-    /// The steps of the open transactions, still without their values.
+    /// The changes of the open transactions, still without their values.
     pub(super) pending: Vec<Change<()>>,
     pub(super) committed: Vec<Change<T>>,
 }

@@ -1,8 +1,8 @@
 //! Keeping the record of changes, while it is on.
 //!
-//! Each change to the structure adds a pending step, and a rollback removes its transaction's
-//! steps. While there is a record, no deleted node is freed before the outermost commit. That
-//! commit can therefore move each deleted value into its `Removed` step.
+//! Each change to the structure adds a pending event, and a rollback removes its transaction's
+//! events. While there is a record, no deleted node is freed before the outermost commit. That
+//! commit can therefore move each deleted value into its `Removed` event.
 
 use super::bits::KeySet;
 use super::links::Preorder;
@@ -11,7 +11,7 @@ use super::store::Store;
 use crate::id::{NodeId, SlabKey};
 
 #[derive(Clone, Copy)]
-pub(super) enum Step {
+pub(super) enum Event {
     Created,
     Moved,
     Renamed,
@@ -26,7 +26,7 @@ impl<T> Store<T> {
         if self.record.is_none() {
             self.record = Some(Box::new(Record { pending: Vec::new(), committed: Vec::new() }));
             self.dirty.written = Some(KeySet::default());
-            self.note_all(Step::Created, Preorder::below(self, SlabKey::ROOT));
+            self.note_all(Event::Created, Preorder::below(self, SlabKey::ROOT));
             self.commit_record();
         }
     }
@@ -50,30 +50,30 @@ impl<T> Store<T> {
         ids
     }
 
-    /// Notes a step that `key` has just taken.
+    /// Notes what has just happened to `key`.
     #[inline]
-    pub(super) fn note(&mut self, step: Step, key: SlabKey) {
+    pub(super) fn note(&mut self, event: Event, key: SlabKey) {
         if self.record.is_some() {
-            self.push_step(step, key);
+            self.push_event(event, key);
         }
     }
 
-    /// Notes a step for each node of `walk`. Children come first if the nodes leave the tree, and
+    /// Notes an event for each node of `walk`. Children come first if the nodes leave the tree, and
     /// parents otherwise.
     #[inline]
-    pub(super) fn note_all(&mut self, step: Step, mut walk: Preorder) {
+    pub(super) fn note_all(&mut self, event: Event, mut walk: Preorder) {
         let Some(start) = self.record.as_ref().map(|record| record.pending.len()) else { return };
         while let Some(key) = walk.next(self) {
-            self.push_step(step, key);
+            self.push_event(event, key);
         }
-        if let (Some(record), Step::Detached | Step::Removed) = (&mut self.record, step) {
+        if let (Some(record), Event::Detached | Event::Removed) = (&mut self.record, event) {
             record.pending[start..].reverse();
         }
     }
 
     #[cold]
-    fn push_step(&mut self, step: Step, key: SlabKey) {
-        if let (Step::Created, Some(written)) = (step, &mut self.dirty.written) {
+    fn push_event(&mut self, event: Event, key: SlabKey) {
+        if let (Event::Created, Some(written)) = (event, &mut self.dirty.written) {
             // Any write that is noted for this key was to an earlier node.
             written.remove(key);
         }
@@ -86,28 +86,28 @@ impl<T> Store<T> {
                 .filter(|_| self.anonymous_blocks.is_empty())
                 .map(|name| name.as_str().to_owned())
         };
-        let change = match step {
-            Step::Created => Change::Created { id, parent, after, name: name() },
-            Step::Moved => Change::Moved { id, parent, after },
-            Step::Renamed => Change::Renamed { id, name: name() },
-            Step::Detached => Change::Detached { id },
-            Step::Restored => Change::Restored { id, parent, after, name: name() },
-            Step::Removed => Change::Removed { id, value: () },
+        let change = match event {
+            Event::Created => Change::Created { id, parent, after, name: name() },
+            Event::Moved => Change::Moved { id, parent, after },
+            Event::Renamed => Change::Renamed { id, name: name() },
+            Event::Detached => Change::Detached { id },
+            Event::Restored => Change::Restored { id, parent, after, name: name() },
+            Event::Removed => Change::Removed { id, value: () },
         };
         if let Some(record) = &mut self.record {
             record.pending.push(change);
         }
     }
 
-    /// Commits the pending steps. It frees each deleted node, and moves its value into its
-    /// `Removed` step.
+    /// Commits the pending events. It frees each deleted node, and moves its value into its
+    /// `Removed` event.
     #[cold]
     pub(super) fn commit_record(&mut self) {
-        let Self { record: Some(record), addresses, nodes, column, journal, .. } = self else {
+        let Self { record: Some(record), addresses, nodes, column, open, .. } = self else {
             return;
         };
-        journal.deleted.clear();
-        record.committed.extend(record.pending.drain(..).map(|step| match step {
+        open.journal.deleted.clear();
+        record.committed.extend(record.pending.drain(..).map(|event| match event {
             Change::Created { id, parent, after, name } => {
                 Change::Created { id, parent, after, name }
             }

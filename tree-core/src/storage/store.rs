@@ -1,12 +1,13 @@
 //! The store, which holds the parts together, and how an id leads to a node in it.
 
+use std::collections::BTreeMap;
+
 use super::addresses::{Addresses, Vacancies};
 use super::column::{Column, Row};
-use super::detached_list::DetachedList;
 use super::dirty::Dirty;
 use super::index::NameIndex;
-use super::journal::Journal;
-use super::nodes::{Node, Nodes};
+use super::journal::{Anchor, Transactions};
+use super::nodes::{Node, Nodes, Presence};
 use super::record::Record;
 use super::scope::AnonymousBlock;
 use crate::id::{NodeId, SlabKey};
@@ -16,12 +17,13 @@ pub(crate) struct Store<T> {
     pub(super) nodes: Nodes,
     pub(super) column: Column<T>,
     pub(super) index: NameIndex,
-    pub(super) journal: Journal,
+    pub(super) open: Transactions<T>,
     /// The nodes whose row may come before their parent's row. `None` means that any node's may.
     pub(super) misplaced: Option<Vec<NodeId>>,
     /// The open `anonymous` blocks, outermost first.
     pub(super) anonymous_blocks: Vec<AnonymousBlock>,
-    pub(super) detached: DetachedList,
+    /// Where each detached subtree was, by its top.
+    pub(super) anchors: BTreeMap<SlabKey, Anchor>,
     pub(super) record: Option<Box<Record<T>>>,
     pub(super) dirty: Dirty,
     /// How many nodes are live: neither deleted nor detached.
@@ -43,10 +45,10 @@ impl<T> Store<T> {
             nodes: Nodes::default(),
             column: Column::default(),
             index: NameIndex::default(),
-            journal: Journal::default(),
+            open: Transactions::default(),
             misplaced: Some(Vec::new()),
             anonymous_blocks: Vec::new(),
-            detached: DetachedList::default(),
+            anchors: BTreeMap::new(),
             record: None,
             dirty: Dirty::default(),
             len: 0,
@@ -117,11 +119,16 @@ impl<T> Store<T> {
     pub(crate) fn key(&self, id: NodeId) -> Result<SlabKey, Absence> {
         if self.addresses.has_live(id) {
             Ok(id.key)
-        } else if self.addresses.has(id) && self.nodes[id.key].is_detached {
+        } else if self.addresses.has(id) && self.nodes[id.key].presence == Presence::Detached {
             Err(Absence::Detached)
         } else {
             Err(Absence::Stale)
         }
+    }
+
+    /// Returns whether `id` was given to a node of this store, which may be gone by now.
+    pub(crate) fn has_given_out(&self, id: NodeId) -> bool {
+        self.addresses.has_given_out(id)
     }
 
     #[inline]
@@ -139,7 +146,7 @@ impl<T> Store<T> {
     #[inline]
     pub(super) fn touch(&mut self, key: SlabKey) -> &mut Node {
         let node = &mut self.nodes[key];
-        self.journal.save_links(key, node);
+        self.open.save_links(key, node);
         node
     }
 

@@ -1,13 +1,13 @@
 //! Creating, moving and renaming. Each change either happens in full or changes nothing.
 //!
 //! The caller must have a transaction open, and must have checked for the root, cycles and open
-//! nodes.
+//! nodes. The builder's `changes.rs` does that.
 
 use super::column::{Row, Successor};
 use super::index::NameHash;
 use super::links::Among;
-use super::nodes::{Mark, Node, Saved};
-use super::recording::Step;
+use super::nodes::{Node, Presence};
+use super::recording::Event;
 use super::scope::{Place, Scope};
 use super::store::Store;
 use crate::id::{NodeId, SlabKey};
@@ -56,15 +56,15 @@ impl<T> Store<T> {
             prev,
             next,
             scope: at.scope,
-            mark: Mark::new(self.journal.level, Saved::Created),
+            mark: self.open.level.new_node(),
             is_named: name.is_some(),
-            is_detached: false,
+            presence: Presence::Live,
         });
         let id = self.addresses.occupy(key, row);
-        self.journal.created.push(id);
+        self.open.journal.created.push(id);
         self.len += 1;
         self.dirty.note_outdated(key);
-        self.note(Step::Created, key);
+        self.note(Event::Created, key);
         id
     }
 
@@ -82,7 +82,7 @@ impl<T> Store<T> {
             self.follow_parent(key);
             self.dirty.note_outdated(key);
         }
-        self.note(Step::Moved, key);
+        self.note(Event::Moved, key);
         Ok(())
     }
 
@@ -141,7 +141,7 @@ impl<T> Store<T> {
             child = self.next_sibling(top);
         }
         self.give_name(key, name);
-        self.note(Step::Renamed, key);
+        self.note(Event::Renamed, key);
         Ok(())
     }
 }

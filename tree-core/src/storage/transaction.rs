@@ -1,11 +1,11 @@
 //! Beginning, committing and rolling back nested transactions.
 //!
 //! Dropping a value runs the user's code, which may panic. So each operation first puts the
-//! structure right and lists the nodes to free, and only then frees them.
+//! structure right and lists the nodes to free, and only then frees them and drops old values.
 
 use super::column::Cause;
-use super::journal::{Journal, Savepoint, retain_from};
-use super::nodes::{Mark, Node, Saved};
+use super::journal::{Savepoint, Transactions, partition_from, retain_from};
+use super::mark::{Level, Mark, Part};
 use super::store::Store;
 use crate::finally::Finally;
 use crate::id::SlabKey;
@@ -14,33 +14,34 @@ impl<T> Store<T> {
     /// How many transactions are open.
     #[inline]
     pub(crate) fn level(&self) -> usize {
-        self.journal.savepoints.len()
+        self.open.savepoints.len()
     }
 
     #[inline]
     pub(crate) fn begin(&mut self) {
-        let journal = &mut self.journal;
-        journal.level += 1;
-        journal.savepoints.push(Savepoint {
+        let Transactions { level, savepoints, journal, .. } = &mut self.open;
+        *level = level.inner();
+        savepoints.push(Savepoint {
             created: journal.created.len(),
             deleted: journal.deleted.len(),
             links: journal.links.len(),
             names: journal.names.len(),
+            values: journal.values.len(),
+            anchors: journal.anchors.len(),
             changes: self.record.as_ref().map_or(0, |record| record.pending.len()),
-            len: self.len,
             freed: 0,
         });
     }
 
     #[inline]
     fn end(&mut self) -> Savepoint {
-        self.journal.level -= 1;
-        self.journal.savepoints.pop().expect("a transaction is open")
+        self.open.level = self.open.level.outer();
+        self.open.savepoints.pop().expect("a transaction is open")
     }
 
     pub(crate) fn commit(&mut self) {
         let start = self.end();
-        if self.journal.level == 0 {
+        if self.open.level == Level::NONE {
             self.commit_outermost(start);
         } else {
             self.hand_to_outer(start);
@@ -50,7 +51,7 @@ impl<T> Store<T> {
     /// Marks the nodes that the transaction created and did not free.
     #[inline]
     fn mark_created(&mut self, start: Savepoint, mark: Mark) {
-        let Self { addresses, nodes, journal, .. } = self;
+        let Self { addresses, nodes, open: Transactions { journal, .. }, .. } = self;
         if start.freed > 0 {
             retain_from(&mut journal.created, start.created, |&id| addresses.has(id));
         }
@@ -59,103 +60,71 @@ impl<T> Store<T> {
 
     fn commit_outermost(&mut self, start: Savepoint) {
         self.mark_created(start, Mark::NONE);
-        let Self { nodes, journal, .. } = self;
+        let Self { nodes, open: Transactions { journal, .. }, .. } = self;
+        journal.links.iter().for_each(|&(key, _)| nodes[key].mark = Mark::NONE);
         journal.created.clear();
-        for (key, _) in journal.links.drain(..) {
-            nodes[key].mark = Mark::NONE;
-        }
+        journal.links.clear();
         journal.names.clear();
-        self.detached.commit();
-        self.forget_deleted_names();
-        if self.record.is_some() {
-            let count = self.journal.deleted.len();
-            self.commit_record();
-            self.compact_for(Cause::NewHoles(count));
-        } else if !self.journal.deleted.is_empty() {
-            self.free_all(|journal| &mut journal.deleted);
+        journal.anchors.clear();
+        let mut store = Finally::new(self, |store| store.open.journal.values.clear());
+        let count = store.open.journal.deleted.len();
+        if count > 0 {
+            store.forget_deleted_names();
+        }
+        if store.record.is_some() {
+            store.commit_record();
+            store.compact_for(Cause::NewHoles(count));
+        } else if count > 0 {
+            store.free_all(|open| &mut open.journal.deleted);
         }
     }
 
     /// Moves the journal's entries from `start` on to the enclosing transaction, and drops those
     /// that it does not need.
     fn hand_to_outer(&mut self, start: Savepoint) {
-        let outer = self.journal.level;
-        self.mark_created(start, Mark::new(outer, Saved::Created));
-        let Self { nodes, journal, record, .. } = self;
+        let outer = self.open.level;
+        self.mark_created(start, outer.new_node());
+        let Self { nodes, open: Transactions { journal, to_free, .. }, record, .. } = self;
         retain_from(&mut journal.links, start.links, |&(key, old)| {
-            let is_known = old.mark.has(Saved::Links, outer);
-            nodes[key].mark = if is_known { old.mark } else { Mark::new(outer, Saved::Links) };
+            let is_known = old.mark.has_links(outer);
+            nodes[key].mark = if is_known { old.mark } else { outer.saved_links() };
             !is_known
         });
-        retain_from(&mut journal.names, start.names, |&(key, _)| {
-            let node = &mut nodes[key];
-            let is_known = node.mark.has(Saved::Name, outer);
-            if !is_known {
-                node.mark = Mark::new(outer, Saved::Name);
-            }
-            !is_known
+        retain_from(&mut journal.names, start.names, |it| nodes[it.0].mark.add(Part::Name));
+        retain_from(&mut journal.anchors, start.anchors, |it| nodes[it.0].mark.add(Part::Anchor));
+        let values = partition_from(&mut journal.values, start.values, |it| {
+            nodes[it.0].mark.add(Part::Value)
         });
         retain_from(&mut journal.deleted, start.deleted, |&key| {
-            let is_new = record.is_none() && nodes[key].mark.has(Saved::Created, outer);
-            if is_new {
-                journal.to_free.push(key);
-            }
+            let is_new = record.is_none() && nodes[key].mark.is_new_at(outer);
+            to_free.extend(is_new.then_some(key));
             !is_new
         });
-        self.free_created();
+        Finally::new(self, |store| store.open.journal.values.truncate(values)).free_created();
     }
 
     pub(crate) fn roll_back(&mut self) {
+        self.spell_out(*self.open.savepoints.last().expect("a transaction is open"));
         let start = self.end();
         if let Some(record) = &mut self.record {
             record.pending.truncate(start.changes);
         }
-        if self.journal.level == 0 {
-            self.detached.roll_back();
-        }
-        for key in self.journal.deleted.drain(start.deleted..) {
-            self.addresses.set_live(key, true);
-        }
-        for at in start.created..self.journal.created.len() {
-            let id = self.journal.created[at];
-            if self.addresses.has(id) {
-                self.unindex(id.key);
-                self.journal.to_free.push(id.key);
-            }
-        }
-        self.journal.created.truncate(start.created);
-
-        // Two nodes may have swapped names, so all new names are removed before any old name is
-        // restored.
-        for at in start.names..self.journal.names.len() {
-            self.unindex(self.journal.names[at].0);
-        }
-        while self.journal.links.len() > start.links
-            && let Some((key, old)) = self.journal.links.pop()
-        {
-            self.nodes[key] = Node { is_named: self.nodes[key].is_named, ..old };
-            self.addresses.set_live(key, !old.is_detached);
-            self.follow_parent(key);
-        }
-        while self.journal.names.len() > start.names
-            && let Some((key, name)) = self.journal.names.pop()
-        {
-            self.give_name(key, name);
-        }
-        self.len = start.len;
-        self.free_all(|journal| &mut journal.to_free);
+        let mut undone = self.open.journal.split_off(start);
+        self.exchange(&mut undone);
+        self.open.to_free.append(&mut undone.deleted);
+        self.free_all(|open| &mut open.to_free);
     }
 
     /// Frees the listed nodes, which the innermost transaction created. It also prunes that
     /// transaction's list of new nodes once much of the list has been freed.
     #[inline]
     pub(super) fn free_created(&mut self) {
-        let count = self.journal.to_free.len();
+        let count = self.open.to_free.len();
         if count == 0 {
             return;
         }
-        let Self { addresses, journal, .. } = self;
-        if let Some(innermost) = journal.savepoints.last_mut() {
+        let Self { addresses, open: Transactions { savepoints, journal, .. }, .. } = self;
+        if let Some(innermost) = savepoints.last_mut() {
             if innermost.freed > (journal.created.len() - innermost.created) / 2 {
                 innermost.freed = 0;
                 retain_from(&mut journal.created, innermost.created, |&id| addresses.has(id));
@@ -163,20 +132,20 @@ impl<T> Store<T> {
             // Counted first, since a `drop` may panic.
             innermost.freed += count;
         }
-        self.free_all(|journal| &mut journal.to_free);
+        self.free_all(|open| &mut open.to_free);
     }
 
-    /// Frees the nodes in one of the journal's lists. If a value's `drop` panics, the rest are
-    /// still freed, as the items of a `Vec` are.
-    fn free_all(&mut self, list: impl Fn(&mut Journal) -> &mut Vec<SlabKey>) {
+    /// Frees the nodes in one of the lists. If a value's `drop` panics, the rest are still freed,
+    /// as the items of a `Vec` are.
+    fn free_all(&mut self, list: impl Fn(&mut Transactions<T>) -> &mut Vec<SlabKey>) {
         // Freeing in reverse order makes the slab hand the keys out again in their old order.
         let free = |store: &mut Self| {
-            while let Some(key) = list(&mut store.journal).pop() {
+            while let Some(key) = list(&mut store.open).pop() {
                 let row = Self::vacate(&mut store.addresses, &mut store.nodes, key);
                 store.column.remove(row);
             }
         };
-        let count = list(&mut self.journal).len();
+        let count = list(&mut self.open).len();
         free(&mut Finally::new(self, free));
         self.compact_for(Cause::NewHoles(count));
     }

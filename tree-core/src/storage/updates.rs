@@ -64,9 +64,8 @@ impl<T> Store<T> {
             while let Some(key) = walk.next(self)
                 && updated.insert(key)
             {
-                if let Some(parent) = self.parent(key)
-                    && let Some([parent, node]) = self.values_mut([parent, key], [false; 2])
-                {
+                if let Some(parent) = self.parent(key) {
+                    let [parent, node] = self.values_mut([parent, key], [false; 2]);
                     f(Some(parent), node);
                 }
                 if self.is_dense(updated.len()) {

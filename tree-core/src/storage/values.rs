@@ -1,5 +1,6 @@
-//! Lending values. Every method that returns a `&mut` notes a write, except `value_mut_unnoted`.
+//! Lending values. Every method that writes notes the write, unless its name ends in `unnoted`.
 
+use super::mark::Part;
 use super::store::Store;
 use crate::id::{NodeId, SlabKey};
 
@@ -9,10 +10,51 @@ impl<T> Store<T> {
         &self.row(key).value
     }
 
+    /// Lends a value for a write that no rollback takes back. So inside a transaction, the node
+    /// must be new or its value [saved](Self::save_value).
     #[inline]
     pub(crate) fn value_mut(&mut self, key: SlabKey) -> &mut T {
         self.dirty.note_write(key);
         self.value_mut_unnoted(key)
+    }
+
+    /// Lets the innermost transaction put the value back as it is now, unless it already can put
+    /// back an older one.
+    #[inline]
+    pub(crate) fn save_value(&mut self, key: SlabKey)
+    where
+        T: Clone,
+    {
+        if !self.nodes[key].mark.has(Part::Value, self.open.level) {
+            self.keep_old_value(key, self.value(key).clone());
+        }
+    }
+
+    /// Lends a value for a write that a rollback takes back.
+    #[inline]
+    pub(crate) fn saved_value_mut(&mut self, key: SlabKey) -> &mut T
+    where
+        T: Clone,
+    {
+        self.save_value(key);
+        self.value_mut(key)
+    }
+
+    /// Writes a whole value in a transaction. The old one moves into the journal, with no clone.
+    pub(crate) fn replace_value_unnoted(&mut self, key: SlabKey, value: T) {
+        let old = std::mem::replace(self.value_mut_unnoted(key), value);
+        self.keep_old_value(key, old);
+    }
+
+    #[inline]
+    pub(crate) fn note_write(&mut self, key: SlabKey) {
+        self.dirty.note_write(key);
+    }
+
+    fn keep_old_value(&mut self, key: SlabKey, old: T) {
+        if self.open.must_save(Part::Value, key, &mut self.nodes[key]) {
+            self.open.journal.values.push((key, old));
+        }
     }
 
     /// Returns a `&mut` without noting a write. Use it only to update derived data, to finish a new
@@ -22,17 +64,16 @@ impl<T> Store<T> {
         &mut self.row_mut(key).value
     }
 
-    /// Returns the values of several nodes, and notes those whose `is_written` is true. Returns
-    /// `None` if a node is listed twice.
+    /// Returns the values of several nodes, and notes those whose `is_written` is true. No node
+    /// may be listed twice.
     #[inline]
     pub(crate) fn values_mut<const N: usize>(
         &mut self,
         keys: [SlabKey; N],
         is_written: [bool; N],
-    ) -> Option<[&mut T; N]> {
-        let values = self.column.values_mut(keys.map(|key| self.addresses.row(key)))?;
+    ) -> [&mut T; N] {
         (0..N).filter(|&at| is_written[at]).for_each(|at| self.dirty.note_write(keys[at]));
-        Some(values)
+        self.column.values_mut(keys.map(|key| self.addresses.row(key)))
     }
 
     /// Returns every live node, in the order of the column.

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::links::Preorder;
-use super::nodes::Mark;
+use super::mark::Mark;
+use super::nodes::Presence;
 use super::scope::Scope;
 use super::store::Store;
 use crate::id::SlabKey;
@@ -11,30 +12,19 @@ use crate::id::SlabKey;
 impl<T> Store<T> {
     /// Panics if an invariant is broken. No transaction may be open.
     pub(crate) fn verify(&self) {
-        let journal = &self.journal;
-        assert_eq!(
-            (journal.level, self.level(), self.anonymous_blocks.len()),
-            (0, 0, 0),
-            "a build is open"
-        );
-        let lists = [journal.created.len(), journal.deleted.len(), journal.links.len()];
-        assert_eq!(
-            (lists, journal.names.len(), journal.to_free.len()),
-            ([0; 3], 0, 0),
-            "leftovers"
-        );
-
+        assert_eq!((self.level(), self.anonymous_blocks.len()), (0, 0), "a build is open");
         let is_recorded = self.record.as_ref().is_none_or(|record| record.pending.is_empty());
-        assert!(is_recorded && self.detached.undo.is_empty(), "leftovers");
+        assert!(is_recorded && self.open.is_idle(), "leftovers");
 
         let listed = self.misplaced.as_ref().map(|ids| ids.iter().collect::<HashSet<_>>());
         let (mut count, mut live, mut named) = (0, 0, 0);
         for key in self.nodes.keys().filter(|&key| self.addresses.has(self.id(key))) {
             let (node, row) = (&self.nodes[key], self.row(key));
             assert_eq!((row.key, node.mark, node.is_named), (key, Mark::NONE, row.name.is_some()));
-            assert_ne!(self.is_live(key), node.is_detached, "a deleted node was not freed");
+            let is_live = node.presence == Presence::Live;
+            assert_eq!(self.is_live(key), is_live, "a deleted node was not freed");
             self.verify_children(key);
-            assert_eq!(row.parent, node.parent.filter(|_| !node.is_detached), "wrong parent");
+            assert_eq!(row.parent, node.parent.filter(|_| is_live), "wrong parent");
             if row.parent.is_some_and(|it| self.addresses.row(it) > self.addresses.row(key)) {
                 let is_listed = listed.as_ref().is_none_or(|ids| ids.contains(&self.id(key)));
                 assert!(is_listed, "a row is in front of its parent's");
@@ -44,7 +34,7 @@ impl<T> Store<T> {
                 named += 1;
             }
             count += 1;
-            live += usize::from(!node.is_detached);
+            live += usize::from(is_live);
         }
         assert!(self.column.verify().all(|(at, key)| self.addresses.row(key) == at), "a stray row");
         assert_eq!((count, live, named), (self.column.filled(), self.len, self.index.len()));
@@ -54,12 +44,12 @@ impl<T> Store<T> {
             std::iter::from_fn(|| walk.next(self)).take(count + 1).count()
         };
         assert_eq!(size(SlabKey::ROOT), live, "a node is not under the root");
-        let tops = self.detached.anchors.keys();
-        for &top in tops.clone() {
-            assert!(self.addresses.has(top) && self.nodes[top.key].is_detached, "a stray anchor");
-            assert_eq!(self.scope(top.key), Scope::of_detached(top.key), "wrong scope");
+        let tops = self.anchors.keys().copied();
+        for top in tops.clone() {
+            assert_eq!(self.nodes[top].presence, Presence::Detached, "a stray anchor");
+            assert_eq!(self.scope(top), Scope::of_detached(top), "wrong scope");
         }
-        assert_eq!(tops.map(|top| size(top.key)).sum::<usize>(), count - live, "a node is lost");
+        assert_eq!(tops.map(size).sum::<usize>(), count - live, "a node is lost");
     }
 
     fn verify_children(&self, parent: SlabKey) {

@@ -16,6 +16,7 @@ impl Expander<'_> {
         let Verb { attrs, keyword, action, block, depth, is_used, operands_need_tree, .. } = verb;
         let (span, guard, fail) = (keyword.span(), self.guard.clone(), self.fail.clone());
         let (is_create, is_exists) = (keyword == "create", keyword == "exists");
+        let opens_old_node = matches!(action, Action::With { .. });
         let cannot_fail = matches!(action, Action::Anonymous);
         let (method, operands) = self.operands(action, span, operands_need_tree);
         let call = Self::call_with(method, span, depth, &operands, operands_need_tree);
@@ -42,7 +43,7 @@ impl Expander<'_> {
             // A block that ends in a jump must not cause an `unreachable_code` warning. The
             // attribute is left out where it is not needed, because it clashes with a `forbid`.
             let allow = block.may_jump.then(|| quote!(#[allow(unreachable_code)]));
-            let block = self.block(id, block, span);
+            let block = self.block(id, block, span, opens_old_node);
             if is_used && !is_create {
                 has_result = true;
                 code.extend(quote!(let #result = #block;));
@@ -129,7 +130,7 @@ impl Expander<'_> {
         quote!(match (#(#operands,)*) { (#(#names,)*) => #call })
     }
 
-    fn block(&mut self, id: HoleId, mut block: Block, verb: Span) -> TokenStream {
+    fn block(&mut self, id: HoleId, mut block: Block, verb: Span, is_old: bool) -> TokenStream {
         if let Expr::Block(body) = &mut block.body
             && let [syn::Stmt::Expr(_, None)] = body.block.stmts[..]
         {
@@ -146,7 +147,7 @@ impl Expander<'_> {
             .is_some_and(|live| live.iter().any(|&other| other != binder))
             .then(|| self.reborrow(live, verb));
         let Binder { ident, ty, depth } = &self.binders[binder.0];
-        let lend = lender(&self.binders[binder.0], near(ident.span()));
+        let lend = lender(&self.binders[binder.0], is_old, near(ident.span()));
         let (ty, setter, depth) = (ty.iter(), setter(binder), Literal::usize_suffixed(*depth));
         let guard = Ident::new("scene", near(ident.span()));
         // A `macro_rules!` sees the variables of the place where it is defined. So this macro
@@ -169,7 +170,7 @@ impl Expander<'_> {
         let (guard, fail) = (&self.guard, &self.fail);
         let binders = live.iter().map(|binder| &self.binders[binder.0]);
         if live.len() == 1 {
-            let lenders = binders.map(|binder| lender(binder, Span::call_site()));
+            let lenders = binders.map(|binder| lender(binder, false, Span::call_site()));
             return quote!(#(#setters!(#guard.#lenders(#depths));)*);
         }
         let may_write = binders.map(Binder::may_write);
@@ -187,9 +188,15 @@ impl Expander<'_> {
     }
 }
 
-/// Returns the guard's method that lends a value to `binder`.
-fn lender(binder: &Binder, span: Span) -> Ident {
-    Ident::new(if binder.may_write() { "value" } else { "value_to_read" }, span)
+/// Returns the guard's method that lends a value to `binder`. A value is saved for a rollback when
+/// it is first lent, unless the body has just created its node.
+fn lender(binder: &Binder, must_save: bool, span: Span) -> Ident {
+    let method = match (binder.may_write(), must_save) {
+        (false, _) => "value_to_read",
+        (true, false) => "value",
+        (true, true) => "value_to_save",
+    };
+    Ident::new(method, span)
 }
 
 fn setter(binder: BinderId) -> Ident {

@@ -25,7 +25,7 @@ const TABLES: &str = "
     function create() last = {}; nodes[#nodes + 1] = last end
     function with(block) block(last) end";
 
-#[derive(Default, PartialEq, LuaNode)]
+#[derive(Clone, Default, PartialEq, LuaNode)]
 struct Node {
     hp: i32,
     speed: f32,

@@ -28,7 +28,7 @@ const SCRIPT: &str = "
       return coroutine.create(function() while true do with(me, _G[step]) coroutine.yield() end end)
     end";
 
-#[derive(Default, LuaNode)]
+#[derive(Clone, Default, LuaNode)]
 struct Npc {
     position: Vec3,
 }
