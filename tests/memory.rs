@@ -151,3 +151,58 @@ fn saving_a_value_allocates_only_what_its_clone_does() -> Result<()> {
     assert_eq!(CALLS.get() - before, 100);
     Ok(())
 }
+
+#[test]
+fn the_heap_stays_flat_over_many_steps() -> Result<()> {
+    let mut tree = scene!({
+        for id in 0..100 {
+            create([id], { mount(Npc()) });
+        }
+    })?;
+    tree.start_history(100);
+    let (mut rng, mut peaks) = (fastrand::Rng::with_seed(0), [0; 10]);
+    for round in 0..100_000 {
+        let id = rng.u32(..100);
+        tree.begin_step("Replace an NPC");
+        scene!(tree, {
+            delete([id]);
+            create([id] = round, { mount(Npc()) });
+        })?;
+        tree["root"] = round;
+        match rng.u8(..10) {
+            0 => tree.cancel_step(),
+            1 => assert!(tree.undo()),
+            2 => assert!(tree.undo() && tree.redo()),
+            _ => {}
+        }
+        let peak = &mut peaks[round as usize / 10_000];
+        *peak = BYTES.get().max(*peak);
+    }
+    assert!(peaks[9] < peaks[0] + peaks[0] / 10, "{peaks:?}");
+    Ok(())
+}
+
+#[test]
+fn a_long_step_keeps_one_old_value_and_no_node_that_came_and_went() -> Result<()> {
+    let mut tree = scene!({ create(handle = vec![0_u8; 1000]) })?;
+    tree.start_history(10);
+    tree.begin_step("Play");
+    let (mut early, mut spark) = (0, tree.build(|b| b.create(Vec::new()))?);
+    for frame in 0..10_000 {
+        tree["handle"][0] ^= 1;
+        scene!(tree, {
+            with(handle, |bytes| bytes[1] ^= 1);
+            delete(&spark);
+            spark = create(_ = vec![0; 1000]);
+        })?;
+        // The second half of the frames joins the step after its end.
+        if frame == 5000 {
+            tree.end_step();
+        }
+        if frame == 100 {
+            early = BYTES.get();
+        }
+    }
+    assert!(BYTES.get() - early < 4096, "grew by {} bytes", BYTES.get() - early);
+    Ok(())
+}

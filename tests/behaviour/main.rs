@@ -7,6 +7,7 @@ mod engine;
 mod errors;
 mod fragments;
 mod frames;
+mod history;
 mod hygiene;
 mod locks;
 mod other_macros;

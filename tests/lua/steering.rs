@@ -186,3 +186,20 @@ fn an_argument_has_the_read_only_fields_of_its_view() -> Result<()> {
     assert!(message(copied).contains("`team` is read-only"));
     Ok(())
 }
+
+#[test]
+fn a_script_is_a_step_that_can_be_undone() -> Result<()> {
+    #[derive(Clone, Debug, Default, PartialEq, LuaNode)]
+    struct Gate {
+        is_open: bool,
+    }
+    let mut tree: Tree<Gate> = crate::build("create('gate') create('guard')");
+    let before = tree.clone();
+    tree.start_history(1);
+    tree.begin_step("Storm the gate");
+    let script = "delete('guard') with('gate', function(self) self.is_open = true end)";
+    crate::runtime().run(&mut tree, "storm.lua", script)?;
+    assert!(tree.undo() && tree == before);
+    assert!(tree.redo() && tree["gate"].is_open && !tree.contains("guard"));
+    Ok(())
+}

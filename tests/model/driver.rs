@@ -7,8 +7,9 @@ use fastrand::Rng;
 use tree_core::{Builder, Error, ErrorKind, NodeId, Path, Result, Tree};
 use tree_tests::Mirror;
 
+use crate::history::History;
 use crate::naive::{Kind, Model, Outcome, Route};
-use crate::value::{ALIVE, Injected, PANIC_AFTER, Value, inject};
+use crate::value::{ALIVE, Injected, PANIC_AFTER, PANICKED_IN_CLONE, Value, inject};
 
 const NAMES: [&str; 6] = ["a", "b", "c", "d", "7", "a name too long to be inline"];
 
@@ -17,6 +18,10 @@ pub(crate) struct Driver {
     pub(crate) model: Model,
     /// Kept from the record of changes, while that is on.
     pub(crate) mirror: Option<Mirror>,
+    /// `None` while the history is off.
+    pub(crate) history: Option<History>,
+    /// The nodes whose value the current top-level transaction has lent for writing.
+    pub(crate) lent: Vec<NodeId>,
     /// Every id that there has been.
     ids: Vec<NodeId>,
     seen: HashSet<NodeId>,
@@ -31,6 +36,8 @@ pub(crate) fn run(seed: u64) -> u64 {
         rng: Rng::with_seed(seed),
         model,
         mirror: None,
+        history: None,
+        lent: Vec::new(),
         seen: ids.iter().copied().collect(),
         ids,
         operations: 0,
@@ -92,10 +99,17 @@ macro_rules! as_path {
 
 impl Driver {
     fn top_level(&mut self, tree: &mut Tree<Value>) {
-        match self.rng.u8(..20) {
+        let before = self.model.clone();
+        match self.rng.u8(..30) {
             0..5 => self.pass(tree),
             5..10 => self.edit(tree),
-            _ => self.transaction(|body| tree.build(body)),
+            10..20 => self.transaction(|body| tree.build(body)),
+            20..22 => return self.write_outside(tree),
+            _ => return self.use_history(tree),
+        }
+        let lent = std::mem::take(&mut self.lent);
+        if let Some(history) = &mut self.history {
+            history.note_transaction(&before, &self.model, &lent);
         }
     }
 
@@ -104,8 +118,7 @@ impl Driver {
         &mut self,
         start: impl FnOnce(&mut dyn FnMut(&mut Builder<Value>) -> Result<()>) -> Result<()>,
     ) {
-        let before = self.model.clone();
-        self.model.open(self.model.here(), Kind::Mount);
+        let before = self.begin_transaction();
         let mut succeeded = false;
         survive(|| {
             start(&mut |b| {
@@ -114,12 +127,18 @@ impl Driver {
                 if succeeded { Ok(()) } else { Err(Error::other("injected")) }
             })
         });
-        PANIC_AFTER.set(None);
         self.end_transaction(succeeded, before);
+    }
+
+    pub(crate) fn begin_transaction(&mut self) -> (Model, usize) {
+        let before = (self.model.clone(), self.lent.len());
+        self.model.open(self.model.here(), Kind::Mount);
+        before
     }
 
     /// Decides whether a transaction succeeds.
     pub(crate) fn ending(&mut self) -> bool {
+        PANICKED_IN_CLONE.set(false);
         PANIC_AFTER.set((self.rng.u8(..8) == 0).then(|| self.rng.usize(..3)));
         match self.rng.u8(..10) {
             0 => inject(),
@@ -128,11 +147,14 @@ impl Driver {
         }
     }
 
-    pub(crate) fn end_transaction(&mut self, succeeded: bool, before: Model) {
-        if succeeded {
+    pub(crate) fn end_transaction(&mut self, succeeded: bool, (before, lent): (Model, usize)) {
+        PANIC_AFTER.set(None);
+        // A commit clones deleted values if both the record and the history need them.
+        if succeeded && !PANICKED_IN_CLONE.get() {
             self.model.close();
         } else {
             self.model = before;
+            self.lent.truncate(lent);
         }
     }
 
@@ -215,12 +237,13 @@ impl Driver {
     /// Sets the number of `id`. If the `clone` that saves the old value panics, nothing is written.
     /// That panic either ends here or fails the transaction.
     pub(crate) fn write(&mut self, id: NodeId, write: impl FnOnce(u32)) {
-        let number = self.rng.u32(..);
+        let number = self.rng.u32(..6);
         PANIC_AFTER.set((self.rng.u8(..6) == 0).then_some(0));
         let is_written = survive(|| write(number)).is_some();
         PANIC_AFTER.set(None);
         if is_written {
             self.model.node(id).number = number;
+            self.lent.push(id);
         } else if !self.model.frames.is_empty() && self.rng.bool() {
             inject();
         }
@@ -296,7 +319,10 @@ impl Driver {
             assert!(removed.iter().all(|(id, _)| !self.model.nodes.contains_key(id)));
         }
         self.model.last_numbers.clear();
-        assert_eq!(ALIVE.get(), self.model.nodes.len());
+        match &self.history {
+            Some(history) => history.compare(tree, &self.model),
+            None => assert_eq!(ALIVE.get(), self.model.nodes.len()),
+        }
         self.compare_structure(tree);
     }
 

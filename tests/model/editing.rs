@@ -4,8 +4,8 @@ use tree_core::editor::{Editor, Position};
 use tree_core::{Error, ErrorKind, NodeId, Tree};
 
 use crate::driver::{Driver, agree, survive};
-use crate::naive::{Anchor, Kind, Model, Outcome, refuse};
-use crate::value::{PANIC_AFTER, Value};
+use crate::naive::{Anchor, Model, Outcome, refuse};
+use crate::value::Value;
 
 impl Model {
     fn movable(&self, id: NodeId) -> Outcome {
@@ -63,20 +63,40 @@ impl Model {
     fn detach(&mut self, id: NodeId) -> Outcome {
         self.movable(id)?;
         let parent = self.nodes[&id].parent.unwrap();
-        self.shelf.insert(id, Anchor { parent, siblings: self.nodes[&parent].children.clone() });
+        let mut siblings = self.nodes[&parent].children.split(|&it| it == id);
+        let prev = siblings.next().and_then(<[_]>::last).copied();
+        let next = siblings.next().and_then(<[_]>::first).copied();
+        self.shelf.insert(id, Anchor { parent, prev, next });
         self.unlink(id);
         Ok(())
     }
 
     fn anchor(&self, id: NodeId) -> Outcome<Anchor> {
         self.nodes.get(&id).ok_or(ErrorKind::StaleId)?;
-        self.shelf.get(&id).cloned().ok_or(ErrorKind::Other)
+        self.shelf.get(&id).copied().ok_or(ErrorKind::Other)
     }
 
     fn restore_at(&mut self, id: NodeId, position: Position) -> Outcome {
         self.anchor(id)?;
         self.put(id, position)?;
         self.shelf.remove(&id);
+        Ok(())
+    }
+
+    fn restore(&mut self, id: NodeId) -> Outcome {
+        let Anchor { parent, prev, next } = self.anchor(id)?;
+        self.live(parent)?;
+        let is_there = |it: &NodeId| self.nodes[&parent].children.contains(it);
+        let position = match (prev.filter(is_there), next.filter(is_there)) {
+            (Some(prev), _) => Position::After(prev),
+            _ if prev.is_none() => Position::FirstIn(parent),
+            (None, next) => next.map_or(Position::LastIn(parent), Position::Before),
+        };
+        self.restore_at(id, position)?;
+        for (&top, anchor) in self.shelf.iter_mut().filter(|(_, it)| it.parent == parent) {
+            anchor.next = if Some(top) == prev { Some(id) } else { anchor.next };
+            anchor.prev = if Some(top) == next { Some(id) } else { anchor.prev };
+        }
         Ok(())
     }
 
@@ -90,8 +110,7 @@ impl Model {
 
 impl Driver {
     pub(crate) fn edit(&mut self, tree: &mut Tree<Value>) {
-        let before = self.model.clone();
-        self.model.open(self.model.here(), Kind::Mount);
+        let before = self.begin_transaction();
         let mut succeeded = false;
         survive(|| {
             tree.edit(|editor| {
@@ -104,7 +123,6 @@ impl Driver {
                 if succeeded { Ok(()) } else { Err(Error::other("injected")) }
             })
         });
-        PANIC_AFTER.set(None);
         self.end_transaction(succeeded, before);
     }
 
@@ -118,7 +136,7 @@ impl Driver {
         let (real, expected) = match self.rng.u8(..19) {
             0..3 => return self.create_at(editor, position, name),
             3 => return self.transaction(|body| editor.build(body)),
-            4 | 5 => return self.restore(editor, shelved),
+            4 | 5 => (editor.restore(shelved), model.restore(shelved)),
             6..9 => (
                 editor.move_to(id, position),
                 model.movable(id).and_then(|()| model.put(id, position)),
@@ -160,20 +178,6 @@ impl Driver {
             self.model.create(id, place.unwrap(), name, number);
             self.model.reorder(id, at);
             self.remember(id);
-        }
-    }
-
-    /// The parent is always the old one. The place is pinned down where the siblings are as they were.
-    fn restore(&mut self, editor: &mut Editor<'_, Value>, id: NodeId) {
-        let (anchor, real) = (self.model.anchor(id), editor.restore(id));
-        let last = anchor.clone().map(|anchor| Position::LastIn(anchor.parent));
-        if agree(real, last.and_then(|last| self.model.restore_at(id, last))).is_some() {
-            self.model.reorder(id, editor.position(id).unwrap());
-            let Anchor { parent, siblings } = anchor.unwrap();
-            let others =
-                |all: &[NodeId]| all.iter().filter(|&&it| it != id).copied().collect::<Vec<_>>();
-            let now = &self.model.nodes[&parent].children;
-            assert!(others(now) != others(&siblings) || *now == siblings, "restored elsewhere");
         }
     }
 }

@@ -69,6 +69,11 @@ struct Game {
     /// All that an update may have recomputed since the last `update_spatial`.
     may_have_moved: HashSet<NodeId>,
     renderer: Option<Renderer>,
+    /// While the history is on, the tree after each step, and how many steps are done. A step is
+    /// then always open.
+    snapshots: Option<(Vec<Tree<Node>>, usize)>,
+    /// Whether a step was taken back or made again since the last frame.
+    has_travelled: bool,
 }
 
 pub(crate) fn run(seed: u64) {
@@ -87,8 +92,19 @@ pub(crate) fn run(seed: u64) {
     })
     .unwrap();
     let (touched, [written, may_have_moved]) = ([tree.root()].into(), Default::default());
-    let mut game =
-        Game { rng, tree, lua, crowds, written, touched, may_have_moved, renderer: None };
+    let (renderer, snapshots, has_travelled) = Default::default();
+    let mut game = Game {
+        rng,
+        tree,
+        lua,
+        crowds,
+        written,
+        touched,
+        may_have_moved,
+        renderer,
+        snapshots,
+        has_travelled,
+    };
     let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
         (0..600).for_each(|_| game.step());
     }));
@@ -97,13 +113,14 @@ pub(crate) fn run(seed: u64) {
 
 impl Game {
     fn step(&mut self) {
-        match self.rng.u8(..40) {
+        match self.rng.u8(..46) {
             0..12 => self.write(),
             12..14 => self.read(),
             14..27 => self.edit(),
             27 => self.whole_tree(),
             28..30 => self.update_transforms(),
             30 => self.tree.update_bounds(),
+            31..37 => self.use_history(),
             _ => self.frame(),
         }
     }
@@ -222,9 +239,9 @@ impl Game {
             _ => tree,
         };
         match way {
-            0 => self.renderer = None,
+            0 => (self.renderer, self.snapshots) = (None, None),
             1 | 2 => {
-                self.renderer = None;
+                (self.renderer, self.snapshots) = (None, None);
                 self.touched.insert(self.tree.root());
             }
             3 => {
@@ -232,6 +249,39 @@ impl Game {
                 self.lent(self.tree.descendants(self.tree.root()).collect::<Vec<_>>());
             }
             _ => self.tree.shrink_to_fit(),
+        }
+    }
+
+    fn use_history(&mut self) {
+        let tree = &mut self.tree;
+        let (snapshots, done) = self.snapshots.get_or_insert_with(|| {
+            tree.start_history(usize::MAX);
+            (vec![tree.clone()], 0)
+        });
+        let way = self.rng.u8(..6);
+        if way == 0 {
+            tree.cancel_step();
+        }
+        tree.end_step();
+        if tree.undo_labels().count() > *done {
+            *done += 1;
+            snapshots.truncate(*done);
+            snapshots.push(tree.clone());
+        }
+        for _ in 0..self.rng.u8(1..4) {
+            match way {
+                1 | 2 => *done -= usize::from(tree.undo()),
+                3 => *done += usize::from(tree.redo()),
+                _ => {}
+            }
+        }
+        let expected = &snapshots[*done];
+        assert!(tree == expected && tree.detached().eq(expected.detached()));
+        assert!(tree.descendants(tree.root()).eq(expected.descendants(tree.root())));
+        tree.begin_step("step");
+        if way < 4 {
+            self.has_travelled = true;
+            self.touched.insert(tree.root());
         }
     }
 
@@ -271,13 +321,16 @@ impl Game {
 
         let mut written = std::mem::take(&mut self.written);
         written.retain(|id| tree.contains(id));
+        let has_travelled = std::mem::take(&mut self.has_travelled);
         let drained: Vec<_> = tree.drain_written().collect();
         let Some(renderer) = &mut self.renderer else {
             assert!(drained.is_empty());
             self.renderer = Some(Renderer::of(tree));
             return;
         };
-        assert!(drained.len() == written.len() && drained.iter().all(|id| written.contains(id)));
+        let is_exact =
+            drained.len() == written.len() && drained.iter().all(|id| written.contains(id));
+        assert!(is_exact || has_travelled);
         renderer.catch_up(tree, &drained).unwrap();
     }
 }

@@ -5,6 +5,7 @@
 mod driver;
 mod editing;
 mod frames;
+mod history;
 mod naive;
 mod passes;
 mod value;

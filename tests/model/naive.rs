@@ -44,11 +44,11 @@ pub(crate) struct Route {
 }
 
 /// Where a detached subtree was.
-#[derive(Clone)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Anchor {
     pub(crate) parent: NodeId,
-    /// With the subtree's top among them.
-    pub(crate) siblings: Vec<NodeId>,
+    pub(crate) prev: Option<NodeId>,
+    pub(crate) next: Option<NodeId>,
 }
 
 #[derive(Clone)]

@@ -11,10 +11,12 @@ use crate::value::{PANIC_AFTER, Value, inject};
 impl Driver {
     pub(crate) fn pass(&mut self, tree: &mut Tree<Value>) {
         self.operations += 1;
-        match self.rng.u8(..10) {
+        match self.rng.u8(..12) {
             0..4 => self.propagate(tree),
             4 => self.walk(tree),
             5 => self.retain(tree),
+            // These two end the history, which would then seldom grow long.
+            6 | 7 if self.history.is_some() && self.rng.u8(..4) > 0 => tree.shrink_to_fit(),
             6 => self.copy(tree),
             7 => self.save_and_load(tree),
             8 => {
@@ -111,7 +113,7 @@ impl Driver {
         let clone = survive(|| tree.clone());
         PANIC_AFTER.set(None);
         *tree = clone.unwrap_or_else(|| tree.clone());
-        self.mirror = None;
+        (self.mirror, self.history) = (None, None);
     }
 
     fn save_and_load(&mut self, tree: &mut Tree<Value>) {
@@ -119,6 +121,6 @@ impl Driver {
         for top in std::mem::take(&mut self.model.shelf).into_keys() {
             self.model.remove(top);
         }
-        self.mirror = None;
+        (self.mirror, self.history) = (None, None);
     }
 }

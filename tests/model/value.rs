@@ -4,8 +4,9 @@ use std::cell::Cell;
 
 thread_local! {
     pub(crate) static ALIVE: Cell<usize> = const { Cell::new(0) };
-    /// How many more clones or drops succeed before one panics.
+    /// How many more clones, comparisons or drops succeed before one panics.
     pub(crate) static PANIC_AFTER: Cell<Option<usize>> = const { Cell::new(None) };
+    pub(crate) static PANICKED_IN_CLONE: Cell<bool> = const { Cell::new(false) };
 }
 
 /// The payload of a panic that the test caused.
@@ -46,8 +47,18 @@ fn count_down() {
 
 impl Clone for Value {
     fn clone(&self) -> Self {
+        PANICKED_IN_CLONE.set(true);
         count_down();
+        PANICKED_IN_CLONE.set(false);
         Self::new(self.number)
+    }
+}
+
+/// The sum is left out, as a transform leaves out what is derived from it.
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        count_down();
+        self.number == other.number
     }
 }
 

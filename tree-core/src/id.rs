@@ -50,8 +50,8 @@ impl From<SlabKey> for u32 {
 
 /// A checked handle to one node, named or anonymous.
 ///
-/// In its own tree an id never refers to another node. Once its node is deleted, the id is *stale*
-/// for good. An id stays valid in a clone or a saved copy of the tree. It means nothing in any
+/// In its own tree an id never refers to another node. Once its node is deleted, the id is *stale*,
+/// unless an [undo](crate::Tree::undo) brings that node back. An id stays valid in a clone or a saved copy of the tree. It means nothing in any
 /// other tree, or in a copy that was made before its node was created.
 ///
 /// ```

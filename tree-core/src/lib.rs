@@ -37,7 +37,8 @@
 //! | have the compiler check a path | [`#[shape]`](macro@shape), `#[model]` and [`SceneShape`] |
 //! | reach a node | [`path!`], [`Path`] and [`NodeId`] |
 //! | walk the tree each frame | [`engine`] |
-//! | rearrange it by id, with undo | [`editor`] |
+//! | rearrange it by id | [`editor`] |
+//! | undo and redo any change | [`Tree::start_history`] |
 //! | reload it while the game runs | [`live`] |
 //!
 //! # Features
@@ -88,6 +89,7 @@ mod tree;
 
 mod copy;
 pub mod engine;
+mod history;
 mod outline;
 mod shape;
 

@@ -20,6 +20,7 @@ pages! {
     engine = "engine",
     transforms = "transforms",
     editor = "editor",
+    history = "history",
     live = "live",
     gltf = "gltf",
     characters = "characters",

@@ -259,7 +259,7 @@ impl<T> Tree<T> {
     /// Converts each value, and keeps the ids, names and order. Detached nodes are converted too.
     ///
     /// Use it to migrate a saved game: load the tree with its old node type, and convert that. The
-    /// new tree has no record of changes.
+    /// new tree has no record of changes and no history.
     ///
     /// ```
     /// let old = tree_core::scene!({ create(hero = 80_u8) })?;

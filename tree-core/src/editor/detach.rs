@@ -1,4 +1,4 @@
-//! Taking a subtree out and putting it back, which is what undo needs.
+//! Taking a subtree out and putting it back.
 
 use super::{Editor, Position};
 use crate::builder::Destination;
@@ -110,8 +110,7 @@ impl<T> Editor<'_, T> {
         self.builder().restore_node(id.key, to)
     }
 
-    /// Deletes the subtree that was detached at `id`. Call it once no undo step can restore that
-    /// subtree.
+    /// Deletes the subtree that was detached at `id`.
     ///
     /// ```
     /// let mut tree = tree_core::scene!({ create(orc = 30); create(cave) })?;

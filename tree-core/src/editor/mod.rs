@@ -35,10 +35,6 @@ use crate::tree::Tree;
 /// let mut tree = tree_core::scene!({ create(menu = "", { create(quit = "Quit") }) })?;
 /// let quit = tree.find("menu.quit")?;
 /// let play = tree.edit(|editor| editor.create(Position::Before(quit), "Play"))?;
-///
-/// tree.edit(|editor| editor.detach(play))?; // delete…
-/// assert!(!tree.contains(play));
-/// tree.edit(|editor| editor.restore(play))?; // …and undo
 /// assert_eq!(tree.position(quit), Some(Position::After(play)));
 /// # Ok::<(), tree_core::Error>(())
 /// ```
@@ -180,8 +176,7 @@ impl<T> Editor<'_, T> {
         self.builder().rename_node(key, None)
     }
 
-    /// Deletes `id` with its subtree, for good. For a deletion that can be undone, use
-    /// [`detach`](Self::detach).
+    /// Deletes `id` with its subtree.
     ///
     /// ```
     /// let mut tree = tree_core::scene!({ create(orc = 30, { create(club) }) })?;

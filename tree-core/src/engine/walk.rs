@@ -175,17 +175,15 @@ impl<T> Tree<T> {
         mut keep: impl FnMut(NodeId, &mut T) -> bool,
     ) -> Result<()> {
         let top = self.settled().resolve(&top)?;
-        self.build(|builder| {
-            let store = builder.store_mut();
-            let mut walk = Preorder::below(store, top);
-            while let Some(key) = walk.current() {
-                let is_kept = keep(store.id(key), store.value_mut(key));
-                walk.advance(store, is_kept);
-                if !is_kept {
-                    store.delete(key);
-                }
+        let (store, mut doomed) = (self.store_mut(), Vec::new());
+        let mut walk = Preorder::below(store, top);
+        while let Some(key) = walk.current() {
+            let is_kept = keep(store.id(key), store.value_mut(key));
+            walk.advance(store, is_kept);
+            if !is_kept {
+                doomed.push(key);
             }
-            Ok(())
-        })
+        }
+        self.build(|builder| doomed.into_iter().try_for_each(|key| builder.delete_node(key)))
     }
 }

@@ -81,9 +81,9 @@ impl Addresses {
         self.entries.get(key.index()).is_some_and(|address| address.row < HIDDEN)
     }
 
-    /// Returns the keys of all live nodes, with the root's first.
-    pub(super) fn live_keys(&self) -> impl Iterator<Item = SlabKey> {
-        (0..self.entries.len()).map(SlabKey::new).filter(|&key| self.is_live(key))
+    /// Returns one more than the highest index that may be in use.
+    pub(super) fn len(&self) -> usize {
+        self.entries.len()
     }
 
     #[inline]

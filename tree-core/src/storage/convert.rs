@@ -7,7 +7,7 @@ use super::store::Store;
 use crate::id::NodeId;
 
 impl<T> Store<T> {
-    /// Returns a copy of the tree as it stands, with no transaction open and no record.
+    /// Returns a copy of the tree as it stands, with no transaction open, no record and no history.
     pub(crate) fn snapshot(&self) -> Self
     where
         T: Clone,
@@ -22,6 +22,8 @@ impl<T> Store<T> {
             anonymous_blocks: self.anonymous_blocks.clone(),
             anchors: self.anchors.clone(),
             record: None,
+            history: None,
+            has_watchers: false,
             dirty: Dirty { written: None, ..self.dirty.clone() },
             len: self.len,
         };
@@ -31,11 +33,14 @@ impl<T> Store<T> {
         while copy.level() > 0 {
             copy.commit();
         }
+        copy.open.to_free.extend(self.history.iter().flat_map(|history| history.held_nodes()));
+        copy.free_listed();
         copy
     }
 
-    /// Returns the same nodes with other values, and no record. No transaction may be open.
-    pub(crate) fn map<U>(self, mut f: impl FnMut(NodeId, T) -> U) -> Store<U> {
+    /// Returns the same nodes with other values, and no record or history. No transaction may be open.
+    pub(crate) fn map<U>(mut self, mut f: impl FnMut(NodeId, T) -> U) -> Store<U> {
+        self.stop_history();
         let Self { addresses, nodes, column, index, misplaced, anchors, len, .. } = self;
         let column: Column<U> = column.map(|key, value| f(addresses.id(key), value));
         Store { addresses, nodes, column, index, misplaced, anchors, len, ..Store::empty() }

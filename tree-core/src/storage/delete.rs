@@ -56,7 +56,7 @@ impl<T> Store<T> {
         if let Some(successor) = successor.filter(|_| is_one_run) {
             self.column.offer(successor, start);
         }
-        self.free_created();
+        self.free_listed();
     }
 
     /// Deletes a node and takes its name out of the index now. That is needed if its scope stays,

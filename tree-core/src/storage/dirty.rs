@@ -18,15 +18,8 @@ pub(super) struct Dirty {
 }
 
 impl Dirty {
-    /// Returns whether a write needs a note.
     #[inline]
-    pub(super) fn is_watched(&self) -> bool {
-        self.outdated.is_some() || self.written.is_some()
-    }
-
-    #[inline]
-    pub(super) fn note_write(&mut self, key: SlabKey) {
-        self.note_outdated(key);
+    pub(super) fn note_written(&mut self, key: SlabKey) {
         if let Some(written) = &mut self.written {
             written.insert(key);
         }

@@ -1,51 +1,43 @@
 //! Exchanging the states in a journal with those in the tree, which is the only way that anything
 //! is put back. Afterwards the journal holds what the tree had.
 
-use std::mem::{replace, swap};
+use std::mem::{replace, swap, take};
 
-use super::journal::{Journal, Savepoint, retain_from};
+use super::journal::Journal;
 use super::nodes::{Node, Presence};
 use super::store::Store;
 
 impl<T> Store<T> {
-    /// Saves the state of each node that the innermost transaction has created or deleted, as
-    /// [`exchange`](Self::exchange) needs it. The verbs only list those nodes, which is quicker and
-    /// is all that a commit needs.
-    ///
-    /// A node that it has both created and deleted is listed to be freed.
-    pub(super) fn spell_out(&mut self, start: Savepoint) {
-        for at in start.deleted..self.open.journal.deleted.len() {
+    /// Saves the state of each node in the innermost transaction's list of deleted nodes, which
+    /// begins at `start`, and makes that node [`Gone`](Presence::Gone). Deleting only hides a node,
+    /// since that is quicker and is all that a plain commit needs.
+    #[inline]
+    pub(super) fn bury_deleted(&mut self, start: usize) {
+        for at in start..self.open.journal.deleted.len() {
             let key = self.open.journal.deleted[at];
             if self.is_named(key) {
                 self.take_name(key);
             }
-            self.touch(key).presence = Presence::Gone;
-            self.follow_parent(key);
-        }
-        let Self { addresses, nodes, open, .. } = self;
-        let journal = &mut open.journal;
-        retain_from(&mut journal.deleted, start.deleted, |&key| {
-            let is_new = nodes[key].mark.is_new_at(open.level);
-            open.to_free.extend(is_new.then_some(key));
-            !is_new
-        });
-        for id in journal.created.drain(start.created..).filter(|&id| addresses.has(id)) {
-            let (key, node) = (id.key, &nodes[id.key]);
-            if node.presence != Presence::Gone {
-                journal.links.push((key, Node::GONE));
-            }
-            if node.is_named {
-                journal.names.push((key, None));
-            }
-            if node.presence == Presence::Detached {
-                journal.anchors.push((key, None));
-            }
+            let node = self.touch(key);
+            *node = Node { mark: node.mark, ..Node::GONE };
+            self.row_mut(key).parent = None;
         }
     }
 
-    /// Exchanges each state in `journal`, which must be [spelt out](Self::spell_out), with the
-    /// tree's. It runs none of the user's code.
+    /// Turns the journal's list of new nodes into the states that they had before: none.
+    fn spell_out_created(&self, journal: &mut Journal<T>) {
+        for id in take(&mut journal.created).into_iter().filter(|&id| self.addresses.has(id)) {
+            let (key, node) = (id.key, &self.nodes[id.key]);
+            journal.links.push((key, Node::GONE));
+            journal.names.extend(node.is_named.then_some((key, None)));
+            journal.anchors.extend((node.presence == Presence::Detached).then_some((key, None)));
+        }
+    }
+
+    /// Exchanges each state in `journal` with the tree's. Its deleted nodes must be
+    /// [buried](Self::bury_deleted). This runs none of the user's code.
     pub(super) fn exchange(&mut self, journal: &mut Journal<T>) {
+        self.spell_out_created(journal);
         // Two nodes may have swapped names, so all names are removed before any is put back.
         let names: Vec<_> = journal.names.iter().map(|&(key, _)| self.unindex(key)).collect();
         journal.deleted.clear();
@@ -57,7 +49,9 @@ impl<T> Store<T> {
                 self.len += usize::from(is_live);
                 self.len -= usize::from(saved.presence == Presence::Live);
                 self.addresses.set_live(*key, is_live);
-                journal.deleted.extend((node.presence == Presence::Gone).then_some(*key));
+            }
+            if node.presence == Presence::Gone {
+                journal.deleted.push(*key);
             }
             if (node.presence, node.parent) != (saved.presence, saved.parent) {
                 self.follow_parent(*key);

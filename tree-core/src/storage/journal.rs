@@ -48,6 +48,17 @@ pub(super) struct Savepoint {
 }
 
 impl<T> Journal<T> {
+    /// Removes all entries. The values go last, since a `drop` may panic.
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        self.created.clear();
+        self.deleted.clear();
+        self.links.clear();
+        self.names.clear();
+        self.anchors.clear();
+        self.values.clear();
+    }
+
     /// Removes the entries from `start` on, and returns them.
     pub(super) fn split_off(&mut self, start: Savepoint) -> Self {
         Self {
@@ -130,7 +141,9 @@ pub(super) fn partition_from<I>(
     let mut kept = start;
     for at in start..items.len() {
         if keep(&items[at]) {
-            items.swap(kept, at);
+            if kept != at {
+                items.swap(kept, at);
+            }
             kept += 1;
         }
     }

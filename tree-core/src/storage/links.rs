@@ -1,5 +1,6 @@
 //! Reading and changing the links between nodes. Nothing here recurses or allocates.
 
+use super::mark::Part;
 use super::store::Store;
 use crate::id::SlabKey;
 
@@ -146,6 +147,7 @@ impl<T> Store<T> {
         let (prev, next) = self.make_room(key, parent, among);
         let node = self.touch(key);
         (node.parent, node.prev, node.next) = (Some(parent), prev, next);
+        node.mark.add(Part::Position);
     }
 
     /// Links the neighbours to `key`, which need not exist yet. Returns the `prev` and `next` for

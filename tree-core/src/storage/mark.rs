@@ -11,6 +11,15 @@ pub(super) enum Part {
     Name = 1,
     Value = 2,
     Anchor = 4,
+    /// The node itself was moved. Its links hold all that there is to save.
+    Position = 8,
+}
+
+impl From<Part> for Mark {
+    #[inline]
+    fn from(part: Part) -> Self {
+        Self(part as u16)
+    }
 }
 
 /// How many transactions are open. It is kept shifted, as it stands in a [`Mark`].
@@ -61,7 +70,25 @@ impl Mark {
 
     #[inline]
     pub(super) fn has(self, part: Part, level: Level) -> bool {
-        self.has_links(level) && self.0 & part as u16 != 0
+        self.has_links(level) && self.contains(part)
+    }
+
+    /// Like [`has`](Self::has), at whatever level.
+    #[inline]
+    pub(super) fn contains(self, part: Part) -> bool {
+        self.0 & part as u16 != 0
+    }
+
+    /// Adds what `other` says, which must be of the same level or of none.
+    #[inline]
+    pub(super) fn include(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+
+    /// Returns this mark with `part` if `other` has it.
+    #[inline]
+    pub(super) fn with_part_of(self, other: Self, part: Part) -> Self {
+        Self(self.0 | other.0 & part as u16)
     }
 
     #[inline]
@@ -72,7 +99,7 @@ impl Mark {
     /// Notes that `part` is saved. Returns whether it was not before.
     #[inline]
     pub(super) fn add(&mut self, part: Part) -> bool {
-        let is_new = self.0 & part as u16 == 0;
+        let is_new = !self.contains(part);
         self.0 |= part as u16;
         is_new
     }

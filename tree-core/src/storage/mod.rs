@@ -7,8 +7,8 @@
 //! - [`column`]: its value, in a dense column with parents first. Rows move.
 //! - [`index`]: its name, if it has one, in one hash table for all scopes.
 //!
-//! Every change happens inside a transaction, which the [`journal`] can undo and the [`record`] can
-//! report. Each file states its own invariants. [`verify`] checks them all, except that a
+//! Every change happens inside a transaction, which the [`journal`] can undo, the [`record`] can
+//! report and the [`history`] can keep. Each file states its own invariants. [`verify`] checks them all, except that a
 //! generation never goes down.
 
 // The parts. Each is a data structure that knows nothing of the store.
@@ -16,16 +16,19 @@ mod addresses;
 mod bits;
 mod column;
 mod dirty;
+mod history;
 mod index;
 mod journal;
 mod mark;
 mod nodes;
 mod record;
 mod scope;
+mod step;
 
 mod store;
 
 // The operations, which keep the parts in step.
+mod announce;
 mod convert;
 mod delete;
 mod detach;
@@ -36,6 +39,7 @@ mod order;
 mod recording;
 mod structure;
 mod transaction;
+mod undo;
 mod updates;
 mod values;
 mod verify;
@@ -45,6 +49,7 @@ mod layout_tests;
 
 pub(crate) use addresses::Vacancies;
 pub(crate) use bits::KeySet;
+pub(crate) use history::Direction;
 pub(crate) use journal::Anchor;
 pub(crate) use links::{Among, Preorder};
 pub use record::Change;

@@ -37,6 +37,13 @@ impl Node {
 
     /// The state of a key before its node was created.
     pub(super) const GONE: Self = Self { presence: Presence::Gone, ..Self::ROOT };
+
+    /// Returns whether the two have the same place in the tree.
+    pub(super) fn has_links_of(&self, other: &Self) -> bool {
+        let links =
+            |it: &Self| (it.parent, it.first_child, it.next, it.prev, it.scope, it.presence);
+        links(self) == links(other)
+    }
 }
 
 /// Whether a node is a part of the tree.

@@ -11,7 +11,7 @@ use crate::id::NodeId;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Change<T> {
-    /// A new node, which has no children yet.
+    /// A new node, or one that an undo or a redo has brought back. It has no children yet.
     #[non_exhaustive]
     Created {
         /// The node.
@@ -66,7 +66,7 @@ pub enum Change<T> {
     Removed {
         /// The node, whose id is stale now.
         id: NodeId,
-        /// What it held.
+        /// What it held. It is a clone if the history keeps the node.
         value: T,
     },
 }
@@ -75,4 +75,22 @@ pub(super) struct Record<T> {
     /// The changes of the open transactions, still without their values.
     pub(super) pending: Vec<Change<()>>,
     pub(super) committed: Vec<Change<T>>,
+}
+
+impl<T> Record<T> {
+    /// Commits the pending changes. `value_of` gives the value of each removed node.
+    pub(super) fn commit(&mut self, mut value_of: impl FnMut(NodeId) -> T) {
+        self.committed.extend(self.pending.drain(..).map(|change| match change {
+            Change::Created { id, parent, after, name } => {
+                Change::Created { id, parent, after, name }
+            }
+            Change::Moved { id, parent, after } => Change::Moved { id, parent, after },
+            Change::Renamed { id, name } => Change::Renamed { id, name },
+            Change::Detached { id } => Change::Detached { id },
+            Change::Restored { id, parent, after, name } => {
+                Change::Restored { id, parent, after, name }
+            }
+            Change::Removed { id, value: () } => Change::Removed { id, value: value_of(id) },
+        }));
+    }
 }

@@ -4,6 +4,8 @@
 //! events. While there is a record, no deleted node is freed before the outermost commit. That
 //! commit can therefore move each deleted value into its `Removed` event.
 
+use hashbrown::HashMap;
+
 use super::bits::KeySet;
 use super::links::Preorder;
 use super::record::{Change, Record};
@@ -26,14 +28,17 @@ impl<T> Store<T> {
         if self.record.is_none() {
             self.record = Some(Box::new(Record { pending: Vec::new(), committed: Vec::new() }));
             self.dirty.written = Some(KeySet::default());
+            self.update_watchers();
             self.note_all(Event::Created, Preorder::below(self, SlabKey::ROOT));
             self.commit_record();
         }
     }
 
     pub(crate) fn stop_recording(&mut self) {
+        // Dropped last, since it may hold values.
+        let _record = self.record.take();
         self.dirty.written = None;
-        self.record = None;
+        self.update_watchers();
     }
 
     pub(crate) fn take_changes(&mut self) -> Vec<Change<T>> {
@@ -107,20 +112,14 @@ impl<T> Store<T> {
             return;
         };
         open.journal.deleted.clear();
-        record.committed.extend(record.pending.drain(..).map(|event| match event {
-            Change::Created { id, parent, after, name } => {
-                Change::Created { id, parent, after, name }
-            }
-            Change::Moved { id, parent, after } => Change::Moved { id, parent, after },
-            Change::Renamed { id, name } => Change::Renamed { id, name },
-            Change::Detached { id } => Change::Detached { id },
-            Change::Restored { id, parent, after, name } => {
-                Change::Restored { id, parent, after, name }
-            }
-            Change::Removed { id, value: () } => {
-                let row = Self::vacate(addresses, nodes, id.key);
-                Change::Removed { id, value: column.take(row).value }
-            }
-        }));
+        record.commit(|id| column.take(Self::vacate(addresses, nodes, id.key)).value);
+    }
+
+    /// Commits the pending events, and frees no node. `removed` has a value for each `Removed` event.
+    #[cold]
+    pub(super) fn commit_record_with(&mut self, mut removed: HashMap<SlabKey, T>) {
+        if let Some(record) = &mut self.record {
+            record.commit(|id| removed.remove(&id.key).expect("each has a value"));
+        }
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::addresses::{Addresses, Vacancies};
 use super::column::{Column, Row};
 use super::dirty::Dirty;
+use super::history::History;
 use super::index::NameIndex;
 use super::journal::{Anchor, Transactions};
 use super::nodes::{Node, Nodes, Presence};
@@ -25,6 +26,9 @@ pub(crate) struct Store<T> {
     /// Where each detached subtree was, by its top.
     pub(super) anchors: BTreeMap<SlabKey, Anchor>,
     pub(super) record: Option<Box<Record<T>>>,
+    pub(super) history: Option<Box<History<T>>>,
+    /// Whether the record or the history is on. It spares each write a test of both.
+    pub(super) has_watchers: bool,
     pub(super) dirty: Dirty,
     /// How many nodes are live: neither deleted nor detached.
     pub(super) len: usize,
@@ -50,6 +54,8 @@ impl<T> Store<T> {
             anonymous_blocks: Vec::new(),
             anchors: BTreeMap::new(),
             record: None,
+            history: None,
+            has_watchers: false,
             dirty: Dirty::default(),
             len: 0,
         }
@@ -97,7 +103,7 @@ impl<T> Store<T> {
         self.addresses.id(key)
     }
 
-    /// Returns the id of the live or detached node that has this key. Any key may be passed.
+    /// Returns the id of the node that has this key, also if it is detached or deleted. Any key may be passed.
     #[inline]
     pub(crate) fn id_if_used(&self, key: SlabKey) -> Option<NodeId> {
         self.addresses.id_if_used(key)
@@ -126,9 +132,18 @@ impl<T> Store<T> {
         }
     }
 
+    /// Returns whether `id` belongs to a node that is live or detached.
+    pub(crate) fn is_kept(&self, id: NodeId) -> bool {
+        !matches!(self.key(id), Err(Absence::Stale))
+    }
+
     /// Returns whether `id` was given to a node of this store, which may be gone by now.
     pub(crate) fn has_given_out(&self, id: NodeId) -> bool {
         self.addresses.has_given_out(id)
+    }
+
+    pub(super) fn update_watchers(&mut self) {
+        self.has_watchers = self.record.is_some() || self.history.is_some();
     }
 
     #[inline]

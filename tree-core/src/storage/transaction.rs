@@ -34,17 +34,19 @@ impl<T> Store<T> {
     }
 
     #[inline]
-    fn end(&mut self) -> Savepoint {
+    pub(super) fn end(&mut self) -> Savepoint {
         self.open.level = self.open.level.outer();
         self.open.savepoints.pop().expect("a transaction is open")
     }
 
+    #[inline]
     pub(crate) fn commit(&mut self) {
-        let start = self.end();
-        if self.open.level == Level::NONE {
-            self.commit_outermost(start);
+        if self.open.level != Level::OUTERMOST {
+            self.hand_to_outer();
+        } else if self.history.is_some() {
+            self.commit_with_history();
         } else {
-            self.hand_to_outer(start);
+            self.commit_outermost();
         }
     }
 
@@ -58,7 +60,9 @@ impl<T> Store<T> {
         journal.created[start.created..].iter().for_each(|id| nodes[id.key].mark = mark);
     }
 
-    fn commit_outermost(&mut self, start: Savepoint) {
+    /// Commits the outermost transaction, and keeps nothing of its journal.
+    pub(super) fn commit_outermost(&mut self) {
+        let start = self.end();
         self.mark_created(start, Mark::NONE);
         let Self { nodes, open: Transactions { journal, .. }, .. } = self;
         journal.links.iter().for_each(|&(key, _)| nodes[key].mark = Mark::NONE);
@@ -79,15 +83,18 @@ impl<T> Store<T> {
         }
     }
 
-    /// Moves the journal's entries from `start` on to the enclosing transaction, and drops those
+    /// Moves the innermost transaction's entries to the enclosing one, and drops those
     /// that it does not need.
-    fn hand_to_outer(&mut self, start: Savepoint) {
+    fn hand_to_outer(&mut self) {
+        let start = self.end();
         let outer = self.open.level;
         self.mark_created(start, outer.new_node());
         let Self { nodes, open: Transactions { journal, to_free, .. }, record, .. } = self;
         retain_from(&mut journal.links, start.links, |&(key, old)| {
             let is_known = old.mark.has_links(outer);
-            nodes[key].mark = if is_known { old.mark } else { outer.saved_links() };
+            let (node, mark) =
+                (&mut nodes[key], if is_known { old.mark } else { outer.saved_links() });
+            node.mark = mark.with_part_of(node.mark, Part::Position);
             !is_known
         });
         retain_from(&mut journal.names, start.names, |it| nodes[it.0].mark.add(Part::Name));
@@ -100,11 +107,11 @@ impl<T> Store<T> {
             to_free.extend(is_new.then_some(key));
             !is_new
         });
-        Finally::new(self, |store| store.open.journal.values.truncate(values)).free_created();
+        Finally::new(self, |store| store.open.journal.values.truncate(values)).free_listed();
     }
 
     pub(crate) fn roll_back(&mut self) {
-        self.spell_out(*self.open.savepoints.last().expect("a transaction is open"));
+        self.bury_deleted(self.open.savepoints.last().expect("a transaction is open").deleted);
         let start = self.end();
         if let Some(record) = &mut self.record {
             record.pending.truncate(start.changes);
@@ -115,14 +122,17 @@ impl<T> Store<T> {
         self.free_all(|open| &mut open.to_free);
     }
 
-    /// Frees the listed nodes, which the innermost transaction created. It also prunes that
-    /// transaction's list of new nodes once much of the list has been freed.
-    #[inline]
-    pub(super) fn free_created(&mut self) {
-        let count = self.open.to_free.len();
-        if count == 0 {
-            return;
+    /// Frees the listed nodes. If a transaction is open, it has created them, and its list of new
+    /// nodes is pruned once much of it has been freed.
+    #[inline(always)]
+    pub(super) fn free_listed(&mut self) {
+        if !self.open.to_free.is_empty() {
+            self.prune_and_free();
         }
+    }
+
+    fn prune_and_free(&mut self) {
+        let count = self.open.to_free.len();
         let Self { addresses, open: Transactions { savepoints, journal, .. }, .. } = self;
         if let Some(innermost) = savepoints.last_mut() {
             if innermost.freed > (journal.created.len() - innermost.created) / 2 {

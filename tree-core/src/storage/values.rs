@@ -1,6 +1,6 @@
 //! Lending values. Every method that writes notes the write, unless its name ends in `unnoted`.
 
-use super::mark::Part;
+use super::mark::{Level, Part};
 use super::store::Store;
 use crate::id::{NodeId, SlabKey};
 
@@ -10,11 +10,11 @@ impl<T> Store<T> {
         &self.row(key).value
     }
 
-    /// Lends a value for a write that no rollback takes back. So inside a transaction, the node
-    /// must be new or its value [saved](Self::save_value).
+    /// Lends a value for writing. Inside a transaction, the node must be new or its value
+    /// [saved](Self::save_value). Outside one, the open step saves the value.
     #[inline]
     pub(crate) fn value_mut(&mut self, key: SlabKey) -> &mut T {
-        self.dirty.note_write(key);
+        self.note_write(key);
         self.value_mut_unnoted(key)
     }
 
@@ -46,9 +46,24 @@ impl<T> Store<T> {
         self.keep_old_value(key, old);
     }
 
+    /// Notes that the value of `key` is about to be written.
     #[inline]
     pub(crate) fn note_write(&mut self, key: SlabKey) {
-        self.dirty.note_write(key);
+        self.dirty.note_outdated(key);
+        if self.has_watchers {
+            self.tell_watchers(key);
+        }
+    }
+
+    #[inline(always)]
+    fn tell_watchers(&mut self, key: SlabKey) {
+        let Self { history, open, addresses, column, dirty, .. } = self;
+        if let Some(history) = history
+            && open.level == Level::NONE
+        {
+            history.save_value(key, || &column[addresses.row(key)].value);
+        }
+        dirty.note_written(key);
     }
 
     fn keep_old_value(&mut self, key: SlabKey, old: T) {
@@ -72,7 +87,7 @@ impl<T> Store<T> {
         keys: [SlabKey; N],
         is_written: [bool; N],
     ) -> [&mut T; N] {
-        (0..N).filter(|&at| is_written[at]).for_each(|at| self.dirty.note_write(keys[at]));
+        (0..N).filter(|&at| is_written[at]).for_each(|at| self.note_write(keys[at]));
         self.column.values_mut(keys.map(|key| self.addresses.row(key)))
     }
 
@@ -87,15 +102,16 @@ impl<T> Store<T> {
 
     #[inline]
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (NodeId, &mut T)> {
-        let Self { addresses, column, dirty, len, .. } = self;
+        let Self { addresses, column, dirty, history, has_watchers, len, .. } = self;
         let (addresses, all_are_live) = (&*addresses, column.filled() == *len);
         // The root comes first, and an update of the root covers every node.
         dirty.note_outdated(SlabKey::ROOT);
-        let mut written = dirty.written.as_mut();
+        let mut watchers = has_watchers.then_some((dirty, history));
         let rows = column.iter_mut().filter(move |row| all_are_live || addresses.is_live(row.key));
         rows.map(move |row| {
-            if let Some(written) = &mut written {
-                written.insert(row.key);
+            if let Some((dirty, history)) = &mut watchers {
+                history.iter_mut().for_each(|it| it.save_value(row.key, || &row.value));
+                dirty.note_written(row.key);
             }
             (addresses.id(row.key), &mut row.value)
         })
@@ -105,10 +121,14 @@ impl<T> Store<T> {
     #[inline]
     pub(crate) fn propagate(&mut self, mut f: impl FnMut(&T, &mut T)) {
         self.prepare_pass();
-        let Self { addresses, column, dirty, .. } = self;
-        if dirty.is_watched() {
-            addresses.live_keys().skip(1).for_each(|key| dirty.note_write(key));
+        if self.has_watchers || self.dirty.outdated.is_some() {
+            for key in (1..self.addresses.len()).map(SlabKey::new) {
+                if self.is_live(key) {
+                    self.note_write(key);
+                }
+            }
         }
+        let Self { addresses, column, .. } = self;
         column.forwards(|before, row| {
             if let Some(parent) = row.parent {
                 f(before.parent_of(row, parent, addresses), &mut row.value);

@@ -17,10 +17,17 @@ impl<T> Store<T> {
         assert!(is_recorded && self.open.is_idle(), "leftovers");
 
         let listed = self.misplaced.as_ref().map(|ids| ids.iter().collect::<HashSet<_>>());
+        let held: Vec<_> = self.history.iter().flat_map(|history| history.held_nodes()).collect();
+        let (mut gone, gone_count) = (held.iter().collect::<HashSet<_>>(), held.len());
         let (mut count, mut live, mut named) = (0, 0, 0);
         for key in self.nodes.keys().filter(|&key| self.addresses.has(self.id(key))) {
             let (node, row) = (&self.nodes[key], self.row(key));
             assert_eq!((row.key, node.mark, node.is_named), (key, Mark::NONE, row.name.is_some()));
+            if node.presence == Presence::Gone {
+                assert!(gone.remove(&key), "no step holds a deleted node");
+                assert!(!self.is_live(key) && !node.is_named && row.parent.is_none());
+                continue;
+            }
             let is_live = node.presence == Presence::Live;
             assert_eq!(self.is_live(key), is_live, "a deleted node was not freed");
             self.verify_children(key);
@@ -37,7 +44,9 @@ impl<T> Store<T> {
             live += usize::from(is_live);
         }
         assert!(self.column.verify().all(|(at, key)| self.addresses.row(key) == at), "a stray row");
-        assert_eq!((count, live, named), (self.column.filled(), self.len, self.index.len()));
+        assert!(gone.is_empty(), "a step holds a node that is not deleted");
+        let counts = (self.column.filled(), self.len, self.index.len());
+        assert_eq!((count + gone_count, live, named), counts);
 
         let size = |top| {
             let mut walk = Preorder::new(top);
