@@ -41,6 +41,12 @@ fn private(krate: &Krate) -> TokenStream {
     quote!(#krate::__private)
 }
 
+/// Returns the attribute that lets a function have a capitalised name. Another name gets none,
+/// because an `allow` clashes with a `forbid`.
+pub(crate) fn allow_case_of(name: &Ident) -> Option<TokenStream> {
+    name.to_string().contains(char::is_uppercase).then(|| quote!(#[allow(non_snake_case)]))
+}
+
 fn finish(expansion: TokenStream, repaired: bool) -> TokenStream {
     if repaired { syntax::unrepair(expansion) } else { expansion }
 }
@@ -133,6 +139,6 @@ pub(crate) fn prefab(
             quote!(#private::Unknown)
         }
     };
-    let code = quote_spanned!(braces=> { #code });
-    finish(quote!(#(#attrs)* #[allow(non_snake_case)] #vis #sig #code #shape #errors), repaired)
+    let (code, allow) = (quote_spanned!(braces=> { #code }), allow_case_of(&sig.ident));
+    finish(quote!(#(#attrs)* #allow #vis #sig #code #shape #errors), repaired)
 }

@@ -12,6 +12,7 @@ use tree_shared::gltf::Compiled;
 
 use self::options::Options;
 use crate::errors::Errors;
+use crate::expand::allow_case_of;
 use crate::shape::{Definition, ROOT, ShapeGraph, Source, module_of, own};
 use crate::syntax::{self, field_ident};
 
@@ -56,18 +57,20 @@ pub(crate) fn expand(options: TokenStream, item: &TokenStream) -> TokenStream {
             .to_tokens();
     let bytes =
         Literal::byte_string(&compiled.as_ref().map(Compiled::to_bytes).unwrap_or_default());
-    // This makes Cargo watch the files. Nothing uses the constants, so they are in no binary.
+    // This makes Cargo watch the files. A constant would be stored in the library, but a function
+    // that nothing calls is not.
     let files = compiled.iter().flat_map(|compiled| path.iter().chain(&compiled.model.files));
     let files = files.map(|file| file.to_string_lossy());
-    let watch = quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#files);)*);
+    let watch = quote!(const _: () = { fn __watch() { #(let _ = ::core::include_bytes!(#files);)* } };);
     let (name, module, private) =
         (own(&sig.ident), module_of(&sig.ident), quote!(#krate::__private));
+    let allow = allow_case_of(&sig.ident);
     let given = syn::Ident::new("node", Span::mixed_site());
     let (node, stmts) = (node.map(|node| quote!(let #node = #given;)), &block.stmts);
     let body = quote_spanned!(block.brace_token.span.join()=> { #node #(#stmts)* });
     quote! {
         #(#attrs)*
-        #[allow(non_snake_case)]
+        #allow
         #vis #sig {
             #private::model_prefab(<#module::#name>::__compiled(), move |#given| -> #value #body)
         }
@@ -80,11 +83,11 @@ pub(crate) fn expand(options: TokenStream, item: &TokenStream) -> TokenStream {
             }
 
             fn __compiled() -> &'static #private::CompiledModel {
-                #watch
                 static __MODEL: #private::CompiledModel = #private::CompiledModel::new(#bytes);
                 &__MODEL
             }
         }
+        #watch
         #errors
     }
 }
