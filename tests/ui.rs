@@ -20,6 +20,8 @@ fn the_manual_quotes_real_messages() {
     let quoted: Vec<_> = manual.lines().map(str::trim).filter(is_message).collect();
     assert!(quoted.len() > 40);
     for line in quoted {
+        // The manual's files have shorter paths.
+        let line = line.split(" src/").next().unwrap();
         assert!(real.contains(line), "no test gives `{line}`");
     }
 }

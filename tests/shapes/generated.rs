@@ -126,12 +126,14 @@ struct Scope {
     is_checked: bool,
     /// Whether nothing without a shape is mounted here or above.
     is_known: bool,
+    /// Whether a constant name on the way has computed ones beside it, which could be the same name.
+    has_twin: bool,
 }
 
 fn scopes(tree: &Tree<u8>) -> Vec<Scope> {
     let (mut scopes, mut pending) =
-        (Vec::new(), vec![(tree.root(), "root".to_owned(), 0, true, true)]);
-    while let Some((top, path, depth, is_checked, was_known)) = pending.pop() {
+        (Vec::new(), vec![(tree.root(), "root".to_owned(), 0, true, true, false)]);
+    while let Some((top, path, depth, is_checked, was_known, has_twin)) = pending.pop() {
         let is_member = |&id: &NodeId| {
             tree.name(id).is_some_and(|name| tree.find((top, name)).ok() == Some(id))
         };
@@ -149,9 +151,10 @@ fn scopes(tree: &Tree<u8>) -> Vec<Scope> {
                 depth + 1,
                 is_checked && (!is_number || names.len() == 2),
                 is_known,
+                has_twin || (!is_number && names.iter().any(|name| name.parse::<usize>().is_ok())),
             ));
         }
-        scopes.push(Scope { path, names, is_checked, is_known });
+        scopes.push(Scope { path, names, is_checked, is_known, has_twin });
     }
     scopes.truncate(12);
     scopes
@@ -160,8 +163,9 @@ fn scopes(tree: &Tree<u8>) -> Vec<Scope> {
 #[test]
 fn each_path_that_exists_is_accepted_and_each_other_is_reported() {
     let start = "#![allow(unused_variables)] use tree_core::*; fn main() { check().unwrap() }\n";
-    let [mut right, mut warned, mut refused] = [(); 3].map(|()| start.to_owned());
-    let (mut calls, mut warnings, mut errors) = (String::new(), BTreeSet::new(), BTreeSet::new());
+    let [mut right, mut mounted, mut refused] = [(); 3].map(|()| start.to_owned());
+    let (mut calls, mut below_mounts, mut errors) =
+        (String::new(), BTreeSet::new(), BTreeSet::new());
     let (first, mut accepted) = (setting("SEED", 0), 0);
     for seed in first..first + setting("PREFAB_SETS", 40) {
         let mut rng = Rng::with_seed(seed);
@@ -180,10 +184,10 @@ fn each_path_that_exists_is_accepted_and_each_other_is_reported() {
             "pub fn run() -> Result<()> {{ let tree = scene!({{ mount(P0({RECURSION})); "
         )
         .unwrap();
-        [&mut right, &mut warned, &mut refused].into_iter().for_each(|source| *source += &head);
+        [&mut right, &mut mounted, &mut refused].into_iter().for_each(|source| *source += &head);
         let mut asked_for = String::new();
         refused += "})?;\n";
-        for Scope { path, names, is_checked, is_known } in scopes(&run(&set).unwrap()) {
+        for Scope { path, names, is_checked, is_known, has_twin } in scopes(&run(&set).unwrap()) {
             for name in names.iter().filter(|name| name.parse::<usize>().is_err()) {
                 writeln!(right, "with({path}.{name}, {{}});").unwrap();
                 if name.starts_with('n') {
@@ -199,32 +203,31 @@ fn each_path_that_exists_is_accepted_and_each_other_is_reported() {
                 writeln!(refused, "let _ = path!(P0, {path}.{wrong});").unwrap();
                 errors.insert(refused.lines().count());
             }
+            // Below a twin, all that the computed nodes have counts too. No prefab has `n12`.
+            let (wrong, is_known) =
+                if has_twin { ("n12", !head.contains("Builder")) } else { (&*wrong, is_known) };
             if is_checked && is_known && names.iter().all(|name| name.parse::<usize>().is_err()) {
-                writeln!(warned, "with({path}.{wrong}, {{}});").unwrap();
-                warnings.insert(warned.lines().count());
+                writeln!(mounted, "with({path}.{wrong}, {{}});").unwrap();
+                below_mounts.insert(mounted.lines().count());
             }
         }
         writeln!(right, "}})?; {asked_for} tree.check_shape::<P0>(\"root\") }} }}").unwrap();
-        warned += "})?; Ok(()) } }\n";
+        mounted += "})?; Ok(()) } }\n";
         refused += "Ok(()) } }\n";
         write!(calls, "set{seed}::run()?;").unwrap();
     }
     assert!(
-        accepted > 200 && warnings.len() > 100 && errors.len() > 100,
-        "{accepted} {warnings:?}"
+        accepted > 200 && below_mounts.len() > 100 && errors.len() > 100,
+        "{accepted} {below_mounts:?}"
     );
     let end = format!("fn check() -> Result<()> {{ {calls} Ok(()) }}");
     crate::scratch("right-paths").run(&(right + &end));
-    for (name, source, lines, is_error) in
-        [("warned", warned, warnings, false), ("refused", refused, errors, true)]
+    for (name, source, lines) in [("mounted", mounted, below_mounts), ("refused", refused, errors)]
     {
         let scratch = crate::scratch(&format!("{name}-paths"));
         scratch.write("src/main.rs", source + &end);
         let found = scratch.check();
-        assert!(
-            found.iter().all(|it| it.is_error == is_error && it.message.contains("no node")),
-            "{found:?}"
-        );
+        assert!(found.iter().all(|it| it.is_error && it.message.contains("no node")), "{found:?}");
         let found: BTreeSet<_> = found.iter().map(|it| it.line).collect();
         assert!(found == lines, "{name}: these lines differ: {:?}", &found ^ &lines);
     }

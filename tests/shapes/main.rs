@@ -1,7 +1,6 @@
 //! Paths that shapes must accept, and trees that they must refuse. `ui/shapes` has the compile errors.
 
-#![deny(deprecated)]
-
+mod cases;
 mod declared;
 mod generated;
 mod listings;
@@ -9,6 +8,7 @@ mod lookup;
 mod models;
 mod mounts;
 mod prefabs;
+mod random;
 mod required;
 
 fn scratch(name: &str) -> tree_tests::Scratch {

@@ -77,6 +77,22 @@ fn saving_the_file_checks_the_crate_again() {
     assert_eq!(messages, ["the model's scene has no node `hand.r`; did you mean `hand_r`?"]);
 }
 
+#[test]
+fn a_library_holds_no_copy_of_the_file() {
+    let (scratch, figure) = (crate::scratch("library"), std::fs::read_to_string(FIGURE).unwrap());
+    let padding = 1 << 22;
+    scratch.write("figure.gltf", figure + &" ".repeat(padding));
+    let source = "#[tree_core::model(\"figure.gltf\")] pub fn Figure(_: &tree_core::gltf::Node) {}";
+    scratch.write("src/lib.rs", source);
+    scratch.run("fn main() { assert!(!library::Figure::model().nodes().is_empty()) }");
+    let built = Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch-target/debug/deps");
+    let files = built.read_dir().unwrap().flatten();
+    let library =
+        files.filter(|file| file.file_name().to_string_lossy().starts_with("liblibrary-"));
+    let largest = library.map(|file| file.metadata().unwrap().len()).max().unwrap();
+    assert!(largest < padding as u64 / 4, "{largest}");
+}
+
 fn samples() -> PathBuf {
     Path::new(&std::env::var_os("GLTF_SAMPLES").expect("`GLTF_SAMPLES` is set"))
         .canonicalize()

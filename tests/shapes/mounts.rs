@@ -1,4 +1,4 @@
-//! Paths below a mount that must cause no warning. This test program denies them.
+//! Paths below a mount that must compile.
 
 use tree_core::{Builder, Prefab, Result, Tree, path, prefab, scene};
 use tree_tests::layout;

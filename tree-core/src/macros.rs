@@ -63,9 +63,8 @@
 ///
 /// Any Rust may stand between the verbs, and blocks borrow locals freely. `?` and `return Err(…)`
 /// leave the enclosing function and undo the build. Any other `return`, a jump to a loop outside
-/// the macro, and a verb inside a closure that is not a verb's `BLOCK` are compile errors. Inside a
-/// macro whose arguments do not parse as Rust, such as `select!`, such a `return` or a jump to an
-/// outer label is only a warning. To call your own function that is named like a verb, write
+/// the macro, and a verb inside a closure that is not a verb's `BLOCK` are compile errors, in the
+/// arguments of another macro too. To call your own function that is named like a verb, write
 /// `self::clear(…)`.
 #[macro_export]
 macro_rules! scene {

@@ -1,13 +1,12 @@
-//! Collects errors and warnings, so that one compile reports them all.
+//! Collects errors, so that one compile reports them all.
 //!
 //! On stable Rust a macro's error has one span and one text. So notes and help are further lines of
-//! that text, and they refer to another statement by its line number. A macro cannot emit a
-//! warning, so a warning is the use of a deprecated constant, with the text as its note.
+//! that text, and they refer to another statement by its line number.
 
 use std::fmt::{Display, Write};
 
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, quote_spanned};
 
 #[derive(Default)]
 pub(crate) struct Errors(Vec<Error>);
@@ -17,7 +16,6 @@ pub(crate) struct Error {
     end: Span,
     message: String,
     is_plain_syntax: bool,
-    is_warning: bool,
 }
 
 impl Errors {
@@ -36,15 +34,8 @@ impl Errors {
     pub(crate) fn between(&mut self, start: Span, end: Span, message: impl Display) -> &mut Error {
         let index = self.0.len();
         let message = message.to_string();
-        self.0.push(Error { start, end, message, is_plain_syntax: false, is_warning: false });
+        self.0.push(Error { start, end, message, is_plain_syntax: false });
         &mut self.0[index]
-    }
-
-    /// Adds a warning that points at one token.
-    pub(crate) fn warn(&mut self, span: Span, message: impl Display) -> &mut Error {
-        let warning = self.at(span, message);
-        warning.is_warning = true;
-        warning
     }
 
     /// Drops the plain syntax errors. Use it for input that the compiler has already parsed, and
@@ -81,19 +72,22 @@ impl Error {
 
 impl ToTokens for Errors {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        for Error { start, end, message, is_warning, .. } in &self.0 {
-            if *is_warning {
-                let used = quote_spanned!(*start=> SCENE);
-                tokens.extend(
-                    quote!(const _: () = { #[deprecated = #message] const SCENE: () = (); #used };),
-                );
-            } else {
-                // The compiler underlines a macro call from its first token to its last.
-                tokens.extend(quote_spanned!(*start=> ::core::compile_error!));
-                tokens.extend(quote_spanned!(*end=> { #message }));
-            }
+        for Error { start, end, message, .. } in &self.0 {
+            // The compiler underlines a macro call from its first token to its last.
+            tokens.extend(quote_spanned!(*start=> ::core::compile_error!));
+            tokens.extend(quote_spanned!(*end=> { #message }));
         }
     }
+}
+
+/// Returns the compiler's own span, which alone has a file and a line. A test has none.
+pub(crate) fn in_compiler(span: Span) -> Option<proc_macro::Span> {
+    proc_macro::is_available().then(|| span.unwrap())
+}
+
+/// Returns where `span` starts, as `file:line:column`.
+pub(crate) fn location(span: Span) -> Option<String> {
+    in_compiler(span).map(|span| format!("{}:{}:{}", span.file(), span.line(), span.column()))
 }
 
 /// Returns the user's code as a message quotes it: on one line, and cut short if it is long.

@@ -16,8 +16,8 @@ pub(crate) fn scene(input: TokenStream) -> TokenStream {
     let scene = syntax::Scene::parse(input, &mut errors);
     let is_new = matches!(scene.subject, Subject::New(_));
     let start = if is_new { Start::NewTree } else { Start::ExistingTree };
-    let rejected = check::check(&scene.body, start, &mut errors);
-    let probes = shape::probe_scene(&scene, &rejected);
+    let checked = check::check(&scene.body, start, &mut errors);
+    let probes = shape::probe_scene(&scene, &checked);
     expand::scene(scene, probes, &errors)
 }
 
@@ -39,7 +39,7 @@ pub(crate) fn prefab(options: TokenStream, function: &TokenStream) -> TokenStrea
     let Some(prefab) = syntax::PrefabFn::parse(options, function.clone(), &mut errors) else {
         return quote::quote!(#function #errors);
     };
-    let rejected = check::check(&prefab.body, Start::Prefab, &mut errors);
-    let (probes, shape) = shape::probe_prefab(&prefab, &rejected);
+    let checked = check::check(&prefab.body, Start::Prefab, &mut errors);
+    let (probes, shape) = shape::probe_prefab(&prefab, &checked);
     expand::prefab(prefab, probes, &shape, &errors)
 }

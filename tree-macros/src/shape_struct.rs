@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 use syn::visit_mut::VisitMut;
 use syn::{Fields, Ident, ItemStruct};
 
-use crate::errors::Errors;
+use crate::errors::{Errors, location};
 use crate::shape::{Definition, ROOT, ShapeGraph, module_of, own};
 use crate::syntax::{self, Declared, condition, optional};
 
@@ -44,6 +44,7 @@ pub(crate) fn expand(options: TokenStream, item: &TokenStream) -> TokenStream {
             true,
         );
         graph.nodes[node].required = inner.is_none().into();
+        graph.nodes[node].origin = location(ident.span());
         graph.nodes[node].conditions = conditions;
     }
     graph.declare(ROOT, &Declared { lists: 0, shape: None }, &[], true);

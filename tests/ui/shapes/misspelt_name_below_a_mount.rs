@@ -1,5 +1,3 @@
-#![deny(deprecated)]
-
 use tree_core::{Prefab, Tree, prefab, scene};
 
 #[path = "../village.rs"]

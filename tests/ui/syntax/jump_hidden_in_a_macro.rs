@@ -1,5 +1,3 @@
-#![deny(deprecated)]
-
 use tree_core::{Result, Tree, scene};
 
 macro_rules! select {

@@ -1,4 +1,4 @@
-//! What the expansions use to define a shape, to look one up, and to warn of a path.
+//! What the expansions use to define a shape, to look one up, and to check code against one.
 
 use std::marker::PhantomData;
 
@@ -6,6 +6,7 @@ use crate::builder::{Builder, Prefab};
 use crate::error::Result;
 use crate::shape::SceneShape;
 pub use crate::shape::check::check;
+pub use crate::shape::clash::{Event, refuse_clash};
 pub use crate::shape::table::{Entry, Mount, Move, Source, Table, table_id};
 
 pub const NO_NAMES: &Table = &Table::EMPTY;
@@ -40,35 +41,6 @@ pub trait NoShape {
 }
 
 impl<S: ?Sized> NoShape for MaybeShape<S> {}
-
-/// The result of `check`. An expansion calls one method for each name, at that name's place, and only
-/// the method of the missing name is deprecated.
-pub struct Missing<const NAME: usize>;
-
-macro_rules! warns_in {
-    ($($name:literal: $missing:ident; $($other:ident)*,)*) => {$(
-        #[allow(clippy::return_self_not_must_use)]
-        impl Missing<$name> {
-            #[deprecated = "no node of this name is created or mounted there\n\
-                help: check its spelling, or if other code makes it, write it in brackets: `[\"name\"]`"]
-            pub fn $missing(self) -> Self {
-                self
-            }
-
-            $(pub fn $other(self) -> Self {
-                self
-            })*
-        }
-    )*};
-}
-
-warns_in! {
-    0: none; last second_last third_last earlier,
-    1: last; second_last third_last earlier,
-    2: second_last; last third_last earlier,
-    3: third_last; last second_last earlier,
-    4: earlier; last second_last third_last,
-}
 
 /// What the function of a `#[shape]` returns.
 pub struct Checked<S, P>(P, PhantomData<fn(S)>);

@@ -6,49 +6,63 @@
 use tree_shared::Step;
 
 use super::table::{Source, Table};
+use super::text::Text;
 use super::walk::Walk;
 
 /// How many entries the quick search visits, and how deep it recurses.
 const MAX_VISITS: usize = 500;
 const MAX_DEPTH: usize = 32;
 
-/// Checks a path, and returns which name needs a warning: 1 for the last name that can warn, 2 for
-/// the one before it, and so on. 4 also stands for any earlier name, and 0 means no warning.
+/// A name that a path has and the shapes lack.
+#[allow(missing_debug_implementations, reason = "only expansions use it")]
+pub struct Miss {
+    /// Its index in the path.
+    at: usize,
+    text: Text,
+}
+
+impl Miss {
+    /// Raises the compile error, if the missing name has this index. An expansion makes one call
+    /// for each name, with that name's span, so the compiler underlines the right one.
+    #[track_caller]
+    pub const fn report_at(&self, at: usize) {
+        assert!(self.at != at, "{}", self.text.as_str());
+    }
+}
+
+/// Returns the first name of a path that is an error.
 ///
 /// The path starts at the top of `shape`, and at the entry `start` of the body's `own` table. `hashes` has
 /// the hash of each name, or 0 for brackets. `steps` is the same path as [`Step::encode`] writes it.
-///
-/// # Panics
-///
-/// If a name is missing where a shape has been asked for. That is how the compile error is raised.
 #[must_use]
-#[track_caller]
 pub const fn check(
     shape: &'static Table,
     own: &'static Table,
     start: usize,
     hashes: &[u64],
     steps: &str,
-) -> usize {
+) -> Option<Miss> {
     let mut left = MAX_VISITS;
     if leads(shape, 0, false, hashes, 0, &mut left) || leads(own, start, true, hashes, 0, &mut left)
     {
-        return 0;
+        return None;
     }
-    let (mut walk, mut steps, mut missed) = (Walk::new(), steps, 0);
+    let (mut walk, mut steps, mut at) = (Walk::new(), steps, 0);
     walk.add_shape(shape);
     walk.add_own(own, start);
     while let Some((step, rest)) = Step::decode(steps) {
         match step {
             Step::Bracket { is_strict } => walk.bracket(is_strict),
             Step::Unchecked(name) => walk.pass(name),
-            Step::Warning(_) if missed > 0 => missed += 1,
-            Step::Warning(name) => missed = walk.lacks(name) as usize,
-            Step::Error { name, scope, dotted } => walk.require(name, scope, dotted),
+            Step::Checked { name, scope, dotted, is_strict } if walk.lacks(name, is_strict) => {
+                return Some(Miss { at, text: walk.explain(name, scope, dotted) });
+            }
+            Step::Checked { name, is_strict: true, .. } => walk.descend(Some(name)),
+            Step::Checked { name, .. } => walk.pass(name),
         }
-        steps = rest;
+        (steps, at) = (rest, at + 1);
     }
-    if missed > 4 { 4 } else { missed }
+    None
 }
 
 /// Returns whether the tables have the whole of `path` below this entry. `false` may also mean that

@@ -2,6 +2,7 @@
 
 use tree_shared::Nearest;
 
+use super::text::Text;
 use super::walk::{Cursor, Walk};
 
 /// How many entries the search for a name further down looks at, and how deep.
@@ -10,51 +11,9 @@ const MAX_DEPTH: usize = 24;
 
 const MAX_LISTED: usize = 8;
 
-/// Text that a `const fn` can add to. What does not fit is left out.
-pub(super) struct Text {
-    bytes: [u8; 2048],
-    len: usize,
-}
-
-impl Text {
-    const fn push(&mut self, mut parts: &[&str]) {
-        while let [part, rest @ ..] = parts {
-            if let Some((room, _)) =
-                self.bytes.split_at_mut(self.len).1.split_at_mut_checked(part.len())
-            {
-                room.copy_from_slice(part.as_bytes());
-                self.len += part.len();
-            }
-            parts = rest;
-        }
-    }
-
-    /// Adds a name as scene code spells it, at the start of a path or after another name.
-    const fn push_name(&mut self, name: &str, is_first: bool) {
-        let mut rest = name.as_bytes();
-        while let [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | 0x80.., later @ ..] = rest {
-            rest = later;
-        }
-        let is_keyword =
-            matches!(name.as_bytes(), b"self") || (is_first && matches!(name.as_bytes(), b"root"));
-        if !rest.is_empty() || is_keyword || name.as_bytes()[0].is_ascii_digit() {
-            self.push(&["[\"", name, "\"]"]);
-        } else {
-            self.push(&[if is_first { "" } else { "." }, name]);
-        }
-    }
-
-    pub(super) const fn as_str(&self) -> &str {
-        match str::from_utf8(self.bytes.split_at(self.len).0) {
-            Ok(text) => text,
-            Err(_) => unreachable!(),
-        }
-    }
-}
-
 impl Walk {
     pub(super) const fn explain(&self, wanted: &str, scope: &str, dotted: &str) -> Text {
-        let mut text = Text { bytes: [0; 2048], len: 0 };
+        let mut text = Text::EMPTY;
         text.push(&["no node `", wanted, "` under `", scope, "`"]);
         let mut nearest = Nearest::to(wanted);
         let mut at = 0;
@@ -66,15 +25,19 @@ impl Walk {
         text.push(&["; did you mean `"]);
         if self.has(dotted) {
             text.push_name(dotted, true);
+            text.push(&["`?"]);
         } else if !nearest.is_exact() && self.spell_way_to(wanted, &mut text) {
+            text.push(&["`?"]);
         } else if let Some(name) = nearest.best() {
             text.push_name(name, true);
+            text.push(&["`?"]);
+            // The misspelling may be there, and not in the path.
+            if let Some(origin) = self.origin_of(name) {
+                text.push(&["\nnote: `", name, "` is defined at ", origin]);
+            }
         } else {
             text.len = start;
             self.list_names(&mut text);
-        }
-        if text.as_str().as_bytes()[start] == b';' {
-            text.push(&["`?"]);
         }
         text.push(&["\nhelp: if other code makes it, write `[\"", wanted, "\"]`, or declare it: "]);
         text.push(&["in a `#[shape]`, or with `create(name as Shape)`"]);
@@ -94,6 +57,19 @@ impl Walk {
                     number -= 1;
                 }
                 names = rest;
+            }
+            at += 1;
+        }
+        None
+    }
+
+    const fn origin_of(&self, name: &str) -> Option<&'static str> {
+        let mut at = 0;
+        while let Some(cursor) = self.cursor(at) {
+            if let Some(index) = cursor.entry().find(name)
+                && !cursor.at(index).entry().origin.is_empty()
+            {
+                return Some(cursor.at(index).entry().origin);
             }
             at += 1;
         }

@@ -1,13 +1,17 @@
 //! Shapes: the names that a prefab, a model or a `#[shape]` has, as data.
 //!
 //! The macros write each shape as a [`table`]. For each path, the compiler runs [`check`] and a
-//! [`walk`] over the tables. At run time, [`require`] checks a real tree against them.
+//! [`walk`] over the tables, and around a `mount` it looks for a [`clash`] of names. At run time,
+//! [`require`] checks a real tree against the tables.
 
+mod certain;
 pub(crate) mod check;
+pub(crate) mod clash;
 mod explain;
 mod require;
 #[allow(missing_docs, missing_debug_implementations, reason = "only expansions use it")]
 pub(crate) mod table;
+mod text;
 pub(crate) mod walk;
 
 use self::table::{Entry, Mount, Source, Table};

@@ -18,6 +18,8 @@ pub struct Table {
 /// What one table says of one node.
 pub struct Entry {
     pub source: Source,
+    /// Where the name is written that creates or declares it, as `file:line:column`. It may be empty.
+    pub origin: &'static str,
     /// The constant names in its scope, as hash, name and entry. They are sorted by hash.
     pub names: &'static [(u64, &'static str, usize)],
     /// The entry that stands for every computed name in its scope.
@@ -39,7 +41,7 @@ pub struct Entry {
 
 #[derive(Clone, Copy)]
 pub enum Source {
-    /// The body only removes something here or below.
+    /// The body adds nothing that has a known name, here or below.
     Mentioned,
     /// The body adds something below the node, but does not create the node itself.
     Reached,
@@ -66,11 +68,17 @@ pub struct Move {
 
 impl Table {
     pub const EMPTY: Self = Self { id: 0, filter: 0, entries: &[Entry::EMPTY] };
+
+    /// Returns whether this is a `#[shape]`. Its function mounts a prefab that no table describes.
+    pub(super) const fn is_declared(&self) -> bool {
+        self.entries[0].is_declared()
+    }
 }
 
 impl Entry {
     pub const EMPTY: Self = Self {
         source: Source::Mentioned,
+        origin: "",
         names: &[],
         computed: None,
         mounts: &[],
@@ -84,6 +92,10 @@ impl Entry {
 
     pub(super) const fn is_created(&self) -> bool {
         matches!(self.source, Source::Created | Source::Declared)
+    }
+
+    pub(super) const fn is_declared(&self) -> bool {
+        matches!(self.source, Source::Declared)
     }
 
     /// Returns the entry of a constant name in this one's scope.

@@ -57,7 +57,6 @@ struct Trips {
 }
 
 #[derive(Clone)]
-#[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
 pub(crate) struct Walk {
     cursors: [Option<Cursor>; MAX_ENTRIES],
     len: usize,
@@ -70,8 +69,6 @@ pub(crate) struct Walk {
     is_lost: bool,
     /// Whether this node is created or mounted in more than one way.
     is_shared: bool,
-    /// Whether a declaration has said what is in this scope.
-    is_declared: bool,
 }
 
 impl Walk {
@@ -86,7 +83,6 @@ impl Walk {
             is_open: false,
             is_lost: false,
             is_shared: false,
-            is_declared: false,
         }
     }
 
@@ -132,12 +128,12 @@ impl Walk {
             let entry = cursor.entry();
             self.is_open |= entry.is_open;
             self.is_lost |= entry.is_broken;
-            self.is_declared |= matches!(entry.source, Source::Declared);
             let mut mounts = entry.mounts;
             while let [mount, rest @ ..] = mounts {
                 match mount.table {
                     Some(table) => self.add(Cursor::top(table)),
-                    None => self.is_open = true,
+                    // A declaration says what the prefab beside it builds.
+                    None => self.is_open |= !entry.is_declared(),
                 }
                 mounts = rest;
             }
@@ -169,7 +165,7 @@ impl Walk {
         origin.add_with_mounts(cursor.at(earlier.start));
         let mut route = earlier.route;
         while let [name, rest @ ..] = route {
-            origin.descend(*name);
+            origin.step(*name, true);
             route = rest;
         }
         self.is_open |= origin.is_open;
@@ -185,18 +181,21 @@ impl Walk {
         if at < self.len { self.cursors[at] } else { None }
     }
 
-    /// Goes to the child of this name, or to the computed ones for `None`.
-    ///
+    /// Goes to the child of this name as the shapes describe it, or to the computed ones for `None`.
+    pub(crate) const fn descend(&mut self, name: Option<&str>) {
+        self.step(name, false);
+    }
+
     /// If a body opens a node by a computed name without creating it, that node may have any name.
     /// So what the body adds below it also counts for each constant name in the scope.
-    pub(crate) const fn descend(&mut self, name: Option<&str>) {
+    ///
+    /// `is_wary` allows for all else that the child may be, where no shape has been asked for: a
+    /// node that was created with a computed name, an older node, or one that the prefab inside a
+    /// `#[shape]` has added to.
+    const fn step(&mut self, name: Option<&str>, is_wary: bool) {
         let (parents, count) = (self.cursors, self.len);
-        *self = Self {
-            trips: self.trips,
-            is_lost: self.is_lost,
-            is_open: !self.is_complete(),
-            ..Self::new()
-        };
+        *self =
+            Self { trips: self.trips, is_lost: self.is_lost, is_open: self.is_open, ..Self::new() };
         let (mut at, mut creators) = (0, 0);
         let hash = if let Some(name) = name { Some(name_hash(name)) } else { None };
         while at < count
@@ -208,14 +207,19 @@ impl Walk {
             {
                 creators += parent.at(index).entry().is_created() as usize;
                 self.add(parent.at(index));
+            } else {
+                self.is_open |= is_wary && parent.index == 0 && entry.is_declared();
             }
             if let Some(index) = entry.computed
-                && (name.is_none() || matches!(parent.at(index).entry().source, Source::Reached))
+                && (name.is_none()
+                    || is_wary
+                    || matches!(parent.at(index).entry().source, Source::Reached))
             {
                 self.add(parent.at(index));
             }
             at += 1;
         }
+        self.is_open |= is_wary && creators == 0;
         self.is_shared = creators > 1;
         self.add_mounts(0);
     }
@@ -258,7 +262,7 @@ impl Walk {
                 let child = cursor.at(index);
                 census.computed += (child.exists() && !cursor.is_own) as usize;
                 census.has_computed |= child.entry().is_created();
-                census.is_declared |= matches!(child.entry().source, Source::Declared);
+                census.is_declared |= child.entry().is_declared();
             }
             at += 1;
         }
@@ -267,34 +271,21 @@ impl Walk {
 
     /// Returns whether the tables have every name that this scope can have.
     pub(crate) const fn is_complete(&self) -> bool {
-        !self.is_lost && (self.is_declared || !self.is_open)
+        !self.is_lost && !self.is_open
     }
 
-    /// Follows a name where a shape has been asked for.
-    ///
-    /// # Panics
-    ///
-    /// If the name is not there. For the message, `scope` is the path so far, and `dotted` is this
-    /// name and the next joined with a dot.
-    #[track_caller]
-    pub(super) const fn require(&mut self, name: &str, scope: &str, dotted: &str) {
-        assert!(self.is_lost || self.has(name), "{}", self.explain(name, scope, dotted).as_str());
-        self.descend(Some(name));
+    /// Returns whether it is an error for a path to name this child. Where no shape has been asked
+    /// for, it is one only if nothing can have made the child.
+    pub(super) const fn lacks(&self, name: &str, is_shape_asked_for: bool) -> bool {
+        !self.is_lost
+            && !self.has(name)
+            && (is_shape_asked_for || (self.is_complete() && !self.census().has_computed))
     }
 
-    /// Follows a name without checking it.
+    /// Follows a name where no shape has been asked for.
     pub(super) const fn pass(&mut self, name: &str) {
         self.is_lost |= !self.has(name);
-        self.descend(Some(name));
-    }
-
-    /// Follows a name below a mount. Returns whether it is certain to be missing.
-    pub(super) const fn lacks(&mut self, name: &str) -> bool {
-        let has = self.has(name);
-        let lacks = !has && self.is_complete() && !self.census().has_computed;
-        self.is_lost |= !has;
-        self.descend(Some(name));
-        lacks
+        self.step(Some(name), true);
     }
 
     /// Follows a name in brackets. That stops the checking, unless all the names here are computed.
@@ -306,6 +297,7 @@ impl Walk {
             } else {
                 !census.has_computed || census.has_named
             };
+        self.is_open |= census.has_named;
         self.descend(None);
     }
 }

@@ -11,12 +11,13 @@ pub enum Step<'a> {
         is_strict: bool,
     },
     Unchecked(&'a str),
-    Warning(&'a str),
-    /// `scope` is the path so far, and `dotted` is this name and the next as one.
-    Error {
+    /// `scope` is the path so far, and `dotted` is this name and the next as one. Without
+    /// `is_strict`, a missing name is an error only if the shapes have every name of the scope.
+    Checked {
         name: &'a str,
         scope: &'a str,
         dotted: &'a str,
+        is_strict: bool,
     },
 }
 
@@ -27,8 +28,9 @@ impl<'a> Step<'a> {
         let (kind, texts) = match self {
             Self::Bracket { is_strict } => (if is_strict { 'B' } else { 'b' }, [""; 3]),
             Self::Unchecked(name) => ('u', [name, "", ""]),
-            Self::Warning(name) => ('w', [name, "", ""]),
-            Self::Error { name, scope, dotted } => ('e', [name, scope, dotted]),
+            Self::Checked { name, scope, dotted, is_strict } => {
+                (if is_strict { 'C' } else { 'c' }, [name, scope, dotted])
+            }
         };
         texts.iter().fold(kind.to_string(), |all, text| all + &text.replace('\n', " ") + "\n")
     }
@@ -42,8 +44,7 @@ impl<'a> Step<'a> {
         let (dotted, rest) = line(rest);
         let step = match kind {
             b'u' => Self::Unchecked(name),
-            b'w' => Self::Warning(name),
-            b'e' => Self::Error { name, scope, dotted },
+            b'c' | b'C' => Self::Checked { name, scope, dotted, is_strict: kind == b'C' },
             _ => Self::Bracket { is_strict: kind == b'B' },
         };
         Some((step, rest))

@@ -11,7 +11,7 @@ use crate::syntax::Scene;
 fn verdict(start: Start, code: &str) -> (usize, String) {
     let mut errors = Errors::default();
     let body = Scene::parse(format!("krate {{ {code} }}").parse().unwrap(), &mut errors).body;
-    let rejected = super::check(&body, start, &mut errors);
+    let rejected = super::check(&body, start, &mut errors).rejected;
     assert_eq!(rejected.len(), errors.len(), "{code}");
     (errors.len(), errors.to_token_stream().to_string())
 }

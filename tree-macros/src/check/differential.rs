@@ -10,7 +10,7 @@ use fastrand::Rng;
 use tree_core::{AsName, Builder, Error, NodeId, Path, Result, Tree};
 
 use super::report::Problem;
-use super::{Start, WhyMissing, find_problems};
+use super::{Start, WhyMissing, simulate};
 use crate::errors::Errors;
 use crate::syntax::Scene;
 
@@ -275,9 +275,9 @@ fn rejected(code: &str, start: Start) -> BTreeSet<usize> {
     let mut errors = Errors::default();
     let body = Scene::parse(format!("krate {{ {code} }}").parse().unwrap(), &mut errors).body;
     assert_eq!(errors.len(), 0, "{code}");
-    let mut order: Vec<_> = body.verbs().map(|verb| verb.order).collect();
+    let mut order: Vec<_> = body.verbs().map(|(_, verb)| verb.order).collect();
     order.sort_unstable();
-    let problems = find_problems(&body, start);
+    let problems = simulate(&body, start).problems;
     if problems
         .values()
         .any(|problem| matches!(problem, Problem::Missing { why: WhyMissing::Assumed, .. }))

@@ -8,7 +8,7 @@ use super::Checker;
 use super::knowledge::WhyMissing;
 use super::place::{Hop, ScopePath};
 use super::report::Hint;
-use crate::syntax::{Name, NameKind};
+use crate::syntax::{HoleId, Name, NameKind};
 
 impl Checker<'_> {
     /// Returns the most likely suggestion for `names[at]`, which the scope at `place` lacks.
@@ -25,9 +25,9 @@ impl Checker<'_> {
             others.iter().for_each(|name| nearest.consider(name));
         }
         let near = || {
-            nearest
-                .best()
-                .map(|name| Hint::Near { name: name.to_owned(), note: nearest.note_on_accents() })
+            let name = nearest.best()?;
+            let (note, creator) = (nearest.note_on_accents(), self.creator(place, name));
+            Some(Hint::Near { name: name.to_owned(), note, creator })
         };
         let found = (self.with_dots(place, names, at).map(Hint::Elsewhere))
             .or_else(|| near().filter(|_| nearest.is_exact()))
@@ -54,6 +54,13 @@ impl Checker<'_> {
         let names = scope.names.iter().filter(|(_, entry)| !entry.is_missing());
         let is_real = |name: &String| !self.misspelt.contains(&self.path_to(place, name));
         names.map(|(name, _)| name.clone()).filter(is_real).collect()
+    }
+
+    /// Returns the `create` that made `name` in the scope at `place`, or else the latest one with
+    /// that name, whose node may have been moved there.
+    fn creator(&self, place: &ScopePath, name: &str) -> Option<HoleId> {
+        let (creators, scope) = (self.creators.get(name)?, self.regions.path(place));
+        creators.get(&scope).or_else(|| creators.values().max()).copied()
     }
 
     fn path_to(&self, place: &ScopePath, name: &str) -> String {

@@ -6,8 +6,10 @@
 //! `differential.rs` tests it against the builder.
 //!
 //! This file follows the control flow, [`verbs`] has the rules, and [`report`] the wording.
+//! What a mounted prefab makes is known only to the compiler, so [`history`] prepares that check.
 
 mod hints;
+mod history;
 mod knowledge;
 mod paths;
 mod place;
@@ -23,6 +25,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::mem;
 use std::rc::Rc;
 
+use self::history::Log;
+pub(crate) use self::history::{Deed, Event, History, Question};
 use self::knowledge::{Effect, KnownScope, WhyMissing};
 use self::place::{Region, Regions, ScopePath};
 use self::report::Problem;
@@ -43,18 +47,25 @@ pub(crate) enum Start {
     Prefab,
 }
 
-/// Reports each verb that is certain to fail, and returns those verbs.
-pub(crate) fn check(body: &Body, start: Start, errors: &mut Errors) -> BTreeSet<HoleId> {
-    let problems = find_problems(body, start);
+/// What the checker leaves to the next stage.
+pub(crate) struct Checked {
+    /// The verbs that have an error.
+    pub(crate) rejected: BTreeSet<HoleId>,
+    pub(crate) history: History,
+}
+
+/// Reports each verb that is certain to fail.
+pub(crate) fn check(body: &Body, start: Start, errors: &mut Errors) -> Checked {
+    let Checker { problems, history, .. } = simulate(body, start);
     let mut in_source_order: Vec<_> = problems.iter().collect();
     in_source_order.sort_by_key(|(verb, _)| body.verb(**verb).order);
     for (verb, problem) in in_source_order {
         problem.report(body, *verb, errors);
     }
-    problems.into_keys().collect()
+    Checked { rejected: problems.into_keys().collect(), history }
 }
 
-fn find_problems(body: &Body, start: Start) -> BTreeMap<HoleId, Problem> {
+fn simulate(body: &Body, start: Start) -> Checker<'_> {
     let root = match start {
         Start::NewTree => KnownScope::empty(WhyMissing::NeverCreated),
         Start::ExistingTree => KnownScope::unknown(),
@@ -63,7 +74,7 @@ fn find_problems(body: &Body, start: Start) -> BTreeMap<HoleId, Problem> {
     let mut checker = Checker {
         body,
         start,
-        state: Some(State { scopes: vec![root], lasts: vec![Last::None] }),
+        state: Some(State { scopes: vec![root], lasts: vec![Last::None], log: Log::default() }),
         regions: Regions(vec![Region::Root]),
         frames: vec![Frame { place: ScopePath::top(0), is_anonymous: false }],
         targets: HashMap::new(),
@@ -73,9 +84,11 @@ fn find_problems(body: &Body, start: Start) -> BTreeMap<HoleId, Problem> {
         problems: BTreeMap::new(),
         misspelt: BTreeSet::new(),
         repeated: BTreeMap::new(),
+        creators: HashMap::new(),
+        history: History::of(body),
     };
     checker.steps(&body.steps);
-    checker.problems
+    checker
 }
 
 /// What is known at one point of the body.
@@ -85,6 +98,18 @@ struct State {
     scopes: Vec<Rc<KnownScope>>,
     /// One for each open block.
     lasts: Vec<Last>,
+    log: Log,
+}
+
+impl State {
+    /// Forgets the regions and the blocks beyond these counts.
+    fn close(&mut self, regions: usize, frames: usize) {
+        if regions < self.scopes.len() {
+            self.scopes.truncate(regions);
+            self.log.close(regions);
+        }
+        self.lasts.truncate(frames);
+    }
 }
 
 /// What `with(BLOCK)` would open. The most certain case comes first.
@@ -140,6 +165,9 @@ struct Checker<'a> {
     /// In [`Mode::Repeat`], each `create` that found its name taken, with the verbs that may have
     /// taken it.
     repeated: BTreeMap<HoleId, (Vec<HoleId>, Problem)>,
+    /// The `create`s so far, by their name and then by the path of their scope.
+    creators: HashMap<String, HashMap<String, HoleId>>,
+    history: History,
 }
 
 fn join(a: Option<State>, b: Option<State>) -> Option<State> {
@@ -147,6 +175,7 @@ fn join(a: Option<State>, b: Option<State>) -> Option<State> {
     Some(State {
         scopes: a.scopes.iter().zip(&b.scopes).map(|(a, b)| KnownScope::join(a, b)).collect(),
         lasts: a.lasts.iter().zip(&b.lasts).map(|(a, b)| *a.max(b)).collect(),
+        log: a.log.join(&b.log),
     })
 }
 
@@ -189,8 +218,7 @@ impl Checker<'_> {
 
     fn jump(&mut self, label: Label, arrivals: impl FnOnce(&mut Target) -> &mut Option<State>) {
         if let (Some(mut state), Some(target)) = (self.state.take(), self.targets.get_mut(&label)) {
-            state.scopes.truncate(target.regions);
-            state.lasts.truncate(target.frames);
+            state.close(target.regions, target.frames);
             let arrivals = arrivals(target);
             *arrivals = join(arrivals.take(), Some(state));
         }
@@ -266,12 +294,16 @@ impl Checker<'_> {
 
     fn forget_everything(&mut self) {
         self.allow_for(None, Effect::Anything);
+        self.log_removal(None, None);
         for last in self.state.iter_mut().flat_map(|state| &mut state.lasts) {
             *last = Last::Anywhere;
         }
     }
 
     fn allow_for(&mut self, place: Option<&ScopePath>, effect: Effect<'_>) {
+        if let Effect::Departure(name) = effect {
+            self.log_removal(place, name);
+        }
         if let Some(state) = &mut self.state {
             self.regions.allow_for(&mut state.scopes, place, effect);
         }

@@ -134,11 +134,13 @@ impl Checker<'_> {
 
     /// Marks every name on `path` as unknown, because this `exists` may guard any later use of it.
     pub(super) fn doubt(&mut self, path: &Path) {
-        let Path::Names { root, names, .. } = path else { return };
+        let Path::Names { root, names, .. } = path else { return self.log_removal(None, None) };
         if *root && self.is_in_anonymous() {
             return;
         }
         let mut place = if *root { ScopePath::top(0) } else { self.here() };
+        // One name of a prefab may be tested to learn whether all of it is there.
+        self.log_removal(Some(&place), None);
         let is_prefab = self.start == Start::Prefab;
         for text in names.iter().map_while(Name::text) {
             if let Some(entry) = self.scope(&place).map(|scope| scope.entry(&text)) {

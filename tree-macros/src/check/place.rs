@@ -98,7 +98,7 @@ impl Regions {
 
     /// Returns the same scope, as a path from the top of the outermost region that it is known to
     /// be in.
-    fn flatten(&self, place: &ScopePath) -> ScopePath {
+    pub(super) fn flatten(&self, place: &ScopePath) -> ScopePath {
         match &self.0[place.region] {
             Region::At(outer) => {
                 let mut flat = self.flatten(outer);

@@ -4,7 +4,7 @@ use proc_macro2::Span;
 
 use super::knowledge::WhyMissing;
 use crate::errors::{Error, Errors};
-use crate::syntax::{Action, Body, HoleId, Name, Path, push_name, spell};
+use crate::syntax::{Action, Body, HoleId, Name, Path, mention, push_name};
 
 /// The first and the last token of a path.
 type Spans = (Span, Span);
@@ -49,8 +49,8 @@ pub(super) enum Problem {
 
 /// The most useful thing to say about a missing name.
 pub(super) enum Hint {
-    /// `note` tells the two names apart, if they look the same.
-    Near { name: String, note: String },
+    /// `note` tells the two names apart, if they look the same. `creator` wrote the near name.
+    Near { name: String, note: String, creator: Option<HoleId> },
     /// The path of a node of that name in another scope, or of one with dots in its name.
     Elsewhere(String),
     /// The names that there are, and how to write the word if it is meant as a variable.
@@ -76,7 +76,7 @@ impl Problem {
                     _ => "has used the first one",
                 };
                 let error = errors.at(*span, format!("there is already a node `{name}` {scope}"));
-                error.note(format!("{} {did}", mention(body, *first)));
+                error.note(format!("{} {did}", mention(body.verb(*first))));
                 if *is_through_anonymous && action == "create" {
                     error.note("an anonymous node has no scope of its own, so the names below it share the enclosing one");
                 }
@@ -96,7 +96,7 @@ impl Problem {
                 let error =
                     errors.on(&verb.keyword, "there is no anonymous node for this `with` to open");
                 match cleared {
-                    Some(by) => error.note(format!("{} deleted it", mention(body, *by))),
+                    Some(by) => error.note(format!("{} deleted it", mention(body.verb(*by)))),
                     None => {
                         error.note("`with({ … })` opens the last one that its own block created")
                     }
@@ -153,11 +153,16 @@ fn explain_missing(error: &mut Error, body: &Body, name: &str, why: WhyMissing, 
             Action::Clear(_) => "left nothing there",
             _ => "deleted it",
         };
-        error.note(format!("{} {did}", mention(body, by)));
+        error.note(format!("{} {did}", mention(body.verb(by))));
     }
     match (hint, why) {
-        (Hint::Near { name, note }, _) => {
-            error.help(format!("did you mean `{}`?{note}", as_path(name)))
+        (Hint::Near { name, note, creator }, _) => {
+            error.help(format!("did you mean `{}`?{note}", as_path(name)));
+            // The misspelling may be there, and not in the path.
+            match creator {
+                Some(by) => error.note(format!("{} created that one", mention(body.verb(*by)))),
+                None => &mut *error,
+            }
         }
         (Hint::Elsewhere(path), _) => error.help(format!("did you mean `{path}`?")),
         (_, WhyMissing::Removed(_)) => error.help("use it before that, or create it again"),
@@ -187,36 +192,8 @@ fn as_path(name: &str) -> String {
     path
 }
 
-/// Returns text such as "`delete(hero)` on line 7".
-fn mention(body: &Body, id: HoleId) -> String {
-    let verb = body.verb(id);
-    let mut args = match &verb.action {
-        Action::Create { name: Some(name), .. } => vec![name.spelling()],
-        action => action
-            .paths()
-            .map(|path| match path {
-                Path::Names { root, names, .. } => spell(*root, names),
-                _ => "&…".to_owned(),
-            })
-            .collect(),
-    };
-    args.extend(verb.block.as_ref().map(|_| "…".to_owned()));
-    // Spans have lines only inside the compiler.
-    let line = proc_macro::is_available()
-        .then(|| format!(" on line {}", verb.keyword.span().unwrap().line()));
-    format!("`{}({})`{}", verb.keyword, args.join(", "), line.unwrap_or_default())
-}
-
 impl crate::syntax::Verb {
     fn moves(&self, name: &str) -> bool {
         matches!(&self.action, Action::Move { path: Path::Names { names, .. }, .. } if names.last().and_then(Name::text).as_deref() == Some(name))
-    }
-}
-
-impl Name {
-    /// Returns the name as it is written in `create`.
-    fn spelling(&self) -> String {
-        let path = spell(false, [self]);
-        path.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(&path).to_owned()
     }
 }

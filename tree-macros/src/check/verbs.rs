@@ -60,6 +60,7 @@ impl Checker<'_> {
             _ => {
                 self.allow_for(Some(&self.here()), Effect::Anything);
                 self.let_lasts_move();
+                self.log_mount(id);
             }
         }
         Some(())
@@ -82,8 +83,7 @@ impl Checker<'_> {
         self.regions.0.truncate(regions);
         self.frames.truncate(frames);
         if let Some(state) = &mut self.state {
-            state.scopes.truncate(regions);
-            state.lasts.truncate(frames);
+            state.close(regions, frames);
         }
     }
 
@@ -123,6 +123,8 @@ impl Checker<'_> {
                 inside = KnownScope::unknown();
             }
         }
+        let creators = self.creators.entry(text.clone()).or_default();
+        creators.insert(self.regions.path(&here), id);
         self.arrive(&here, &text, Proof { witness: id, creators: vec![id] }, inside);
         Some(Opening::Known(here.child(Hop::Name(text))))
     }
@@ -140,6 +142,7 @@ impl Checker<'_> {
     }
 
     fn arrive(&mut self, place: &ScopePath, name: &str, proof: Proof, inside: Rc<KnownScope>) {
+        self.log_arrival(proof.witness, place, name);
         self.allow_for(Some(place), Effect::Arrival(Some(name)));
         if let Some(scope) = self.scope(place) {
             *scope.entry(name) = Entry { presence: Presence::There(proof), inside };

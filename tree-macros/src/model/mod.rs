@@ -11,7 +11,7 @@ use syn::{FnArg, ItemFn, ReturnType};
 use tree_shared::gltf::Compiled;
 
 use self::options::Options;
-use crate::errors::Errors;
+use crate::errors::{Errors, location};
 use crate::expand::allow_case_of;
 use crate::shape::{Definition, ROOT, ShapeGraph, Source, module_of, own};
 use crate::syntax::{self, field_ident};
@@ -51,7 +51,7 @@ pub(crate) fn expand(options: TokenStream, item: &TokenStream) -> TokenStream {
     (sig.inputs, sig.asyncness, sig.constness) = (inputs.collect(), None, None);
     sig.output = syn::parse_quote!(-> #krate::gltf::ModelPrefab<'static, impl ::core::ops::FnMut(&'static #krate::gltf::Node) -> #value>);
 
-    let graph = graph(compiled.as_ref());
+    let graph = graph(compiled.as_ref().zip(options.as_ref()));
     let definition =
         Definition { krate: &krate, attrs: &[], vis: &vis, name: &sig.ident, graph: &graph }
             .to_tokens();
@@ -61,7 +61,8 @@ pub(crate) fn expand(options: TokenStream, item: &TokenStream) -> TokenStream {
     // that nothing calls is not.
     let files = compiled.iter().flat_map(|compiled| path.iter().chain(&compiled.model.files));
     let files = files.map(|file| file.to_string_lossy());
-    let watch = quote!(const _: () = { fn __watch() { #(let _ = ::core::include_bytes!(#files);)* } };);
+    let watch =
+        quote!(const _: () = { fn __watch() { #(let _ = ::core::include_bytes!(#files);)* } };);
     let (name, module, private) =
         (own(&sig.ident), module_of(&sig.ident), quote!(#krate::__private));
     let allow = allow_case_of(&sig.ident);
@@ -93,12 +94,13 @@ pub(crate) fn expand(options: TokenStream, item: &TokenStream) -> TokenStream {
 }
 
 /// A model that could not be read accepts any path, so that its error is the only one.
-fn graph(compiled: Option<&Compiled>) -> ShapeGraph {
+fn graph(model: Option<(&Compiled, &Options)>) -> ShapeGraph {
     let mut graph = ShapeGraph::new();
-    graph.nodes[ROOT].is_broken = compiled.is_none();
+    graph.nodes[ROOT].is_broken = model.is_none();
+    let Some((compiled, options)) = model else { return graph };
     // For each ancestor, the node whose scope its children are in.
     let mut scopes = vec![ROOT];
-    for planned in compiled.iter().flat_map(|compiled| &compiled.plan) {
+    for planned in &compiled.plan {
         scopes.truncate(planned.depth + 1);
         let mut scope = scopes[planned.depth];
         if let Some(name) = &planned.name {
@@ -106,6 +108,8 @@ fn graph(compiled: Option<&Compiled>) -> ShapeGraph {
             let node = &mut graph.nodes[scope];
             (node.source, node.required, node.field) =
                 (Source::Created, 1, field_ident(name, Span::call_site()));
+            let slot = options.slots.iter().flatten().find(|slot| slot.in_tree.text == *name);
+            node.origin = location(slot.map_or(options.file.span(), |slot| slot.in_tree.span));
         }
         scopes.push(scope);
     }

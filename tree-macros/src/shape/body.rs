@@ -1,12 +1,12 @@
 //! Builds the graph of a body, and notes what each of its verbs does to that graph.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use quote::quote;
 
 use super::graph::{Mount, Mounted, Node, NodeIndex, ROOT, ShapeGraph, Source};
-use super::lookup;
-use crate::syntax::{Action, Body, HoleId, Name, NameKind, Path, Step, Verb, field_ident};
+use crate::errors::location;
+use crate::syntax::{Action, Body, HoleId, Name, NameKind, Path, Step, Verb, callee, field_ident};
 
 pub(crate) struct Outlined {
     pub(crate) graph: ShapeGraph,
@@ -67,7 +67,13 @@ impl Outlined {
     /// `is_existing` says that the root may have names already.
     pub(crate) fn of(body: &Body, is_existing: bool) -> Self {
         let analysed = Self { graph: ShapeGraph::new(), effects: HashMap::new() };
-        let mut drawing = Drawing { body, analysed, time: 0, adds_anywhere: body.is_unreadable };
+        let mut drawing = Drawing {
+            body,
+            analysed,
+            time: 0,
+            open: Vec::new(),
+            adds_anywhere: body.is_unreadable,
+        };
         drawing.block(&body.steps, Spot::at(ROOT));
         let Drawing { mut analysed, adds_anywhere, .. } = drawing;
         analysed.graph.nodes.iter_mut().for_each(|node| node.is_open |= adds_anywhere);
@@ -80,6 +86,8 @@ struct Drawing<'a> {
     body: &'a Body,
     analysed: Outlined,
     time: u32,
+    /// The nodes of the blocks around the current verb.
+    open: Vec<NodeIndex>,
     /// Whether a name may be added to a node that only a path value leads to.
     adds_anywhere: bool,
 }
@@ -95,7 +103,9 @@ impl Drawing<'_> {
             let mut effect = Effect { time: self.time, ..Effect::default() };
             let opened = self.verb(self.body.verb(id), here, &mut effect);
             self.analysed.effects.insert(id, Effect { opens: opened.node, ..effect });
+            self.open.push(opened.node);
             self.block(block, opened);
+            self.open.pop();
         });
     }
 
@@ -104,6 +114,7 @@ impl Drawing<'_> {
         match &verb.action {
             Action::Create { name: Some(name), shape, .. } => {
                 let node = self.create(here, name, effect);
+                self.node(node).origin = self.node(node).origin.take().or(location(name.span));
                 if let Some(declared) = shape {
                     self.analysed.graph.declare(node, declared, &verb.conditions, false);
                 }
@@ -112,9 +123,9 @@ impl Drawing<'_> {
             Action::With { path, .. } => return self.follow(here, path),
             Action::Anonymous => return Spot::at(self.analysed.graph.add(Node::default())),
             Action::Mount(prefab) => {
-                let prefab = lookup::callee(prefab, &self.body.items)
-                    .map_or(Mounted::Unknown, Mounted::Call);
-                self.add_to(here, effect);
+                let prefab =
+                    callee(prefab, &self.body.items).map_or(Mounted::Unknown, Mounted::Call);
+                self.add_to(here, effect, true);
                 effect.mounts = Some((here.node, self.mount(here.node, prefab, verb)));
             }
             Action::Clear(path) => {
@@ -130,20 +141,32 @@ impl Drawing<'_> {
                 let spot = self.follow(here, path);
                 let tested: Vec<_> =
                     self.analysed.graph.lineage(spot.node).take(names.len()).collect();
-                tested.into_iter().for_each(|node| self.node(node).is_tested = true);
+                tested.into_iter().for_each(|node| self.node(node).is_excused = true);
             }
             Action::Create { .. } | Action::WithLast | Action::Exists(_) => {}
         }
         here
     }
 
-    fn add_to(&mut self, spot: Spot, effect: &mut Effect) {
+    /// Notes that names arrive at `spot`. Those of a mount may also arrive below it.
+    fn add_to(&mut self, spot: Spot, effect: &mut Effect, is_mount: bool) {
         self.adds_anywhere |= spot.is_anywhere;
         effect.is_aliased |= spot.below.is_some();
+        // A block's paths are checked from its own node. That misses what reaches the node by
+        // another way while the block runs: a mount above it, or a path with other names.
+        let graph = &mut self.analysed.graph;
+        let way: BTreeSet<_> = graph.lineage(spot.node).collect();
+        for &open in self.open.iter().filter(|open| !way.contains(open)) {
+            if (is_mount || way.len() >= graph.lineage(open).count())
+                && graph.may_overlap(spot.node, open)
+            {
+                (graph.nodes[open].is_open, effect.is_aliased) = (true, true);
+            }
+        }
     }
 
     fn create(&mut self, parent: Spot, name: &Name, effect: &mut Effect) -> NodeIndex {
-        self.add_to(parent, effect);
+        self.add_to(parent, effect, false);
         let child = self.child(parent.node, name, name.text().as_deref());
         self.node(child).source = self.node(child).source.max(Source::Created);
         effect.creates = Some(child);
@@ -190,7 +213,7 @@ impl Drawing<'_> {
         self.remove(moved, effect);
         let names = if let Path::Names { names, .. } = path { &names[..] } else { &[] };
         let Some(name) = names.last() else {
-            self.add_to(parent, effect);
+            self.add_to(parent, effect, false);
             self.node(parent.node).is_open = true;
             return;
         };
@@ -227,6 +250,9 @@ impl Drawing<'_> {
                 |text: &String| !is_number(text) || self.node(parent.node).named.contains_key(text);
             let text = name.text().filter(is_constant);
             let node = self.child(parent.node, name, text.as_deref());
+            // A later path may spell the same name without the brackets.
+            self.node(node).is_excused |=
+                matches!(name.kind, NameKind::Literal { .. }) && self.node(node).field.is_some();
             Spot { node, below: parent.below.or(text.is_none().then_some(parent.node)), ..parent }
         })
     }

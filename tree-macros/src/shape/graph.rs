@@ -23,6 +23,7 @@ pub(crate) struct Node {
     /// The identifier that reaches it, if its name is one.
     pub(crate) field: Option<Ident>,
     pub(crate) source: Source,
+    pub(crate) origin: Option<String>,
     pub(super) named: BTreeMap<String, NodeIndex>,
     pub(super) computed: Option<NodeIndex>,
     pub(super) mounts: Vec<Mount>,
@@ -30,8 +31,8 @@ pub(crate) struct Node {
     pub(super) moves: Vec<NodeIndex>,
     pub(super) is_open: bool,
     pub(crate) is_broken: bool,
-    /// Whether an `exists` asks for it.
-    pub(super) is_tested: bool,
+    /// Whether the body says that other code may make it, with `exists` or with brackets.
+    pub(super) is_excused: bool,
     pub(crate) required: u32,
     pub(super) removed: u32,
     pub(super) cleared: u32,
@@ -128,6 +129,17 @@ impl ShapeGraph {
     /// Returns whether `node` is below `top`, and is not `top` itself.
     pub(super) fn is_below(&self, node: NodeIndex, top: NodeIndex) -> bool {
         self.lineage(node).skip(1).any(|ancestor| ancestor == top)
+    }
+
+    /// Returns whether the paths to two nodes may lead the same way, as far as the shorter one goes.
+    pub(super) fn may_overlap(&self, a: NodeIndex, b: NodeIndex) -> bool {
+        let [a, b] = [a, b].map(|node| self.lineage(node).collect::<Vec<_>>());
+        a.into_iter().rev().zip(b.into_iter().rev()).all(|(a, b)| {
+            match (&self.nodes[a].place, &self.nodes[b].place) {
+                (Some((_, a)), Some((_, b))) => a == b || a.is_none() || b.is_none(),
+                _ => a == b,
+            }
+        })
     }
 
     /// Returns, for each node, whether `is_it` holds for it or for a node below it.

@@ -6,15 +6,10 @@
 //! The compiler refuses to import a bare name that a macro has defined, if that name shadows a glob
 //! import. So each shape has a second marker with a unique name, and that marker is tried first.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::Expr;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-
-use crate::syntax::visible;
 
 /// Where a name is looked for if its second marker is not in scope, as after `use people::Knight`.
 #[derive(Clone, Copy)]
@@ -22,12 +17,9 @@ pub(super) enum Search {
     /// In every enclosing scope. This is an error for a few kinds of shadowing, so it is only for
     /// where a shape has been asked for.
     Scopes,
-    /// Only in the module, which misses a `use` inside a function.
+    /// First in the module, and then in the enclosing functions. This is never an error, but it
+    /// misses a function's `use` of a name that another type has in the module.
     Module,
-}
-
-pub(crate) fn is_capitalised(ident: &Ident) -> bool {
-    ident.unraw().to_string().starts_with(char::is_uppercase)
 }
 
 /// Returns `ident` as the macro's own token, which the user's lints leave alone.
@@ -39,29 +31,6 @@ pub(crate) fn own(ident: &Ident) -> Ident {
 
 pub(super) fn second_marker(name: &Ident) -> Ident {
     format_ident!("__tree_core_has_{}", name.unraw().to_string())
-}
-
-/// Returns the `Name` of `Name(…)`, `module::Name(…)` or `Name(…).report(…)`, if it may be a shape.
-///
-/// `local` is the names that the body itself declares, which mean nothing outside it.
-pub(super) fn callee(prefab: &Expr, local: &BTreeSet<String>) -> Option<syn::Path> {
-    let call = match visible(prefab) {
-        Expr::MethodCall(call) if call.method == "report" => return callee(&call.receiver, local),
-        Expr::Call(call) => call,
-        _ => return None,
-    };
-    let Expr::Path(syn::ExprPath { qself: None, path, .. }) = visible(&call.func) else {
-        return None;
-    };
-    let mut path = path.clone();
-    path.segments.iter_mut().for_each(|segment| segment.arguments = syn::PathArguments::None);
-    let mut outwards = path.segments.iter().rev().map(|segment| &segment.ident);
-    // `Type::Name(…)` could not be imported.
-    let is_importable = outwards.next().is_some_and(|name| is_capitalised(name) && name != "Self")
-        && !outwards.any(is_capitalised);
-    let first = path.segments.first()?.ident.to_string();
-    let is_local = local.contains(&first) || (local.contains("*") && first != "crate");
-    (is_importable && !is_local).then_some(path)
 }
 
 /// Returns a block that holds `with` if `path` names a shape, and otherwise `without`.
@@ -93,14 +62,19 @@ pub(super) fn choose(
     let otherwise = match search {
         Search::Scopes => by_import(quote!(fn #name() {}), path, without),
         Search::Module => {
-            let module = quote! {
-                mod __tree_core_module {
-                    pub(super) use super::*;
-                    pub(super) fn #name() {}
-                    pub(super) struct #name {}
+            let module = |stand_in: TokenStream| {
+                quote! {
+                    mod __tree_core_module {
+                        pub(super) use super::*;
+                        pub(super) fn #name() {}
+                        #stand_in
+                    }
                 }
             };
-            by_import(module, &quote!(__tree_core_module::#name), without)
+            // This import hides whatever is ambiguous in the module, and leaves the rest in sight.
+            let (plain, inner) = (module(quote!()), quote!(__tree_core_module::#name));
+            let in_functions = by_import(quote!(#plain use #inner;), path, without);
+            by_import(module(quote!(pub(super) struct #name {})), &inner, &in_functions)
         }
     };
     let marker = second_marker(&name);

@@ -1,7 +1,7 @@
 //! Decides which names of a body's paths are checked against a shape, and how strictly.
 //!
-//! Where a shape has been asked for with `as`, a missing name is an error. Below a `mount` it is a
-//! warning, and only if the shapes have every name that the scope can have.
+//! Where a shape has been asked for with `as`, a missing name is an error. Below a `mount` it is one
+//! only if the shapes have every name that the scope can have.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -10,11 +10,12 @@ use quote::quote;
 use syn::Type;
 
 use super::body::{Effect, Outlined, for_each_verb};
-use super::completion;
 use super::graph::{Mounted, NodeIndex, ROOT, ShapeGraph, Source};
 use super::lookup::Search;
 use super::table::Table;
-use super::trail::{Check, Trail, TrailStep};
+use super::trail::{Trail, TrailStep};
+use super::{clash, completion};
+use crate::check::Checked;
 use crate::errors::excerpt;
 use crate::syntax::{Action, Body, HoleId, Krate, Name, NameKind, Path, Step, push_name, spell};
 
@@ -38,6 +39,7 @@ pub(crate) struct Subject<'a> {
 
 /// Where a block runs, or a path has led.
 #[derive(Clone)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
 struct Position<'a> {
     trail: Trail<'a>,
     /// The trails that check the first names of this path, if the path has led to a fresh node.
@@ -49,8 +51,10 @@ struct Position<'a> {
     is_strict: bool,
     /// Whether a mount or a move on the trail may have brought names that the checker cannot see.
     has_mounts: bool,
-    /// Whether an `exists` guards the way here.
-    is_tested: bool,
+    /// Whether the body says that other code may make a node on the way here.
+    is_excused: bool,
+    /// Whether the way here has a computed name, which may lead to another node each time.
+    is_computed: bool,
 }
 
 impl<'a> Position<'a> {
@@ -63,7 +67,8 @@ impl<'a> Position<'a> {
             text,
             is_strict: shape.is_some(),
             has_mounts: false,
-            is_tested: false,
+            is_excused: false,
+            is_computed: false,
         }
     }
 }
@@ -78,29 +83,40 @@ pub(crate) fn probe_path(shape: &Type, path: &Path, krate: &Krate) -> TokenStrea
     prober.code(&end.trail)
 }
 
-/// `rejected` is the verbs that have an error already.
 pub(crate) fn probe_body(
     body: &Body,
     analysed: &Outlined,
     subject: &Subject<'_>,
-    rejected: &BTreeSet<HoleId>,
+    checked: &Checked,
 ) -> Probes {
     let (krate, root) = (subject.krate, Position::start(ROOT, subject.shape, String::new()));
     let private = quote!(#krate::__private);
     let mut walker = Walker {
         prober: Prober::new(analysed, subject, &private),
         body,
-        rejected,
+        rejected: &checked.rejected,
         probes: Probes::default(),
     };
     walker.steps(&body.steps, &root, Some(&root));
-    let Walker { prober, mut probes, .. } = walker;
+    let Walker { mut prober, mut probes, .. } = walker;
+    if !completion::is_for_an_editor() {
+        let mount_of = |verb| {
+            let (node, mount) = analysed.effects[&verb].mounts.expect("the verb is a mount");
+            (prober.table.entry_of(node).expect("a node with a mount has an entry"), mount)
+        };
+        let (events, constants) = clash::checks(body, checked, (&prober.own(), &private), mount_of);
+        prober.needs_table |= !constants.is_empty();
+        probes.prelude = events;
+        for (verb, constant) in constants {
+            probes.verbs.entry(verb).or_default().extend(constant);
+        }
+    }
     let is_declared = analysed.graph.nodes.iter().any(|node| node.source == Source::Declared);
     if subject.table.is_none() && (prober.needs_table || is_declared) {
         let search =
             |node| if prober.strict.contains(&node) { Search::Scopes } else { Search::Module };
         let table = prober.table.to_tokens(("", Span::call_site()), search);
-        probes.prelude = quote!(static __TREE_CORE_TABLE: #private::Table = #table;);
+        probes.prelude.extend(quote!(static __TREE_CORE_TABLE: #private::Table = #table;));
     }
     probes
 }
@@ -112,7 +128,7 @@ struct Prober<'a> {
     private: &'a TokenStream,
     table: Table<'a>,
     needs_table: bool,
-    /// The nodes in whose scopes a missing name is an error.
+    /// The nodes in whose scopes a shape has been asked for.
     strict: BTreeSet<NodeIndex>,
     /// The *fresh* nodes: the body is certain to have created them, and the graph has every name in
     /// their scopes.
@@ -146,37 +162,42 @@ impl<'a> Prober<'a> {
             let child = at.node.and_then(|node| graph.find(node, name));
             let is_word = matches!(name.kind, NameKind::Ident(_)) && name.text().is_some();
             let source = child.map_or(Source::Reached, |child| graph.nodes[child].source);
-            at.is_tested |= child.is_some_and(|child| graph.nodes[child].is_tested);
-            let check = match () {
-                () if !is_word || source > Source::Reached => Check::Nothing,
-                () if at.is_strict => Check::Error(if at.text.is_empty() {
-                    "root".to_owned()
-                } else {
-                    at.text.clone()
-                }),
-                () if at.has_mounts && !at.is_tested => Check::Warning,
-                () => Check::Nothing,
-            };
-            at.trail.hops.push(TrailStep { name, is_strict: at.is_strict, check });
-            at.node = child;
-            push(&mut at.text, name);
+            at.is_excused |= child.is_some_and(|child| graph.nodes[child].is_excused);
             // A node that the body has created is not the node that the shape describes.
-            let is_own = source > Source::Reached
-                && child
-                    .is_some_and(|child| matches!(graph.nodes[child].place, Some((_, Some(_)))));
+            let is_constant =
+                |child: NodeIndex| matches!(graph.nodes[child].place, Some((_, Some(_))));
+            let is_own = source > Source::Reached && child.is_some_and(is_constant);
+            let is_checked = is_word
+                && source == Source::Reached
+                && (at.is_strict || (at.has_mounts && !at.is_excused));
+            let scope = if at.text.is_empty() { "root" } else { &at.text };
+            at.trail.hops.push(TrailStep {
+                name,
+                is_listed: is_word || is_own,
+                is_strict: at.is_strict,
+                checked_in: is_checked.then(|| scope.to_owned()),
+            });
+            at.node = child;
+            at.is_computed |= !child.is_some_and(is_constant);
+            push(&mut at.text, name);
             if is_own || source == Source::Declared {
                 at.is_strict = source == Source::Declared;
             }
-            let is_unchecked = at.trail.hops.iter().all(|hop| hop.check == Check::Nothing);
-            if let Some(child) = child.filter(|child| is_own && self.fresh.contains(child)) {
+            let is_fresh = |child: &_| is_own && !at.is_computed && self.fresh.contains(child);
+            if let Some(child) = child.filter(is_fresh) {
                 let before = std::mem::replace(
                     &mut at.trail,
                     Trail { start: child, shape: None, hops: Vec::new() },
                 );
-                at.earlier.extend((!is_unchecked).then_some(before));
+                at.earlier.extend(Some(before).filter(Trail::is_checked));
             }
         }
         at
+    }
+
+    /// Returns an expression for the body's table.
+    fn own(&self) -> TokenStream {
+        self.subject.table.clone().unwrap_or_else(|| quote!(&__TREE_CORE_TABLE))
     }
 
     fn code(&mut self, trail: &Trail<'_>) -> TokenStream {
@@ -187,7 +208,7 @@ impl<'a> Prober<'a> {
                 ((&self.analysed.graph, Some(trail.start)), trail.hops.iter().map(|hop| hop.name));
             return completion::follow(start, trail.shape, names, self.private);
         }
-        let own = self.subject.table.clone().unwrap_or_else(|| quote!(&__TREE_CORE_TABLE));
+        let own = self.own();
         let entry = self.table.entry_of(trail.start).filter(|_| self.table.adds(trail.start));
         self.needs_table |= entry.is_some();
         trail.to_tokens(entry.map(|entry| (&own, entry)), self.subject.krate)
@@ -230,11 +251,11 @@ impl<'a> Walker<'a> {
                 Step::Either(branches) => {
                     branches.iter().for_each(|branch| self.maybe(branch, here, root));
                 }
-                Step::Loop { body, .. } => {
+                Step::Loop { body, .. } | Step::Labelled(_, body) => {
                     self.forget_for(body);
                     self.maybe(body, here, root);
                 }
-                Step::Labelled(_, body) | Step::Configured(body) => self.maybe(body, here, root),
+                Step::Configured(body) => self.maybe(body, here, root),
                 _ => {}
             }
         }
@@ -246,7 +267,7 @@ impl<'a> Walker<'a> {
         self.prober.fresh.retain(|node| before.contains(node));
     }
 
-    /// Forgets what an earlier pass of a loop may have changed.
+    /// Forgets what may have changed before a jump, or in an earlier pass of a loop.
     fn forget_for(&mut self, steps: &[Step]) {
         for_each_verb(steps, &mut |id, block| {
             self.prober.forget(&self.prober.analysed.effects[&id]);
@@ -269,14 +290,13 @@ impl<'a> Walker<'a> {
             {
                 let mut at = self.prober.follow(start.clone(), names);
                 at.earlier.drain(..).for_each(|trail| code.extend(self.prober.code(&trail)));
-                let is_checked = at.trail.hops.iter().any(|hop| hop.check != Check::Nothing);
-                if is_checked
+                if at.trail.is_checked()
                     || (completion::is_for_an_editor()
                         && at.trail.hops.iter().any(|hop| hop.is_strict || at.has_mounts))
                 {
                     code.extend(self.prober.code(&at.trail));
                 }
-                at.trail.hops.iter_mut().for_each(|hop| hop.check = Check::Nothing);
+                at.trail.hops.iter_mut().for_each(|hop| hop.checked_in = None);
                 end = Some(at);
             }
         }
@@ -293,7 +313,7 @@ impl<'a> Walker<'a> {
                 inside
             }
             Action::With { .. } => end.unwrap_or_else(|| Position {
-                is_tested: true,
+                is_excused: true,
                 ..Position::start(effect.opens, None, text(None))
             }),
             Action::Create { name: Some(name), .. } => {
@@ -304,7 +324,7 @@ impl<'a> Walker<'a> {
                 push(&mut inside.text, name);
                 inside
             }
-            Action::Anonymous => Position::start(effect.opens, None, String::new()),
+            Action::Anonymous => Position::start(effect.opens, None, "self".to_owned()),
             _ => here.clone(),
         };
         self.probes.verbs.insert(id, code);

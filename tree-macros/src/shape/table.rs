@@ -9,6 +9,7 @@ use tree_shared::name_hash;
 
 use super::graph::{Mount, Mounted, Node, NodeIndex, ROOT, ShapeGraph, Source};
 use super::lookup::{self, Search};
+use crate::errors::in_compiler;
 
 pub(super) struct Table<'a> {
     graph: &'a ShapeGraph,
@@ -21,7 +22,8 @@ pub(super) struct Table<'a> {
 impl<'a> Table<'a> {
     pub(super) fn of(graph: &'a ShapeGraph, private: &'a TokenStream) -> Self {
         let additions = graph.additions();
-        let is_notable = graph.at_or_below(|node| node.removed > 0 || node.cleared > 0);
+        let is_notable =
+            graph.at_or_below(|node| node.removed > 0 || node.cleared > 0 || node.is_open);
         let mut is_kept: Vec<_> = additions
             .iter()
             .zip(is_notable)
@@ -57,9 +59,7 @@ impl<'a> Table<'a> {
         let entries = kept.map(|node| self.entry(node, search(node)));
         let (private, entries) = (self.private, quote!(#(#entries),*));
         let mut hasher = DefaultHasher::new();
-        // Spans have lines only inside the compiler.
-        let line = proc_macro::is_available()
-            .then(|| (place.1.unwrap().line(), place.1.unwrap().column()));
+        let line = in_compiler(place.1).map(|span| (span.line(), span.column()));
         (place.0, line, self.entries.len()).hash(&mut hasher);
         self.graph.nodes.iter().for_each(|node| node.place.hash(&mut hasher));
         let (hash, top) = (hasher.finish(), &self.graph.nodes[ROOT]);
@@ -89,6 +89,7 @@ impl<'a> Table<'a> {
             (!items.is_empty()).then(|| quote!(#field: &[#(#items),*],))
         };
         let fields = [
+            node.origin.as_ref().map(|origin| quote!(origin: #origin,)),
             list(quote!(names), names.collect()),
             list(
                 quote!(mounts),
@@ -131,8 +132,14 @@ impl<'a> Table<'a> {
                 lookup::choose(path, search, private, [&table, &none])
             }
         };
-        let cfg = cfg(conditions);
-        quote!(#cfg #private::Mount { table: #table, time: #time, is_certain: #is_certain })
+        let mount = quote!(#private::Mount { table: #table, time: #time, is_certain: #is_certain });
+        let Some(cfg) = cfg(conditions) else { return mount };
+        // Code behind an `if cfg!(…)` may use the names of a mount that this build leaves out.
+        quote! {
+            #cfg #mount,
+            #[cfg(not(all(#(#conditions),*)))]
+            #private::Mount { table: ::core::option::Option::None, time: #time, is_certain: false }
+        }
     }
 
     fn route_to(&self, node: NodeIndex) -> TokenStream {

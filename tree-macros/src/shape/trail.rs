@@ -1,17 +1,14 @@
 //! The steps from a shape to the end of a path, and the constant that makes the compiler check
 //! them.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::Type;
 use syn::spanned::Spanned;
 use tree_shared::{Step, name_hash};
 
 use super::graph::NodeIndex;
-use crate::syntax::{Name, NameKind, words};
-
-/// The methods of `Missing`, for the last names of a path that may warn.
-const WARNINGS: [&str; 4] = ["last", "second_last", "third_last", "earlier"];
+use crate::syntax::{Name, words};
 
 #[derive(Clone)]
 pub(super) struct Trail<'a> {
@@ -25,21 +22,19 @@ pub(super) struct Trail<'a> {
 #[derive(Clone)]
 pub(super) struct TrailStep<'a> {
     pub(super) name: &'a Name,
+    /// Whether the tables list it by its text. Otherwise it counts as a computed name.
+    pub(super) is_listed: bool,
     /// Whether a shape has been asked for in the scope of this name.
     pub(super) is_strict: bool,
-    pub(super) check: Check,
-}
-
-/// What happens if a name is missing.
-#[derive(Clone, PartialEq)]
-pub(super) enum Check {
-    Nothing,
-    Warning,
-    /// With the path of its scope.
-    Error(String),
+    /// The path of its scope, if the name is to be checked.
+    pub(super) checked_in: Option<String>,
 }
 
 impl Trail<'_> {
+    pub(super) fn is_checked(&self) -> bool {
+        self.hops.iter().any(|hop| hop.checked_in.is_some())
+    }
+
     /// Returns a statement that checks the hops. `own` is the body's table, and the entry to start at.
     pub(super) fn to_tokens(
         &self,
@@ -52,49 +47,46 @@ impl Trail<'_> {
             || empty.clone(),
             |shape| quote_spanned!(shape.span()=> <#shape as #krate::SceneShape>::TABLE),
         );
-        let is_checked = |hop: &&TrailStep<'_>| hop.check != Check::Nothing;
-        let hops = &self.hops
-            [..self.hops.iter().rposition(|hop| is_checked(&hop)).map_or(0, |last| last + 1)];
-        let (hashes, steps): (Vec<_>, String) = (0..hops.len()).map(|at| self.step(at)).unzip();
-
-        // The error underlines this call, so it reaches from the first checked name to the last.
-        let mut spans = hops.iter().filter(is_checked).map(|hop| hop.name.span);
-        let first = spans.next().unwrap_or_else(Span::call_site);
-        let arguments = quote_spanned!(near(spans.next_back().unwrap_or(first))=> (#shape, #own, #start, &[#(#hashes),*], #steps));
-        let call =
-            quote_spanned!(near(first)=> { use #private::check as __check; __check #arguments });
-
-        let warnings: Vec<_> =
-            hops.iter().rev().filter(|hop| hop.check == Check::Warning).collect();
-        let methods =
-            warnings.iter().zip(WARNINGS).map(|(hop, method)| Ident::new(method, hop.name.span));
+        let checked = self.hops.iter().enumerate().filter(|(_, hop)| hop.checked_in.is_some());
+        let count = checked.clone().next_back().map_or(0, |(last, _)| last + 1);
+        let (hashes, steps): (Vec<_>, String) = (0..count).map(|at| self.step(at)).unzip();
+        let reports = checked.map(|(at, hop)| {
+            let mut at = Literal::usize_unsuffixed(at);
+            at.set_span(near(hop.name.span));
+            quote_spanned!(near(hop.name.span)=> __miss.report_at(#at);)
+        });
+        let check = quote!({
+            if let ::core::option::Option::Some(__miss) =
+                #private::check(#shape, #own, #start, &[#(#hashes),*], #steps)
+            {
+                #(#reports)*
+            }
+        });
         // An item cannot say `Self`. An inline constant can, but is checked only when code is generated.
         if self.shape.is_some_and(|shape| words(shape.to_token_stream()).contains("Self")) {
-            quote!(let _ = const #call;)
-        } else if warnings.is_empty() {
-            quote!(const _: ::core::primitive::usize = #call;)
+            quote!(let () = const #check;)
         } else {
-            quote!(#private::Missing::<#call> #(.#methods())*;)
+            quote!(const _: () = #check;)
         }
     }
 
     /// Returns the hash and the text of one hop, as `check` takes them.
     fn step(&self, at: usize) -> (u64, String) {
-        let TrailStep { name, is_strict, check } = &self.hops[at];
-        let Some(name) = &name.text().filter(|_| matches!(name.kind, NameKind::Ident(_))) else {
-            return (0, Step::Bracket { is_strict: *is_strict }.encode());
+        let TrailStep { name, is_listed, is_strict, ref checked_in } = self.hops[at];
+        let Some(name) = &name.text().filter(|_| is_listed) else {
+            return (0, Step::Bracket { is_strict }.encode());
         };
         let next = self.hops.get(at + 1).and_then(|next| next.name.text());
         let dotted = &format!("{name}.{}", next.unwrap_or_default());
-        let step = match check {
-            Check::Nothing => Step::Unchecked(name),
-            Check::Warning => Step::Warning(name),
-            Check::Error(scope) => Step::Error { name, scope, dotted },
+        let step = match checked_in {
+            Some(scope) => Step::Checked { name, scope, dotted, is_strict },
+            None => Step::Unchecked(name),
         };
         (name_hash(name), step.encode())
     }
 }
 
-fn near(span: Span) -> Span {
+/// Returns a span for the macro's own tokens, which the compiler reports at the user's `span`.
+pub(super) fn near(span: Span) -> Span {
     Span::call_site().located_at(span)
 }

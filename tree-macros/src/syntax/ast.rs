@@ -15,7 +15,8 @@ pub(crate) struct Body {
     pub(crate) holes: Vec<Hole>,
     pub(crate) steps: Vec<Step>,
     pub(crate) binders: Vec<Binder>,
-    /// The names in the items that it declares or imports, with `*` if it imports a glob.
+    /// The names in the items that it declares or imports, with `*` if it imports a glob. A
+    /// prefab's parameters count too.
     pub(crate) items: BTreeSet<String>,
     /// The jumps inside other macros that may leave the body.
     pub(crate) hidden_jumps: Vec<Ident>,
@@ -33,11 +34,11 @@ impl Body {
         }
     }
 
-    #[cfg(test)]
-    pub(crate) fn verbs(&self) -> impl Iterator<Item = &Verb> {
-        self.holes
-            .iter()
-            .filter_map(|hole| if let Hole::Verb(verb) = hole { Some(&**verb) } else { None })
+    pub(crate) fn verbs(&self) -> impl Iterator<Item = (HoleId, &Verb)> {
+        self.holes.iter().enumerate().filter_map(|(index, hole)| match hole {
+            Hole::Verb(verb) => Some((HoleId(index), &**verb)),
+            _ => None,
+        })
     }
 }
 

@@ -11,7 +11,7 @@ pub(super) fn ungroup(mut expr: Expr) -> Expr {
 }
 
 /// Like [`ungroup`], for a reference.
-pub(crate) fn visible(mut expr: &Expr) -> &Expr {
+pub(super) fn visible(mut expr: &Expr) -> &Expr {
     while let Expr::Group(group) = expr {
         expr = &group.expr;
     }

@@ -4,7 +4,7 @@ use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::{
-    Attribute, Expr, GenericArgument, PathArguments, ReturnType, Signature, Token, Type,
+    Attribute, Expr, FnArg, GenericArgument, PathArguments, ReturnType, Signature, Token, Type,
     TypeParamBound, Visibility,
 };
 
@@ -12,6 +12,7 @@ use super::ast::{Body, Krate, Path};
 use super::groups::ungroup;
 use super::placeholders::{complete_ends, unknown};
 use super::prepare::prepare;
+use super::tokens::words;
 use super::{lower, operand};
 use crate::errors::Errors;
 
@@ -50,11 +51,9 @@ impl Scene {
         // Only a `scene!` is undone by a jump. A prefab that returns early keeps what it has built.
         for jump in &body.hidden_jumps {
             errors
-                .warn(
-                    jump.span(),
-                    format!("this `{jump}` may leave the scene code and silently undo it"),
-                )
-                .help(lower::how_to_stay(jump));
+                .on(jump, format!("this `{jump}` may leave the scene code and silently undo it"))
+                .help(lower::how_to_stay(jump))
+                .note("if the macro keeps the jump to itself, call that macro from a closure or a function");
         }
         Self { krate, subject, body }
     }
@@ -155,7 +154,12 @@ impl PrefabFn {
             attr.style = syn::AttrStyle::Outer;
         }
         let value = check_signature(&sig, errors);
-        let body = lower::body(&code, errors);
+        let mut body = lower::body(&code, errors);
+        for input in &sig.inputs {
+            if let FnArg::Typed(parameter) = input {
+                body.items.extend(words(parameter.pat.to_token_stream()));
+            }
+        }
         errors.drop_plain_syntax();
         Some(Self { krate, attrs, vis, sig, value, braces, body })
     }

@@ -9,6 +9,7 @@
 
 mod ast;
 mod bare_names;
+mod callee;
 mod declared;
 mod fragments;
 mod groups;
@@ -27,13 +28,13 @@ mod tokens;
 mod verb;
 
 pub(crate) use self::ast::*;
+pub(crate) use self::callee::{callee, is_capitalised};
 pub(crate) use self::declared::{Declared, optional};
-pub(crate) use self::groups::visible;
 pub(crate) use self::input::{PathMacro, PrefabFn, Scene, Subject, crate_option};
 pub(crate) use self::lower::condition;
 pub(crate) use self::nesting::refuse_if_too_deep;
 pub(crate) use self::placeholders::is_placeholder;
 pub(crate) use self::prepare::prepare;
 pub(crate) use self::repair::unrepair;
-pub(crate) use self::spelling::{field_ident, push_name, spell};
+pub(crate) use self::spelling::{field_ident, mention, push_name, spell};
 pub(crate) use self::tokens::words;

@@ -1,10 +1,10 @@
-//! Writes names and paths as scene code does, for messages.
+//! Writes names, paths and verbs as scene code does, for messages.
 
 use proc_macro2::{Ident, Span};
 use quote::ToTokens;
 
-use super::ast::{Name, NameKind};
-use crate::errors::excerpt;
+use super::ast::{Action, Name, NameKind, Path, Verb};
+use crate::errors::{excerpt, in_compiler};
 
 /// Returns a path as it is written in scene code.
 pub(crate) fn spell<'a>(root: bool, names: impl IntoIterator<Item = &'a Name>) -> String {
@@ -17,6 +17,28 @@ pub(crate) fn spell<'a>(root: bool, names: impl IntoIterator<Item = &'a Name>) -
         }
     }
     if text.is_empty() { "self".to_owned() } else { text }
+}
+
+/// Returns text such as "`delete(hero)` on line 7".
+pub(crate) fn mention(verb: &Verb) -> String {
+    let mut args = match &verb.action {
+        Action::Create { name: Some(name), .. } => {
+            let path = spell(false, [name]);
+            let bare = path.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+            vec![bare.unwrap_or(&path).to_owned()]
+        }
+        Action::Mount(prefab) => vec![excerpt(prefab)],
+        action => action
+            .paths()
+            .map(|path| match path {
+                Path::Names { root, names, .. } => spell(*root, names),
+                _ => "&…".to_owned(),
+            })
+            .collect(),
+    };
+    args.extend(verb.block.as_ref().map(|_| "…".to_owned()));
+    let line = in_compiler(verb.keyword.span()).map(|span| format!(" on line {}", span.line()));
+    format!("`{}({})`{}", verb.keyword, args.join(", "), line.unwrap_or_default())
 }
 
 /// Adds a constant name to a path, in the shortest spelling that scene code has for it.

@@ -1,6 +1,6 @@
 //! Looks for a jump out of the scene code in tokens that do not parse, such as those of `select!`.
 //!
-//! What the macro does with the jump is not known, so this is only grounds for a warning.
+//! What the macro does with the jump is not known, so this assumes that it is pasted in as it is.
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 

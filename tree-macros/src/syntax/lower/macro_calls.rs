@@ -24,7 +24,7 @@ const QUOTING: [&str; 2] = ["scene", "path"];
 const INERT: [&str; 2] = ["stringify", "cfg"];
 
 /// Macros that are known to take their arguments as Rust, and not to `break` or `continue`.
-const PLAIN: [&str; 22] = [
+const PLAIN: [&str; 26] = [
     "assert",
     "assert_eq",
     "assert_ne",
@@ -32,26 +32,26 @@ const PLAIN: [&str; 22] = [
     "debug",
     "debug_assert",
     "debug_assert_eq",
+    "debug_assert_ne",
     "eprint",
     "eprintln",
     "error",
     "format",
+    "format_args",
     "info",
     "matches",
     "panic",
     "print",
     "println",
     "todo",
+    "trace",
+    "unimplemented",
     "unreachable",
     "vec",
     "warn",
     "write",
     "writeln",
 ];
-
-/// Further macros that are known to take their arguments as Rust. In `PLAIN` they would let the
-/// checker reject code that an earlier release accepts.
-const STANDARD: [&str; 4] = ["debug_assert_ne", "format_args", "trace", "unimplemented"];
 
 /// Macros that are known not to return.
 const DIVERGING: [&str; 4] = ["panic", "todo", "unimplemented", "unreachable"];
@@ -77,18 +77,17 @@ impl Lower<'_> {
             return None;
         }
         let (words, is_plain) = (words(call.tokens.clone()), PLAIN.contains(&name.as_str()));
-        let is_rust = is_plain || STANDARD.contains(&name.as_str());
         let has_scene_code = words
             .iter()
             .any(|word| is_verb(word) || matches!(word.as_str(), "return" | "break" | "continue"));
-        let is_worth_parsing = has_scene_code || (is_rust && !self.variables.is_empty());
+        let is_worth_parsing = has_scene_code || (is_plain && !self.variables.is_empty());
         let args = is_worth_parsing
             .then(|| MacroArgs::parse(call, repair::shallow(prepare(call.tokens.clone()))));
         let mut hole = None;
         match args.flatten() {
             Some(mut args) if has_scene_code => {
                 let before = (self.holes.len(), self.errors.len());
-                self.arguments_in_any_order(&mut args, &call.tokens, is_rust);
+                self.arguments_in_any_order(&mut args, &call.tokens, is_plain);
                 if before != (self.holes.len(), self.errors.len()) {
                     let call = syn::ExprMacro { attrs: attrs.clone(), mac: call.clone() };
                     hole = Some(self.hole(Hole::Macro(Box::new(call), args)));
