@@ -26,6 +26,13 @@ use tree_core::*;
 mod other { #[tree_core::prefab] pub fn Well() -> impl tree_core::Prefab<u8> { create(rope); } }
 macro_rules! when { ($test:expr => $then:expr) => { if $test { $then } }; }
 use when;
+macro_rules! numbered { ($name:ident) => { impl Prefab<u8> for $name {
+    fn mount_into(self, b: &mut Builder<u8>) -> Result<()> { b.create_named(self.0, 0).map(drop) }
+} }; }
+#[derive(Debug)] struct Copy(u8);
+numbered!(Copy);
+#[derive(Debug)] enum Tool { Saw(u8) }
+impl Prefab<u8> for Tool { fn mount_into(self, _: &mut Builder<u8>) -> Result<()> { Ok(()) } }
 fn add(path: &'static str, name: &'static str) -> impl Prefab<u8> {
     move |b: &mut Builder<u8>| b.with(path, |b| b.create_named(name, 0).map(drop))
 }
@@ -191,6 +198,11 @@ fn a_name_that_other_code_may_have_made_is_accepted() {
         mount(Given(Hero))
         mount(Hero()); #[cfg(any())] mount(Torch()); if cfg!(any()) { clear(flame) }
         let mut tree: Tree<u8> = scene!({ create(old) }).unwrap(); scene!(tree, { mount(Level(boss)); clear(old) }).unwrap(); =>>
+        mount(Copy(1)); mount(Copy(2)); mount(Torch()); clear([1])
+        use Tool::*; =>> mount(Saw(1)); mount(Saw(2))
+        #[derive(Debug)] struct Rope(u8); numbered!(Rope); =>> mount(Rope(1)); mount(Rope(2))
+        #[derive(Debug)] struct Torch(u8); numbered!(Torch); =>> mount(Torch(1)); mount(Torch(2))
+        #[prefab] fn Torch() -> impl Prefab<u8> { create(oil); } =>> mount(Torch()); create(flame); clear(oil)
         use other::Well as Torch; =>> mount(Torch()); clear(rope)
         "#,
     );

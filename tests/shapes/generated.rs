@@ -122,7 +122,7 @@ fn print(prefab: usize, parts: &[Part]) -> String {
 struct Scope {
     path: String,
     names: BTreeSet<String>,
-    /// Whether each bracket on the way is in a scope that has only one loop's names.
+    /// Whether each bracket on the way is in a scope that has only computed names.
     is_checked: bool,
     /// Whether nothing without a shape is mounted here or above.
     is_known: bool,
@@ -149,7 +149,8 @@ fn scopes(tree: &Tree<u8>) -> Vec<Scope> {
                 id,
                 step,
                 depth + 1,
-                is_checked && (!is_number || names.len() == 2),
+                is_checked
+                    && (!is_number || names.iter().all(|name| name.parse::<usize>().is_ok())),
                 is_known,
                 has_twin || (!is_number && names.iter().any(|name| name.parse::<usize>().is_ok())),
             ));
@@ -203,10 +204,11 @@ fn each_path_that_exists_is_accepted_and_each_other_is_reported() {
                 writeln!(refused, "let _ = path!(P0, {path}.{wrong});").unwrap();
                 errors.insert(refused.lines().count());
             }
-            // Below a twin, all that the computed nodes have counts too. No prefab has `n12`.
-            let (wrong, is_known) =
-                if has_twin { ("n12", !head.contains("Builder")) } else { (&*wrong, is_known) };
-            if is_checked && is_known && names.iter().all(|name| name.parse::<usize>().is_err()) {
+            if is_checked
+                && is_known
+                && !has_twin
+                && names.iter().all(|name| name.parse::<usize>().is_err())
+            {
                 writeln!(mounted, "with({path}.{wrong}, {{}});").unwrap();
                 below_mounts.insert(mounted.lines().count());
             }
@@ -217,7 +219,7 @@ fn each_path_that_exists_is_accepted_and_each_other_is_reported() {
         write!(calls, "set{seed}::run()?;").unwrap();
     }
     assert!(
-        accepted > 200 && below_mounts.len() > 100 && errors.len() > 100,
+        accepted > 200 && below_mounts.len() > 50 && errors.len() > 100,
         "{accepted} {below_mounts:?}"
     );
     let end = format!("fn check() -> Result<()> {{ {calls} Ok(()) }}");

@@ -53,12 +53,11 @@ pub const fn check(
     while let Some((step, rest)) = Step::decode(steps) {
         match step {
             Step::Bracket { is_strict } => walk.bracket(is_strict),
-            Step::Unchecked(name) => walk.pass(name),
             Step::Checked { name, scope, dotted, is_strict } if walk.lacks(name, is_strict) => {
                 return Some(Miss { at, text: walk.explain(name, scope, dotted) });
             }
             Step::Checked { name, is_strict: true, .. } => walk.descend(Some(name)),
-            Step::Checked { name, .. } => walk.pass(name),
+            Step::Checked { name, .. } | Step::Unchecked(name) => walk.pass(name),
         }
         (steps, at) = (rest, at + 1);
     }

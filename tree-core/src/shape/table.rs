@@ -39,6 +39,7 @@ pub struct Entry {
     pub cleared: u32,
 }
 
+/// The variant that says the most comes last.
 #[derive(Clone, Copy)]
 pub enum Source {
     /// The body adds nothing that has a known name, here or below.

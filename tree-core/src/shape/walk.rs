@@ -67,8 +67,6 @@ pub(crate) struct Walk {
     is_open: bool,
     /// Whether nothing is known from here on.
     is_lost: bool,
-    /// Whether this node is created or mounted in more than one way.
-    is_shared: bool,
 }
 
 impl Walk {
@@ -82,7 +80,6 @@ impl Walk {
             trips: Trips { keys: [0; MAX_MOVES], len: 0 },
             is_open: false,
             is_lost: false,
-            is_shared: false,
         }
     }
 
@@ -107,7 +104,6 @@ impl Walk {
         let mut at = (key >> 20) as usize % self.seen.len();
         while self.seen[at] != 0 {
             if self.seen[at] == key {
-                self.is_shared = true;
                 return;
             }
             at = (at + 1) % self.seen.len();
@@ -196,31 +192,35 @@ impl Walk {
         let (parents, count) = (self.cursors, self.len);
         *self =
             Self { trips: self.trips, is_lost: self.is_lost, is_open: self.is_open, ..Self::new() };
-        let (mut at, mut creators) = (0, 0);
-        let hash = if let Some(name) = name { Some(name_hash(name)) } else { None };
+        let (mut at, mut source) = (0, Source::Mentioned);
+        let hash = if let Some(name) = name { name_hash(name) } else { 0 };
         while at < count
             && let Some(parent) = parents[at]
         {
-            let entry = parent.entry();
-            if let Some(hash) = hash
-                && let Some(index) = entry.find_hash(hash)
-            {
-                creators += parent.at(index).entry().is_created() as usize;
-                self.add(parent.at(index));
+            if let Some(index) = parent.entry().find_hash(hash) {
+                let child = parent.at(index);
+                if child.entry().source as u8 > source as u8 {
+                    source = child.entry().source;
+                }
+                self.add(child);
             } else {
-                self.is_open |= is_wary && parent.index == 0 && entry.is_declared();
+                self.is_open |= is_wary && parent.index == 0 && parent.entry().is_declared();
             }
-            if let Some(index) = entry.computed
-                && (name.is_none()
-                    || is_wary
-                    || matches!(parent.at(index).entry().source, Source::Reached))
+            at += 1;
+        }
+        self.is_open |= is_wary && matches!(source, Source::Mentioned | Source::Reached);
+        let may_be_computed = name.is_none() || (is_wary && !matches!(source, Source::Declared));
+        at = 0;
+        while at < count
+            && let Some(parent) = parents[at]
+        {
+            if let Some(index) = parent.entry().computed
+                && (may_be_computed || matches!(parent.at(index).entry().source, Source::Reached))
             {
                 self.add(parent.at(index));
             }
             at += 1;
         }
-        self.is_open |= is_wary && creators == 0;
-        self.is_shared = creators > 1;
         self.add_mounts(0);
     }
 
@@ -238,31 +238,27 @@ impl Walk {
         false
     }
 
-    /// Counts what there is in this scope.
+    /// Sums up what there is in this scope.
     pub(crate) const fn census(&self) -> Census {
-        let mut census = Census {
-            has_named: false,
-            has_created: false,
-            computed: 0,
-            has_computed: false,
-            is_declared: false,
-        };
+        self.census_with(true)
+    }
+
+    /// Without `is_own_counted`, the body that is being checked counts only for what it declares.
+    const fn census_with(&self, is_own_counted: bool) -> Census {
+        let mut census = Census { has_named: false, has_computed: false, is_declared: false };
         let mut at = 0;
         while let Some(cursor) = self.cursor(at) {
-            let mut names = cursor.entry().names;
+            let (mut names, is_counted) = (cursor.entry().names, is_own_counted || !cursor.is_own);
             while let [(_, _, index), rest @ ..] = names
-                && !census.has_created
+                && is_counted
+                && !census.has_named
             {
-                let child = cursor.at(*index).entry();
-                census.has_named |= !matches!(child.source, Source::Mentioned);
-                census.has_created |= child.is_created() && !cursor.is_own;
+                census.has_named = !matches!(cursor.at(*index).entry().source, Source::Mentioned);
                 names = rest;
             }
             if let Some(index) = cursor.entry().computed {
-                let child = cursor.at(index);
-                census.computed += (child.exists() && !cursor.is_own) as usize;
-                census.has_computed |= child.entry().is_created();
-                census.is_declared |= child.entry().is_declared();
+                census.has_computed |= is_counted && cursor.at(index).entry().is_created();
+                census.is_declared |= cursor.at(index).entry().is_declared();
             }
             at += 1;
         }
@@ -290,27 +286,17 @@ impl Walk {
 
     /// Follows a name in brackets. That stops the checking, unless all the names here are computed.
     pub(super) const fn bracket(&mut self, is_shape_asked_for: bool) {
-        let census = self.census();
-        self.is_lost |= !census.is_declared
-            && if is_shape_asked_for {
-                census.computed != 1 || census.has_created || self.is_shared
-            } else {
-                !census.has_computed || census.has_named
-            };
-        self.is_open |= census.has_named;
+        let census = self.census_with(!is_shape_asked_for);
+        self.is_lost |= !census.is_declared && (census.has_named || !census.has_computed);
+        self.is_open |= self.census().has_named;
         self.descend(None);
     }
 }
 
 /// What there is in a scope.
-#[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
 pub(crate) struct Census {
     /// Whether a table creates a constant name here, or adds to one.
     has_named: bool,
-    /// Whether a shape creates a constant name here. The body that is being checked is no shape.
-    has_created: bool,
-    /// How many shapes mention computed names here.
-    computed: usize,
     /// Whether a table creates computed names here.
     pub(crate) has_computed: bool,
     /// Whether the computed names have a declared shape.
