@@ -17,7 +17,7 @@ pub(super) enum Search {
     /// In every enclosing scope. This is an error for a few kinds of shadowing, so it is only for
     /// where a shape has been asked for.
     Scopes,
-    /// First in the module, and then in the enclosing functions. This is never an error, but it
+    /// First in the module, and then in the enclosing functions. It allows for that shadowing, but
     /// misses a function's `use` of a name that another type has in the module.
     Module,
 }
@@ -31,6 +31,12 @@ pub(crate) fn own(ident: &Ident) -> Ident {
 
 pub(super) fn second_marker(name: &Ident) -> Ident {
     format_ident!("__tree_core_has_{}", name.unraw().to_string())
+}
+
+/// Returns whether an import in a block keeps the compiler from reporting that the same name is
+/// ambiguous in the module. Rust 1.89 reports it anyway, and 1.95 does not.
+fn can_hide_ambiguities() -> bool {
+    option_env!("TREE_MACROS_RUST_MINOR").and_then(|minor| minor.parse().ok()) >= Some(95_u32)
 }
 
 /// Returns a block that holds `with` if `path` names a shape, and otherwise `without`.
@@ -73,7 +79,11 @@ pub(super) fn choose(
             };
             // This import hides whatever is ambiguous in the module, and leaves the rest in sight.
             let (plain, inner) = (module(quote!()), quote!(__tree_core_module::#name));
-            let in_functions = by_import(quote!(#plain use #inner;), path, without);
+            let in_functions = if can_hide_ambiguities() {
+                by_import(quote!(#plain use #inner;), path, without)
+            } else {
+                without.clone()
+            };
             by_import(module(quote!(pub(super) struct #name {})), &inner, &in_functions)
         }
     };
