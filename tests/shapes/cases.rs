@@ -162,6 +162,7 @@ fn a_name_that_nothing_mounted_has_is_rejected() {
         "missing-names",
         "
         mount(Hero()); clear(hand.rign) | no node `rign` under `hand`; did you mean `ring`?
+        create(a, { mount(Hero()); with(root, { mount(Torch()) }) }); clear(a.hnad) | did you mean `hand`?
         mount(Figure()); clear(haed) | did you mean `head`?
         mount(Level(boss)); clear(boss.hnad) | did you mean `hand`?
         mount(Crowd()); clear(npc[3].hnad) | did you mean `hand`?

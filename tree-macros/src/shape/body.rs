@@ -160,7 +160,7 @@ impl Drawing<'_> {
             if (is_mount || way.len() >= graph.lineage(open).count())
                 && graph.may_overlap(spot.node, open)
             {
-                (graph.nodes[open].is_open, effect.is_aliased) = (true, true);
+                (graph.nodes[open].is_bypassed, effect.is_aliased) = (true, true);
             }
         }
     }

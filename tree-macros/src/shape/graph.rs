@@ -17,6 +17,7 @@ pub(crate) const ROOT: NodeIndex = 0;
 
 /// Most fields become those of `tree-core`'s `Entry`, which explains them.
 #[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
 pub(crate) struct Node {
     /// Its parent and its name, which is `None` if it is computed.
     pub(super) place: Option<(NodeIndex, Option<String>)>,
@@ -33,6 +34,8 @@ pub(crate) struct Node {
     pub(crate) is_broken: bool,
     /// Whether the body says that other code may make it, with `exists` or with brackets.
     pub(super) is_excused: bool,
+    /// Whether names may reach it by another way while a block on it runs.
+    pub(super) is_bypassed: bool,
     pub(crate) required: u32,
     pub(super) removed: u32,
     pub(super) cleared: u32,

@@ -306,7 +306,7 @@ impl<'a> Walker<'a> {
             (_, Some(Path::Value(value))) => excerpt(&value.expr),
             _ => "…".to_owned(),
         };
-        let inside = match action {
+        let mut inside = match action {
             Action::With { shape: Some(shape), .. } => {
                 let inside = Position::start(effect.opens, Some(shape), text(end));
                 code.extend(inside.trail.to_tokens(None, self.prober.subject.krate));
@@ -327,6 +327,7 @@ impl<'a> Walker<'a> {
             Action::Anonymous => Position::start(effect.opens, None, "self".to_owned()),
             _ => here.clone(),
         };
+        inside.is_excused |= self.prober.analysed.graph.nodes[effect.opens].is_bypassed;
         self.probes.verbs.insert(id, code);
         self.steps(block, &inside, root.filter(|_| !matches!(action, Action::Anonymous)));
     }
