@@ -3,7 +3,8 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use tree_core::{Prefab, Result, Tree, path, prefab, scene};
+use tree_core::live::Template;
+use tree_core::{Builder, Prefab, Result, Tree, path, prefab, scene};
 
 thread_local! {
     static CALLS: Cell<usize> = const { Cell::new(0) };
@@ -200,6 +201,41 @@ fn a_long_step_keeps_one_old_value_and_no_node_that_came_and_went() -> Result<()
             tree.end_step();
         }
         if frame == 100 {
+            early = BYTES.get();
+        }
+    }
+    assert!(BYTES.get() - early < 4096, "grew by {} bytes", BYTES.get() - early);
+    Ok(())
+}
+
+#[test]
+fn a_link_is_small_and_a_version_that_nothing_uses_is_freed() -> Result<()> {
+    let template = |version: u32| {
+        let npc = |b: &mut Builder<u32>| (1..20).try_for_each(|_| b.create(version).map(drop));
+        Template::new("npc", npc)
+    };
+    let bytes_of = |npc: &dyn Fn(&mut Builder<u32>) -> Result<()>| {
+        let start = BYTES.get();
+        let mut tree = scene!({
+            for _ in 0..2000 {
+                create(_, { mount(npc) });
+            }
+        })
+        .unwrap();
+        tree.shrink_to_fit();
+        (BYTES.get() - start, tree)
+    };
+    let first = template(0)?;
+    let (plain, _) = bytes_of(&|b| (1..20).try_for_each(|_| b.create(0).map(drop)));
+    let (linked, _) = bytes_of(&|b| b.mount(&first));
+    assert!(linked - plain <= 16 * 40_000, "{} bytes a node", (linked - plain) / 40_000);
+
+    let (mut tree, mut early) = (scene!({ mount(first) })?, 0);
+    tree.start_history(5);
+    for version in 1..1000 {
+        tree.begin_step("Reload");
+        tree.reload(&template(version)?)?;
+        if version == 100 {
             early = BYTES.get();
         }
     }

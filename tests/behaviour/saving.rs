@@ -47,15 +47,16 @@ fn the_samples_of_version_1_open() -> Result<()> {
 }
 
 #[test]
-fn what_is_written_is_version_1() {
+fn a_tree_of_version_1_is_saved_again_whole() {
     let [tree, ..] = samples();
-    assert_eq!(serde_json::to_value(&tree).unwrap(), serde_json::from_str::<Value>(JSON).unwrap());
-    assert_eq!(postcard::to_stdvec(&tree).unwrap(), include_bytes!("../saved/v1.postcard"));
+    let (old, new) =
+        (serde_json::from_str::<Value>(JSON).unwrap(), serde_json::to_value(&tree).unwrap());
+    assert!(["nodes", "vacant", "retired"].iter().all(|field| old[field] == new[field]));
     assert_eq!(ron::from_str::<Tree<Node>>(&ron::to_string(&tree).unwrap()).unwrap(), tree);
 }
 
 #[test]
-fn stale_and_detached_ids_are_stale_in_the_copy_for_good() -> Result<()> {
+fn stale_ids_stay_stale_and_detached_nodes_come_back() -> Result<()> {
     let mut tree: Tree<u8> = scene!({
         create(deleted);
         create(detached, { create(below) });
@@ -68,18 +69,58 @@ fn stale_and_detached_ids_are_stale_in_the_copy_for_good() -> Result<()> {
         editor.detach(ids[1])?;
         Ok(serde_json::to_string(&**editor).unwrap())
     })?;
-    assert_eq!(json, serde_json::to_string(&tree).unwrap());
-    let mut copy: Tree<u8> = serde_json::from_str(&json).unwrap();
-    copy.build(|b| (0..5).try_for_each(|_| b.create(1).map(drop)))?;
-    assert!(ids[..3].iter().all(|id| kind(copy.find(id)) == ErrorKind::StaleId));
-    assert_eq!((copy[ids[3]], values(&copy)), (7, vec![7, 1, 1, 1, 1, 1]));
+    for json in [json, serde_json::to_string(&tree).unwrap()] {
+        let mut copy: Tree<u8> = serde_json::from_str(&json).unwrap();
+        copy.build(|b| (0..2).try_for_each(|_| b.create(1).map(drop)))?;
+        copy.edit(|editor| editor.restore(ids[1]))?;
+        assert_eq!(
+            (kind(copy.find(ids[0])), copy.find("detached.below")?),
+            (ErrorKind::StaleId, ids[2])
+        );
+        assert_eq!(values(&copy), [0, 0, 7, 1, 1]);
+    }
     Ok(())
+}
+
+#[test]
+fn a_copy_gives_its_next_nodes_the_ids_that_the_original_gives() -> Result<()> {
+    for (has_history, is_shrunk) in [(false, false), (true, false), (false, true)] {
+        let mut tree: Tree<u8> = scene!({
+            for id in 0..9 {
+                create([id]);
+            }
+        })?;
+        for id in [8, 3, 7, 1, 5] {
+            if has_history && id == 1 {
+                tree.start_history(5);
+                tree.begin_step("Delete");
+            }
+            scene!(tree, { delete([id]) })?;
+        }
+        if is_shrunk {
+            tree.shrink_to_fit();
+        }
+        let loaded: Tree<u8> = postcard::from_bytes(&postcard::to_stdvec(&tree).unwrap()).unwrap();
+        let [loaded, clone, original] = [loaded, tree.clone(), tree]
+            .map(|mut tree| [(); 9].map(|()| tree.build(|b| b.create(0)).unwrap()));
+        assert_eq!([loaded, clone], [original; 2]);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_file_that_is_cut_short_anywhere_says_so() {
+    let file = JSON.trim_end();
+    assert!(
+        (0..file.len())
+            .all(|end| serde_json::from_str::<Tree<Node>>(&file[..end]).unwrap_err().is_eof())
+    );
 }
 
 #[test]
 fn a_broken_file_is_refused_with_the_cause_and_the_node() {
     let cases = [
-        ("/version", json!(2), "saved in format version 2, and this release reads up to version 1"),
+        ("/version", json!(3), "saved in format version 3, and this release reads up to version 2"),
         ("/version", json!(0), "there is no format version 0"),
         ("/nodes", json!([]), "it has no root"),
         ("/nodes/0/name", json!("top"), "node #0v0 `top` comes first, and is not the root"),

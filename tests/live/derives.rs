@@ -11,11 +11,11 @@ use tree_core::glam::{Quat, Vec3};
 use tree_core::live::{MapIds, Merge};
 use tree_core::spatial::Transform;
 
-/// Has neither trait.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// Has no `Merge`.
+#[derive(Clone, Debug, Default, PartialEq, MapIds)]
 struct Colour(f32, f32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, MapIds)]
 enum Hand {
     Left,
 }
@@ -43,6 +43,7 @@ struct Node {
     transform: Transform,
     kind: Kind,
     extra: Option<Box<Wrapper<(u8, u8)>>>,
+    #[merge(whole)]
     colour: Colour,
     list: Vec<f32>,
     #[merge(skip)]
@@ -127,13 +128,14 @@ struct Links<'a, const N: usize> {
     by_id: BTreeMap<NodeId, Colour>,
     seen: HashSet<NodeId>,
     behaviour: Box<dyn Behaviour>,
+    #[map_ids(skip)]
     callback: Box<dyn Fn() -> u8 + Send + 'a>,
     #[map_ids(skip)]
     shared: Rc<NodeId>,
 }
 
 #[test]
-fn ids_are_found_in_containers_also_beside_foreign_types() {
+fn ids_are_found_in_containers() {
     let [old, new] = [1, 2].map(NodeId::from_bits);
     let links = |id| Links {
         route: vec![None, Some(id)],
@@ -160,4 +162,62 @@ fn ids_are_found_in_containers_also_beside_foreign_types() {
     let mut mapped = links(old);
     mapped.map_ids(&mut |_| new);
     assert_eq!(parts(mapped), parts(links(new)));
+}
+
+#[test]
+fn a_shared_value_stays_shared_unless_an_id_in_it_changes() {
+    let [a, b] = [1, 2].map(NodeId::from_bits);
+    let original = Rc::new(vec![a]);
+    let mut copy = Rc::clone(&original);
+    copy.map_ids(&mut |id| id);
+    assert!(Rc::ptr_eq(&copy, &original));
+    copy.map_ids(&mut |_| b);
+    assert_eq!((original[0], copy[0]), (a, b));
+}
+
+#[derive(Clone, Default, Merge, MapIds)]
+#[expect(clippy::type_complexity, reason = "the types are what is tested")]
+struct Standard {
+    time: (std::time::Duration, Option<std::time::Instant>, Option<std::num::NonZeroU8>),
+    text: (std::path::PathBuf, Box<str>, Rc<str>, std::borrow::Cow<'static, str>, &'static [u8]),
+    sets: (HashSet<NodeId>, std::collections::BTreeSet<u8>, std::ops::Range<f32>),
+    shared: (std::sync::Arc<[f32]>, Rc<std::cell::RefCell<u8>>, std::cell::Cell<u8>, Box<[u8]>),
+    other: (Option<Result<u8, String>>, std::marker::PhantomData<str>, std::num::Wrapping<u8>),
+    glam: (tree_core::glam::BVec3, tree_core::glam::DMat4, tree_core::glam::EulerRot),
+    long: (u8, u8, u8, u8, u8, u8),
+}
+
+#[test]
+fn types_of_the_standard_library_need_no_attribute_and_a_long_tuple_merges_by_item() {
+    let (mut game, mut new) = (Standard::default(), Standard::default());
+    (game.long.0, new.long.5, new.text.1) = (1, 2, "new".into());
+    game.shared.2.set(3);
+    let (game, is_conflict) = merged(game, &Standard::default(), &new);
+    assert_eq!((game.long, &*game.text.1, game.shared.2.get()), ((1, 0, 0, 0, 0, 2), "new", 3));
+    assert!(!is_conflict);
+}
+
+#[derive(Clone, Merge, MapIds)]
+struct Button<Style> {
+    #[merge(whole)]
+    #[map_ids(skip)]
+    style: Style,
+    #[merge(source)]
+    #[map_ids(skip)]
+    on_click: Rc<dyn Fn() -> u8>,
+    clicks: u8,
+}
+
+#[test]
+fn a_callback_is_the_sources_even_if_nothing_else_has_changed() -> tree_core::Result<()> {
+    type Row = Vec<Option<Button<Hand>>>;
+    let row = |answer| {
+        let button = Button { style: Hand::Left, on_click: Rc::new(move || answer), clicks: 0 };
+        move |b: &mut tree_core::Builder<Row>| b.create_named("ok", vec![Some(button)]).map(drop)
+    };
+    let (mut tree, mut live) = (tree_core::Tree::new(), tree_core::live::Live::new());
+    live.apply(&mut tree, "root", row(1))?;
+    assert!(live.apply(&mut tree, "root", row(2))?.is_empty());
+    assert_eq!(tree["ok"][0].as_ref().map(|it| (it.on_click)()), Some(2));
+    Ok(())
 }

@@ -8,3 +8,4 @@ mod random;
 mod saving;
 mod sketch;
 mod structure;
+mod templates;

@@ -129,9 +129,9 @@ fn a_chain_a_million_deep_is_applied_changed_saved_and_dropped() -> Result<()> {
     live.apply(&mut tree, "root", &chain(1_000_000, 1)?)?;
     assert_eq!(live.apply(&mut tree, "root", &chain(1_000_000, 2)?)?.updated().len(), 1);
     assert_eq!(scene!(root = Opaque(0), { mount(&tree.copy("root")?) })?.len(), 1_000_002);
-    let saved = postcard::to_stdvec(&live.map(|_, value| value.0)).unwrap();
-    let mut live =
-        postcard::from_bytes::<Live<u32>>(&saved).unwrap().map(|_, number| Opaque(number));
+    let saved = postcard::to_stdvec(&(tree.map(|_, it| it.0), live.map(|_, it| it.0))).unwrap();
+    let (tree, live) = postcard::from_bytes::<(Tree<u32>, Live<u32>)>(&saved).unwrap();
+    let (mut tree, mut live) = (tree.map(|_, it| Opaque(it)), live.map(|_, it| Opaque(it)));
     assert_eq!(live.apply(&mut tree, "root", &chain(1, 0)?)?.deleted().len(), 999_999);
     Ok(())
 }
@@ -151,4 +151,53 @@ fn nodes_with_maps_that_are_keyed_by_id_match_in_an_unchanged_source() -> Result
         assert_eq!(tree.iter().filter(|(_, likes)| likes.len() == 2).count(), 3);
     }
     Ok(())
+}
+
+#[test]
+fn each_change_of_a_map_that_is_keyed_by_id_arrives() -> Result<()> {
+    type Opens = std::collections::BTreeMap<NodeId, u32>;
+    let (mut tree, mut live) = (Tree::new(), Live::new());
+    for wires in
+        [&[(0, 1), (1, 2)][..], &[], &[(0, 1), (1, 2)], &[(1, 1), (2, 2)], &[(1, 3), (2, 2)]]
+    {
+        let level = |b: &mut Builder<Opens>| {
+            let doors = [0, 1, 2].map(|door| b.create_named(door, Opens::new()).unwrap());
+            b.create(wires.iter().map(|&(door, delay)| (doors[door], delay)).collect()).map(drop)
+        };
+        live.apply(&mut tree, "root", level)?;
+        let nodes: Vec<_> = tree.children(tree.root()).collect();
+        assert_eq!(
+            tree[nodes[3]],
+            wires.iter().map(|&(door, delay)| (nodes[door], delay)).collect()
+        );
+    }
+    Ok(())
+}
+
+/// Applies two lists of rows, and returns for each new row the old row that it is.
+fn origins<T: Default + Merge + MapIds>(old: &[T], new: &[T]) -> Vec<Option<usize>> {
+    let (mut tree, mut live) = (Tree::new(), Live::new());
+    let [old, new] = [old, new].map(|rows| {
+        let list =
+            |b: &mut Builder<T>| rows.iter().try_for_each(|it| b.create(it.clone()).map(drop));
+        live.apply(&mut tree, "root", list).unwrap();
+        tree.children(tree.root()).collect::<Vec<_>>()
+    });
+    new.iter().map(|id| old.iter().position(|it| it == id)).collect()
+}
+
+#[test]
+fn rows_that_have_all_changed_match_by_likeness_before_position() {
+    let old = [("row", "Inbox", 0), ("row", "Sent", 0)];
+    let banner = ("banner", "News", 9);
+    assert_eq!(origins(&old, &[banner, ("row", "Inbox", 1), old[1]]), [None, Some(0), Some(1)]);
+    assert_eq!(origins(&old, &[old[1], ("row", "Inbox", 1)]), [Some(1), Some(0)]);
+    assert_eq!(origins(&old, &[("row", "Sent", 2), ("row", "Inbox", 1)]), [Some(1), Some(0)]);
+    assert_eq!(origins(&["Inbox (0)"], &["New mail", "Inbox (1)"]), [None, Some(0)]);
+
+    // Rows that are alike only in their style keep their order.
+    let rows = |from| (from..from + 200).map(|count| ("row", "", count));
+    let new: Vec<_> = [banner].into_iter().chain(rows(500)).collect();
+    let found = origins(&rows(100).collect::<Vec<_>>(), &new);
+    assert!(found.into_iter().eq([None].into_iter().chain((0..200).map(Some))));
 }

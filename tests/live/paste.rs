@@ -102,3 +102,23 @@ fn the_ids_in_a_mounted_tree_lead_to_the_copies_or_nowhere() -> Result<()> {
     ]));
     Ok(())
 }
+
+#[test]
+fn a_duplicate_counts_on_from_its_own_number() -> Result<()> {
+    let long = "é".repeat(32_767);
+    let mut tree: Tree<u8> = scene!({
+        for name in ["door_007", "door_008", "door_099", "oak", "a_+1", "b_99999999999", &long] {
+            create([name]);
+        }
+    })?;
+    let mut duplicate = |name: &str| {
+        let copy =
+            tree.edit(|editor| editor.duplicate(editor.find(tree_core::path!([name]))?)).unwrap();
+        tree.name(copy).unwrap().to_owned()
+    };
+    let copies = ["door_007", "door_099", "a_+1", "b_99999999999"].map(&mut duplicate);
+    assert_eq!(copies, ["door_009", "door_100", "a_+1_2", "b_99999999999_2"]);
+    assert!(duplicate(&long).ends_with("é_2"));
+    assert!((2..300).all(|number| duplicate("oak") == format!("oak_{number}")));
+    Ok(())
+}

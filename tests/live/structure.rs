@@ -47,46 +47,60 @@ fn a_move_into_a_cycle_or_under_a_node_that_is_gone_is_skipped() {
 }
 
 #[test]
-fn a_dropped_node_is_deleted_wherever_it_is_and_what_the_source_still_has_is_rescued() {
-    check("a b", "add x to root, move a to x", "b", "b* x");
-    check("a(b(c)) d e", "move d to c", "d e", "d* e*");
-    check("a d", "add x(y) to a, move d to y", "d", "d*");
-    check("a b d(1)", "add x to a, move b to x, move d to b", "d(1)", "d*(1*)");
+fn a_dropped_node_that_the_game_holds_stays_with_all_below_it() {
+    let report = check("a(1) b", "add x to root, move a to x", "b", "b* x(a*(1*))");
+    assert!(matches!(report.skipped(), [Skipped::Delete(_), Skipped::Delete(_)]));
+    check("1(gem) b", "move 1 to b", "gem b", "b*(1*(gem*))");
+    check("a b d(1)", "add x to a, move b to x, move d to b", "d(1)", "x(b*(d*(1*)))");
+    // From then on it is the game's.
+    let mut game = Game::new("a b");
+    game.play("move a to b");
+    game.apply("b").unwrap();
+    game.play("move a to root");
+    game.apply("").unwrap();
+    assert_eq!(game.show(), "a*");
 }
 
 #[test]
-fn the_games_nodes_below_a_dropped_one_wait_for_the_host_until_the_next_apply() -> Result<()> {
-    let mut game = Game::new("boat b");
-    game.play("add hero(7) to boat, add rat to boat");
+fn a_dropped_node_at_the_path_of_a_new_one_is_that_node() {
+    check(
+        "tent(box(1 lid 2(3))) store",
+        "move box to store",
+        "store(box=5(lid 1 4))",
+        "store*(box=5*(lid* 1* 4))",
+    );
+    let report = check("chest(1)", "rename chest to vault", "vault(1)", "vault*(1*)");
+    assert!(report.is_empty(), "{report}");
+}
+
+#[test]
+fn what_is_below_a_dropped_node_moves_up_to_the_nearest_survivor() -> Result<()> {
+    check("a(b(c)) d e", "move d to c", "d e", "d* e*");
+    check("a d", "add x(y) to a, move d to y", "d", "x(y(d*))");
+    let mut game = Game::new("sea(boat(cabin)) b");
+    game.play("add hero(7) to cabin, add rat to boat");
     let (hero, rat) = (game.id("hero"), game.id("rat"));
-    let report = game.apply("b")?;
-    assert_eq!(report.detached(), [hero, rat]);
+    let report = game.apply("sea b")?;
+    assert_eq!((report.moved(), game.show()), (&[hero, rat][..], "sea*(hero(7) rat) b*".into()));
     assert_eq!(
         report.to_string(),
-        "deleted 1: `boat`\ndetached 2: `root.boat.hero`, `root.boat.rat`"
+        "deleted 2: `sea.boat`, `sea.boat.cabin`\nmoved 2: `root.sea.hero`, `root.sea.rat`"
     );
-    game.tree.edit(|editor| editor.restore_at(hero, Position::LastIn(editor.root())))?;
-    assert_eq!(game.show(), "b* hero(7)");
-    // The host's own undo stack may hold the node by now.
-    game.play("detach hero");
-    game.apply("b")?;
-    assert!(game.tree.detached().eq([hero]));
     Ok(())
 }
 
 #[test]
-fn a_rescued_node_is_detached_only_if_its_name_stays_taken() {
-    let report = check("a b", "move b to a, add b to root", "b", "b");
-    assert_eq!(report.detached().len(), 1);
-    check("a b", "move b to a, rename b to a", "b", "a*");
-    let report = check("a b", "move b to a, rename b to c", "b c", "c");
-    assert_eq!(report.detached().len(), 1);
+fn a_rescued_node_gets_another_name_only_if_its_own_stays_taken() {
+    let report = check("a b", "move b to a, add b to root", "b", "b_2* b");
+    assert_eq!(report.renamed().len(), 1);
+    check("a x", "add 7(x x_2) to a", "x", "7(x_3 x_2) x*");
+    assert!(check("a b", "move b to a, rename b to a", "b", "a*").renamed().is_empty());
+    check("a b", "move b to a, rename b to c", "b c", "c_2* c");
 }
 
 #[test]
 fn a_new_node_may_take_the_name_of_one_that_goes_and_not_of_one_that_stays() {
-    check("a", "rename a to b", "b(c)", "b(c)");
-    check("1", "add hero to 1", "hero", "hero");
+    check("a", "rename a to b", "b(c)", "b*(c)");
     let mut game = Game::new("a 1");
     game.play("add b to root");
     assert_eq!(
@@ -143,7 +157,8 @@ fn nested_lives_treat_each_others_nodes_as_the_games() -> Result<()> {
     game.apply("list(a b)")?;
     inner.apply(&mut game.tree, "list", |b: &mut Builder<_>| build(b, "2"))?;
     assert_eq!(game.show(), "list*(a* b 2)");
-    assert_eq!(game.apply("")?.detached().len(), 1);
+    game.apply("")?;
+    assert_eq!(game.show(), "2");
     Ok(())
 }
 
@@ -171,33 +186,59 @@ fn a_live_refuses_another_node_and_one_that_has_replaced_its_own() -> Result<()>
 }
 
 #[test]
-fn a_rescued_node_does_not_take_the_name_of_a_new_one() {
-    for old in ["gone cave keep", "cave gone keep"] {
-        let report =
-            check(old, "move keep to cave, rename keep to k, rename gone to k", "keep k", "k");
-        assert_eq!(report.detached().len(), 1);
-    }
+fn the_node_of_the_live_survives_below_a_node_that_the_source_drops() {
+    let (mut tree, mut live) = (scene!({ create(level) }).unwrap(), Live::new());
+    let top = tree.find("level").unwrap();
+    live.apply(&mut tree, top, |b: &mut Builder<Node>| build(b, "sea(boat)")).unwrap();
+    let [sea, boat] = ["level.sea", "level.sea.boat"].map(|path| tree.find(path).unwrap());
+    let moved = tree.edit(|editor| {
+        editor.move_to(sea, Position::LastIn(editor.root()))?;
+        editor.move_to(top, Position::LastIn(boat))
+    });
+    moved.unwrap();
+    live.apply(&mut tree, top, |b: &mut Builder<Node>| build(b, "sea")).unwrap();
+    assert_eq!(show(&tree, tree.root()), "sea(level)");
 }
 
 #[test]
-fn the_node_of_the_live_is_never_detached() -> Result<()> {
-    let (mut tree, mut live) =
-        (tree_core::scene!({ create(level) })?, tree_core::live::Live::<u32>::new());
-    let top = tree.find("level")?;
-    live.apply(&mut tree, top, |b: &mut tree_core::Builder<_>| {
-        b.create_named("boat", 0).map(drop)
-    })?;
-    let boat = tree.find("level.boat")?;
-    tree.edit(|editor| {
-        editor.move_to(boat, Position::LastIn(editor.root()))?;
-        editor.move_to(top, Position::LastIn(boat))?;
-        editor.build(|b| b.create_named("level", 0))
-    })?;
-    let error = live.apply(&mut tree, top, |_: &mut tree_core::Builder<_>| Ok(())).unwrap_err();
-    assert!(
-        error.to_string().starts_with(file!()) && error.to_string().contains("move it out"),
-        "{error}"
-    );
-    assert_eq!(tree.find("boat.level")?, top);
+fn a_rollback_an_undo_and_a_checkpoint_all_carry_the_old_source() -> Result<()> {
+    let mut game = Game::new("door 1");
+    let checkpoint = game.tree.clone();
+    game.tree.start_history(10);
+    for _ in 0..2 {
+        game.tree.begin_step("Reload");
+        game.apply("door=2 chest 1")?;
+        assert!(game.show() == "door=2* chest 1*" && game.tree.undo());
+    }
+    // An unchanged source is no change, so it keeps the redo.
+    assert!(game.apply("door 1")?.is_empty() && game.tree.redo());
+    assert!(game.apply("door=2 chest 1")?.is_empty());
+
+    let mut tree = checkpoint;
+    game.live.apply(&mut tree, "root", |b: &mut Builder<_>| build(b, "door chest barrel 1"))?;
+    assert_eq!(show(&tree, tree.root()), "door* chest barrel 1*");
+    Ok(())
+}
+
+#[test]
+fn a_first_apply_that_is_undone_can_be_made_again() -> Result<()> {
+    let (mut tree, mut live) = (Tree::new(), Live::new());
+    tree.start_history(10);
+    for _ in 0..2 {
+        tree.begin_step("Load");
+        live.apply(&mut tree, "root", |b: &mut Builder<_>| build(b, "a 1"))?;
+        assert!(show(&tree, tree.root()) == "a 1" && tree.undo() && tree.len() == 1);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_new_live_starts_afresh_and_the_old_one_is_refused() -> Result<()> {
+    let mut game = Game::new("a 1");
+    let mut old = std::mem::take(&mut game.live);
+    game.apply("b")?;
+    assert_eq!(game.show(), "a* 1* b");
+    let refused = old.apply(&mut game.tree, "root", |b: &mut Builder<_>| build(b, "a"));
+    assert!(message(refused).contains("another `Live` has taken it over"));
     Ok(())
 }

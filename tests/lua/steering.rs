@@ -189,7 +189,7 @@ fn an_argument_has_the_read_only_fields_of_its_view() -> Result<()> {
 
 #[test]
 fn a_script_is_a_step_that_can_be_undone() -> Result<()> {
-    #[derive(Clone, Debug, Default, PartialEq, LuaNode)]
+    #[derive(Clone, Debug, Default, PartialEq, tree_core::lua::LuaNode)]
     struct Gate {
         is_open: bool,
     }

@@ -118,9 +118,6 @@ impl Driver {
 
     fn save_and_load(&mut self, tree: &mut Tree<Value>) {
         *tree = postcard::from_bytes(&postcard::to_stdvec(tree).unwrap()).unwrap();
-        for top in std::mem::take(&mut self.model.shelf).into_keys() {
-            self.model.remove(top);
-        }
         (self.mirror, self.history) = (None, None);
     }
 }

@@ -1,8 +1,10 @@
 //! Copies of nodes, whose ids refer to each other and not to the originals.
 
+use std::cell::OnceCell;
 use std::fmt;
+use std::sync::Arc;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 
 use crate::builder::{Builder, Destination, Prefab};
 use crate::error::Result;
@@ -10,13 +12,15 @@ use crate::id::{NodeId, SlabKey};
 use crate::map_ids::MapIds;
 use crate::name::Name;
 use crate::path::AsPath;
+use crate::storage::{Layout, Link, LinkKind, Source, Store, own_node};
 use crate::tree::Tree;
 
 /// A copy of a node and all that is below it, from [`Tree::copy`].
 ///
 /// Each paste creates new nodes. An id in a value that referred to a copied node then refers to
-/// that node's new copy, and any other id stays as it is. A `&Subtree` is also a [`Prefab`], which
-/// pastes it as the last child of the current node.
+/// that node's new copy, and any other id stays as it is. The copy of an instance follows the same
+/// [template](crate::live::Template). A `&Subtree` is also a [`Prefab`], which pastes it as the last
+/// child of the current node.
 ///
 /// ```
 /// use tree_core::editor::Position;
@@ -36,6 +40,10 @@ pub struct Subtree<T> {
     nodes: Vec<Copied<T>>,
     /// The index of each node, by the id of its original.
     index_of: HashMap<NodeId, usize>,
+    /// The links of the instances among the nodes, with the ids of the originals.
+    links: Vec<Link>,
+    /// The templates of those links.
+    templates: Vec<Source<T>>,
 }
 
 #[derive(Clone)]
@@ -64,13 +72,28 @@ impl<T: Clone> Tree<T> {
     #[track_caller]
     pub fn copy(&self, top: impl AsPath) -> Result<Subtree<T>> {
         let (store, mut nodes, mut index_of) = (self.store(), Vec::new(), HashMap::new());
+        let mut links = Vec::new();
         for (depth, key) in store.with_depths(self.resolve(&top)?) {
+            links.extend(instance_link(store, key).cloned());
             index_of.insert(store.id(key), nodes.len());
             let (name, value) = (store.name(key).cloned(), store.value(key).clone());
             nodes.push(Copied { depth, name, value });
         }
-        Ok(Subtree { nodes, index_of })
+        let mut seen = HashSet::new();
+        let layouts =
+            links.iter().map(|link| &link.layout).filter(|it| seen.insert(Arc::as_ptr(it)));
+        let templates = layouts.map(|layout| template_in(store, layout)).collect();
+        Ok(Subtree { nodes, index_of, links, templates })
     }
+}
+
+/// Returns the link of `key` if that is an instance. The copy of a `Live`'s node is a plain node.
+fn instance_link<T>(store: &Store<T>, key: SlabKey) -> Option<&Link> {
+    store.source_link(key).filter(|link| link.layout.template.is_some())
+}
+
+fn template_in<T: Clone>(store: &Store<T>, layout: &Arc<Layout>) -> Source<T> {
+    Source { layout: Arc::clone(layout), content: store.sources().content(layout).clone() }
 }
 
 impl<T> Subtree<T> {
@@ -95,8 +118,24 @@ impl<T: Clone + MapIds> Subtree<T> {
     /// # Ok::<(), tree_core::Error>(())
     /// ```
     pub fn forget_outside_ids(&mut self) {
-        let mut map = |id| if self.index_of.contains_key(&id) { id } else { NodeId::NOWHERE };
+        let mut map =
+            |id: NodeId| if self.index_of.contains_key(&id) { id } else { id.to_nowhere() };
         self.nodes.iter_mut().for_each(|node| node.value.map_ids(&mut map));
+        for Source { layout, content } in &mut self.templates {
+            let mut has_changed = false;
+            let mut map = |id: NodeId| {
+                let is_outside = own_node(id, layout.len()).is_none() && !id.is_nowhere();
+                has_changed |= is_outside;
+                if is_outside { id.to_nowhere() } else { id }
+            };
+            content.values.0.iter_mut().for_each(|value| value.map_ids(&mut map));
+            if has_changed {
+                // It is another version now, which needs an identity of its own.
+                let old = std::mem::replace(layout, Arc::new(Layout::clone(layout)));
+                let links = self.links.iter_mut().filter(|link| Arc::ptr_eq(&link.layout, &old));
+                links.for_each(|link| link.layout = Arc::clone(layout));
+            }
+        }
     }
 
     /// Creates the nodes, in a transaction that the caller has opened. Returns the top.
@@ -111,7 +150,12 @@ impl<T: Clone + MapIds> Subtree<T> {
             (*depth, if *depth == 0 { top_name.take() } else { name.clone() }, value.clone())
         });
         let copies = builder.create_nodes(to, nodes)?;
-        builder.map_ids_in(&copies, |id| self.index_of.get(&id).map_or(id, |&at| copies[at]));
+        let copy_of = |id| self.index_of.get(&id).map(|&at| copies[at]);
+        builder.map_ids_in(&copies, |id| copy_of(id).unwrap_or(id));
+        for link in &self.links {
+            let template = self.templates.iter().find(|it| Arc::ptr_eq(&it.layout, &link.layout));
+            builder.link_copy(link, copy_of, || template.expect("each link has its own").clone());
+        }
         Ok(copies[0])
     }
 }
@@ -146,15 +190,20 @@ impl<T: Clone + MapIds> Prefab<T> for &Tree<T> {
         let nodes = originals()
             .map(|(depth, key)| (depth - 1, store.name(key).cloned(), store.value(key).clone()));
         let copies = builder.create_nodes(builder.here(), nodes)?;
-        // Most values hold no id, so the map is made only once one turns up.
-        let mut copy_of = None::<HashMap<SlabKey, NodeId>>;
+        // Most trees hold no id, so the map is made only once one turns up.
+        let by_key = OnceCell::<HashMap<SlabKey, NodeId>>::new();
         let pair_up = || originals().map(|(_, key)| key).zip(copies.iter().copied()).collect();
-        builder.map_ids_in(&copies, |id| match store.key(id) {
-            Ok(SlabKey::ROOT) => top,
-            Ok(key) => copy_of.get_or_insert_with(pair_up)[&key],
-            Err(_) if store.has_given_out(id) => NodeId::NOWHERE,
-            Err(_) => id,
+        let copy_of = |id| by_key.get_or_init(pair_up).get(&store.key(id).ok()?).copied();
+        builder.map_ids_in(&copies, |id| match copy_of(id) {
+            Some(copy) => copy,
+            None if id == self.root() => top,
+            None if store.has_given_out(id) => id.to_nowhere(),
+            None => id,
         });
+        let links = store.source_links().filter(|link| copy_of(link.ids[0]).is_some());
+        for link in links.filter_map(|link| instance_link(store, link.ids[0].key)) {
+            builder.link_copy(link, copy_of, || template_in(store, &link.layout));
+        }
         Ok(())
     }
 }
@@ -164,5 +213,27 @@ impl<T: MapIds> Builder<T> {
     fn map_ids_in(&mut self, nodes: &[NodeId], mut map: impl FnMut(NodeId) -> NodeId) {
         let store = self.store_mut();
         nodes.iter().for_each(|id| store.value_mut_unnoted(id.key).map_ids(&mut map));
+    }
+
+    /// Makes the copy of an instance follow the same template. A node of the instance that was not
+    /// copied counts as deleted there.
+    fn link_copy(
+        &mut self,
+        original: &Link,
+        copy_of: impl Fn(NodeId) -> Option<NodeId>,
+        template: impl FnOnce() -> Source<T>,
+    ) {
+        let store = self.store_mut();
+        let layout = store.sources_mut().find(&original.layout).unwrap_or_else(|| {
+            store.sources_mut().keep(template());
+            Arc::clone(&original.layout)
+        });
+        let ids: Arc<[_]> =
+            original.ids.iter().map(|&id| copy_of(id).unwrap_or(id.to_nowhere())).collect();
+        let kind = match original.kind {
+            LinkKind::Instance => store.kind_of_new_instance(),
+            kind => kind,
+        };
+        store.set_source_link(ids[0].key, Some(Link { layout, ids, kind }));
     }
 }

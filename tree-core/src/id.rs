@@ -77,6 +77,19 @@ impl NodeId {
     /// An id that is stale in every tree, because no tree has its key.
     pub(crate) const NOWHERE: Self = Self::from_bits(u64::MAX);
 
+    /// Returns an id that is stale in every tree. Different ids give different results, so a map
+    /// that is keyed by ids keeps its entries.
+    #[inline]
+    pub(crate) const fn to_nowhere(self) -> Self {
+        Self::from_bits(self.to_bits() | 1 << 31)
+    }
+
+    /// Returns whether no tree has this id's key.
+    #[inline]
+    pub(crate) const fn is_nowhere(self) -> bool {
+        self.key.number() >= 1 << 31
+    }
+
     /// Returns the id as a number, to keep in a physics body or a save file.
     ///
     /// ```

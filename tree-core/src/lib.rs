@@ -39,7 +39,7 @@
 //! | walk the tree each frame | [`engine`] |
 //! | rearrange it by id | [`editor`] |
 //! | undo and redo any change | [`Tree::start_history`] |
-//! | reload it while the game runs | [`live`] |
+//! | reload it while the game runs, and keep instances in step with their template | [`live`] |
 //!
 //! # Features
 //!

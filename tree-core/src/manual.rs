@@ -22,6 +22,7 @@ pages! {
     editor = "editor",
     history = "history",
     live = "live",
+    templates = "templates",
     gltf = "gltf",
     characters = "characters",
     saving = "saving",

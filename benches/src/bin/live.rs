@@ -1,5 +1,7 @@
 //! Applies a changed source of 100,000 nodes through a `Live`, beside a plain mount of that source.
 
+use std::ops::RangeBounds;
+
 use tree_benches::{compare, heading, heap, take_turns, timed};
 use tree_core::live::{Live, MapIds, Merge};
 use tree_core::spatial::Transform;
@@ -45,40 +47,63 @@ fn Siblings(meshes: impl Iterator<Item = u32>) -> impl Prefab<Node> {
     }
 }
 
+#[prefab]
+fn Rows(keys: impl Iterator<Item = u32>) -> impl Prefab<Node> {
+    for key in keys {
+        create([key] = node(key));
+    }
+}
+
 /// `source` gives the first version for `false`. `changes` is how many nodes the report must list.
-fn row<P: Prefab<Node>>(work: &str, changes: usize, source: impl Fn(bool) -> P) {
+fn row<P: Prefab<Node>>(work: &str, changes: impl RangeBounds<usize>, source: impl Fn(bool) -> P) {
     let mut mount = || timed(|| scene!({ mount(source(true)) }).unwrap()).0;
-    let mut apply = || {
-        let (mut tree, mut live) = (Tree::new(), Live::new());
-        live.apply(&mut tree, "root", source(false)).unwrap();
-        let (seconds, report) = timed(|| live.apply(&mut tree, "root", source(true)).unwrap());
-        assert_eq!(report.updated().len() + report.created().len() + report.moved().len(), changes);
-        seconds
-    };
+    let mut apply =
+        || {
+            let (mut tree, mut live) = (Tree::new(), Live::new());
+            live.apply(&mut tree, "root", source(false)).unwrap();
+            let (seconds, report) = timed(|| live.apply(&mut tree, "root", source(true)).unwrap());
+            assert!(changes.contains(
+                &(report.updated().len() + report.created().len() + report.moved().len())
+            ));
+            seconds
+        };
     let [mounted, applied] = take_turns(15, [&mut mount, &mut apply]);
     compare(work, &mounted, &applied);
 }
 
 fn main() {
     heading("a mount", "`apply`");
-    row("100,000 nodes, one value changed", 1, Town);
-    row("100,000 anonymous siblings, one inserted at the front", 1, |is_changed| {
+    row("100,000 nodes, one value changed", 1..=1, Town);
+    row("100,000 anonymous siblings, one inserted at the front", 1..=1, |is_changed| {
         Siblings(u32::from(!is_changed)..=NODES)
     });
     for (work, count) in [("10,000", NODES / 10), ("100,000", NODES)] {
-        row(&format!("{work} anonymous siblings, reversed"), count as usize - 1, |is_changed| {
-            Siblings((0..count).map(move |at| if is_changed { count - 1 - at } else { at }))
-        });
+        row(
+            &format!("{work} anonymous siblings, reversed"),
+            count as usize - 1..count as usize,
+            |is_changed| {
+                Siblings((0..count).map(move |at| if is_changed { count - 1 - at } else { at }))
+            },
+        );
+    }
+    for (work, count) in [("20,000", 20_000), ("200,000", 200_000)] {
+        let mut orders = [(); 2].map(|()| Vec::from_iter(0..count));
+        fastrand::Rng::with_seed(0).shuffle(&mut orders[1]);
+        let (order, changes) = (
+            |is_changed| orders[usize::from(is_changed)].iter().copied(),
+            count as usize * 9 / 10..,
+        );
+        row(&format!("{work} anonymous rows, shuffled"), changes.clone(), |it| Siblings(order(it)));
+        row(&format!("{work} named rows, shuffled"), changes, |it| Rows(order(it)));
     }
 
-    let (mut tree, mut live) = (Tree::new(), Live::new());
-    heap::bytes();
+    let start = heap::bytes();
+    let _mounted = scene!({ mount(Town(false)) }).unwrap();
+    let (plain, mut tree, mut live) = (heap::bytes() - start, Tree::new(), Live::new());
     live.apply(&mut tree, "root", Town(false)).unwrap();
-    let with_live = heap::bytes();
-    drop(live);
-    let bytes = (with_live - heap::bytes()) / f64::from(NODES);
+    let bytes = (heap::bytes() - start - 2.0 * plain) / f64::from(NODES);
     println!(
-        "\nA `Live` holds {bytes:.0} bytes for each node, of which {} are its value.",
+        "\nA `Live` takes {bytes:.0} bytes for each node, of which {} are its value.",
         size_of::<Node>()
     );
 }

@@ -2,6 +2,7 @@
 //!
 //! `LIVE_SEEDS` sets how many games there are.
 
+mod instances;
 mod source;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -98,7 +99,9 @@ fn play(seed: u64) -> usize {
             mirror = Mirror::of(&mut tree);
         }
         if rng.u8(..8) == 0 {
-            live = postcard::from_bytes(&postcard::to_stdvec(&live).unwrap()).unwrap();
+            (tree, live) =
+                postcard::from_bytes(&postcard::to_stdvec(&(&tree, &live)).unwrap()).unwrap();
+            mirror = Mirror::of(&mut tree);
         }
         mirror.catch_up(&mut tree);
         drop(tree.drain_written());
@@ -132,13 +135,11 @@ fn play(seed: u64) -> usize {
         if tree.find("level").ok() != Some(level) {
             break;
         }
-        if report.detached().is_empty() {
-            let before = tree.clone();
-            drop(tree.drain_written());
-            let (again, same) = apply(&mut live, &mut tree, &source).unwrap();
-            assert!(again.is_empty() && same.ids == new.ids && is_identical(&tree, &before));
-            assert_eq!((tree.drain_changes().len(), tree.drain_written().len()), (0, 0));
-        }
+        let before = tree.clone();
+        drop(tree.drain_written());
+        let (again, same) = apply(&mut live, &mut tree, &source).unwrap();
+        assert!(again.is_empty() && same.ids == new.ids && is_identical(&tree, &before));
+        assert_eq!((tree.drain_changes().len(), tree.drain_written().len()), (0, 0));
         (old, applied) = (new, applied + 1);
     }
     applied
@@ -184,22 +185,19 @@ fn check(
             assert_eq!(id, old.ids[&earlier], "a named node has changed its id");
         }
     }
-    // Puts back what was detached, to tell that from what was deleted.
-    let mut whole = after.clone();
-    for &id in report.detached() {
-        let restored = whole.edit(|editor| {
-            let position = tree_core::editor::Position::LastIn(editor.root());
-            let holder = editor.create_named(position, id.to_string(), Value::default())?;
-            editor.restore_at(id, tree_core::editor::Position::LastIn(holder))
-        });
-        restored.unwrap();
-    }
     let (olds, news) = (old.by_game_id(), new.by_game_id());
     let is_dropped = |id: &NodeId| olds.contains_key(id) && !news.contains_key(id);
+    let is_in_place =
+        |id: NodeId| before.parent(id) == old.source.parent(olds[&id]).map(|it| old.ids[&it]);
+    // A dropped node stays if the game has moved it, or a dropped node above it.
+    let is_doomed = |id: NodeId| {
+        is_dropped(&id)
+            && [id].into_iter().chain(before.ancestors(id)).take_while(is_dropped).all(is_in_place)
+    };
     let mut updated = BTreeSet::new();
     for (id, game) in before.iter() {
-        assert_eq!(whole.contains(id), !is_dropped(&id), "{id} was deleted or kept wrongly");
-        let Some(now) = whole.get(id) else { continue };
+        assert_eq!(after.contains(id), !is_doomed(id), "{id} was deleted or kept wrongly");
+        let Some(now) = after.get(id) else { continue };
         let mut expected = (game.numbers, game.target);
         if let (Some(&a), Some(&b)) = (olds.get(&id), news.get(&id)) {
             let (from, to) = (old.source[a].numbers, new.source[b].numbers);
@@ -207,10 +205,8 @@ fn check(
             expected.0.1 = if from.1 == to.1 { game.numbers.1 } else { to.1 };
             expected.1 = if old.target(a) == new.target(b) { game.target } else { new.target(b) };
         }
-        assert_eq!(
-            (now.numbers, now.target, whole.name(id)),
-            (expected.0, expected.1, before.name(id))
-        );
+        assert_eq!((now.numbers, now.target), expected);
+        assert_eq!(after.name(id) != before.name(id), report.renamed().contains(&id));
         updated.extend((now != game).then_some(id));
 
         let Some(parent) = before.parent(id).filter(|parent| after.contains(parent)) else {
@@ -233,11 +229,11 @@ fn check(
             .collect::<BTreeSet<_>>())
     );
     let created: BTreeSet<_> =
-        news.keys().filter(|id| whole.contains(id) && !before.contains(id)).collect();
+        news.keys().filter(|id| after.contains(id) && !before.contains(id)).collect();
     assert_eq!(created, report.created().iter().collect());
     for id in created {
         assert_eq!(
-            (whole[id].target, whole.name(*id)),
+            (after[id].target, after.name(*id)),
             (new.target(news[id]), new.source.name(news[id]))
         );
     }

@@ -49,6 +49,8 @@ impl Drop for Fragile {
 
 #[derive(Clone, Debug, Default, PartialEq, MapIds, Merge, serde::Serialize, serde::Deserialize)]
 pub(super) struct Value {
+    #[merge(whole)]
+    #[map_ids(skip)]
     fragile: Fragile,
     pub(super) numbers: (u8, u8),
     pub(super) target: Option<NodeId>,
@@ -63,13 +65,27 @@ impl Value {
 
 /// Makes one random change to a source or to the game's tree. One that is refused changes nothing.
 pub(super) fn edit(rng: &mut Rng, editor: &mut Editor<'_, Value>, is_game: bool) {
-    let ids: Vec<_> = editor.descendants(editor.root()).chain([editor.root()]).collect();
+    edit_below(rng, editor, editor.root(), is_game);
+}
+
+/// Like [`edit`], and leaves all but the nodes below `top` where they are.
+pub(super) fn edit_below(
+    rng: &mut Rng,
+    editor: &mut Editor<'_, Value>,
+    top: NodeId,
+    is_game: bool,
+) {
+    let ids: Vec<_> = editor.descendants(top).chain([top]).collect();
     let [id, other] = [(); 2].map(|()| *rng.choice(&ids).unwrap());
+    if top != editor.root() && [id, other].contains(&top) {
+        return;
+    }
     let name = rng.choice(["a", "b", "c", "d", "e", "f"]).unwrap();
     let to = rng
         .choice([Position::FirstIn(other), Position::LastIn(other), Position::After(other)])
         .unwrap();
-    let (value, detached) = (Value::random(rng, id), editor.detached().next());
+    let detached = editor.detached().next().filter(|_| top == editor.root());
+    let value = Value::random(rng, id);
     let _ = match (rng.u8(if ids.len() > 30 { 5 } else { 0 }..16), detached) {
         (0..3, _) => editor.create(to, value).map(drop),
         (3..6, _) => editor.create_named(to, name, value).map(drop),

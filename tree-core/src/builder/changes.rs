@@ -2,12 +2,14 @@
 //!
 //! They take keys. A verb finds its keys by path and the editor by id, and both then call these.
 
+use std::sync::Arc;
+
 use super::frames::Builder;
 use crate::error::Result;
 use crate::id::{NodeId, SlabKey};
 use crate::message;
 use crate::name::Name;
-use crate::storage::{Among, Place};
+use crate::storage::{Among, Layout, PerNode, Place};
 
 /// Where a node goes.
 #[derive(Clone, Copy)]
@@ -96,6 +98,28 @@ impl<T> Builder<T> {
     pub(crate) fn restore_node(&mut self, top: SlabKey, to: Destination) -> Result<()> {
         let restored = self.store.restore(top, to.parent, to.among());
         message::unless_refused(&self.store, to.parent.scope, restored)
+    }
+
+    /// Creates the nodes of a source below the current node, with clones of `values`. Returns the id
+    /// of the current node, followed by theirs.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn create_from_source(
+        &mut self,
+        layout: &Layout,
+        values: &PerNode<T>,
+    ) -> Result<Arc<[NodeId]>>
+    where
+        T: Clone,
+    {
+        let (top, mut ids) = (
+            self.frame().place,
+            std::iter::repeat_n(self.id(), values.0.len()).collect::<Arc<[_]>>(),
+        );
+        let list = Arc::get_mut(&mut ids).expect("it is not shared yet");
+        // Only a name in the top's scope can be taken, since the other scopes are new.
+        let created = self.store.create_from_source(top, layout, &values.0, list);
+        message::unless_refused(&self.store, top.scope, created).map(|()| ids)
     }
 
     /// Creates a list of nodes that is in depth-first order, and returns their ids. Each comes with

@@ -93,8 +93,8 @@ impl<T> Builder<T> {
     /// suspended inside `scene!`. An edit stays open.
     #[inline]
     pub(crate) fn settle(&mut self) {
-        if let Some(first) = self.frames.first() {
-            self.close_to(usize::from(first.kind == Kind::Edit));
+        if self.frames.last().is_some_and(|frame| frame.kind != Kind::Edit) {
+            self.close_to(self.frames.iter().take_while(|frame| frame.kind == Kind::Edit).count());
         }
     }
 
@@ -186,7 +186,7 @@ impl<T> Builder<T> {
         Ok(())
     }
 
-    /// Opens the transaction of an edit. No block may be open.
+    /// Opens the transaction of an edit. Only other edits may be open.
     pub(crate) fn begin_edit(&mut self) {
         self.store.begin();
         self.push(Place::ROOT, Kind::Edit);

@@ -61,12 +61,7 @@ impl<T> Tree<T> {
     ///
     /// The error of `block`.
     pub fn edit<R>(&mut self, block: impl FnOnce(&mut Editor<'_, T>) -> Result<R>) -> Result<R> {
-        self.builder().begin_edit();
-        let mut editor = Editor { tree: self };
-        let mut editor = Guard::new(&mut editor, 0);
-        let result = block(&mut editor)?;
-        editor.commit();
-        Ok(result)
+        Editor { tree: self }.all_or_nothing(block)
     }
 }
 
@@ -212,6 +207,19 @@ impl<T> Editor<'_, T> {
         self.tree.build(block)
     }
 
+    /// Runs `block` in a transaction of its own: a whole edit, or an operation of several changes.
+    pub(crate) fn all_or_nothing<R>(
+        &mut self,
+        block: impl FnOnce(&mut Self) -> Result<R>,
+    ) -> Result<R> {
+        let depth = self.builder().depth();
+        self.builder().begin_edit();
+        let mut editor = Guard::new(self, depth);
+        let result = block(&mut editor)?;
+        editor.commit();
+        Ok(result)
+    }
+
     pub(crate) fn builder(&mut self) -> &mut Builder<T> {
         self.tree.builder()
     }
@@ -222,7 +230,7 @@ impl<T> Editor<'_, T> {
 
     /// Returns the key of `id`, which must be live.
     #[track_caller]
-    fn key(&mut self, id: NodeId) -> Result<SlabKey> {
+    pub(crate) fn key(&mut self, id: NodeId) -> Result<SlabKey> {
         self.tree.settled().resolve(&id)
     }
 

@@ -5,7 +5,7 @@ use crate::copy::Subtree;
 use crate::error::Result;
 use crate::id::NodeId;
 use crate::map_ids::MapIds;
-use crate::name::{AsName, Name, NameKey, checked_name};
+use crate::name::{AsName, Name, checked_name, free_name_like};
 
 impl<T: Clone + MapIds> Editor<'_, T> {
     /// Creates the nodes of `subtree` at `position`, and returns the top. The top has the name of
@@ -55,8 +55,8 @@ impl<T: Clone + MapIds> Editor<'_, T> {
 
     /// Pastes a copy of `id` right after it, and returns the copy.
     ///
-    /// The copy of a node named `orc` or `orc_2` is named `orc_2`, `orc_3` and so on, whichever is
-    /// the first that is free. The copy of an anonymous node is anonymous.
+    /// The copy's name counts on to a number that is free: `orc` gives `orc_2`, and `door_007` gives
+    /// `door_008`. The copy of an anonymous node is anonymous.
     ///
     /// ```
     /// let mut tree = tree_core::scene!({ create(orc = "green") })?;
@@ -73,17 +73,9 @@ impl<T: Clone + MapIds> Editor<'_, T> {
     pub fn duplicate(&mut self, id: NodeId) -> Result<NodeId> {
         let key = self.key(id)?;
         self.builder().not_root("duplicate", key)?;
-        let name = self.name(id).map(|name| checked_name(&self.free_name_like(id, name)));
+        let is_free = |name: &str| self.store().is_free(self.store().scope(key), name);
+        let name = self.name(id).map(|name| checked_name(&free_name_like(name, is_free)));
         self.paste_with_name(Position::After(id), name.transpose()?, &self.copy(id)?)
-    }
-
-    fn free_name_like(&self, id: NodeId, name: &str) -> String {
-        let numbered = name.rsplit_once('_').filter(|(_, end)| end.parse::<u32>().is_ok());
-        let (stem, scope) = (numbered.map_or(name, |(stem, _)| stem), self.store().scope(id.key));
-        let is_free = |name: &String| {
-            NameKey::new(name).and_then(|it| self.store().find(scope, it)).is_none()
-        };
-        (2..u32::MAX).map(|number| format!("{stem}_{number}")).find(is_free).unwrap_or_default()
     }
 
     #[track_caller]

@@ -10,7 +10,7 @@ use super::{Model, Node};
 use crate::builder::{Builder, Prefab};
 use crate::error::{Error, Result};
 use crate::id::NodeId;
-use crate::live::{MapIds, Merge};
+use crate::live::MapIds;
 use crate::name::AsName;
 
 /// A [`Model`] as a prefab, from [`Model::prefab`].
@@ -73,12 +73,6 @@ impl Instance {
 impl MapIds for Instance {
     fn map_ids(&mut self, map: &mut dyn FnMut(NodeId) -> NodeId) {
         self.ids.map_ids(map);
-    }
-}
-
-impl Merge for Instance {
-    fn is_same(&self, other: &Self) -> bool {
-        self == other
     }
 }
 

@@ -24,6 +24,7 @@
 pub(crate) mod compiled;
 mod convert;
 mod import;
+mod merging;
 mod skinned;
 
 use std::path::Path;

@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3, Vec3A};
 
 use super::{Instance, Model, Skin};
 use crate::id::NodeId;
-use crate::live::{MapIds, Merge};
+use crate::live::MapIds;
 use crate::spatial::{Aabb, Spatial};
 use crate::tree::Tree;
 
@@ -249,11 +249,5 @@ impl MapIds for Skinned {
     fn map_ids(&mut self, map: &mut dyn FnMut(NodeId) -> NodeId) {
         self.node.map_ids(map);
         self.joints.map_ids(map);
-    }
-}
-
-impl Merge for Skinned {
-    fn is_same(&self, other: &Self) -> bool {
-        self == other
     }
 }

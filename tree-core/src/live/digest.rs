@@ -1,37 +1,36 @@
-//! What matching needs to know of a source's values: their hashes, and copies without ids.
+//! What matching needs to know of a source: the hashes of its values, and copies of them without ids.
 
+use std::cell::OnceCell;
 use std::hash::{BuildHasher, Hasher};
 
 use hashbrown::{DefaultHashBuilder, HashMap};
 
 use super::merge::Merge;
-use super::source::{At, PerNode, Source};
 use crate::id::NodeId;
 use crate::map_ids::MapIds;
+use crate::storage::{At, Layout, PerNode, Source, own_node};
 
 /// How alike two anonymous nodes must be in order to match.
 #[derive(Clone, Copy)]
 pub(super) struct Likeness {
     /// Whether all nodes below them must be equal too.
     pub(super) is_subtree: bool,
-    /// Whether they must also refer to the same nodes outside the source. Other ids never count.
-    pub(super) has_same_outside_ids: bool,
+    /// Whether their ids must also lead to the same places. Otherwise ids do not count.
+    pub(super) has_same_targets: bool,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Hashes {
     value: u32,
     subtree: u32,
-    outside_ids: u32,
-    subtree_outside_ids: u32,
+    targets: u32,
+    subtree_targets: u32,
 }
 
-#[derive(Clone)]
 pub(super) struct Digest<T> {
     hashes: PerNode<Hashes>,
     /// For each value that has ids, a copy in which they are all [`NodeId::NOWHERE`].
     without_ids: HashMap<At, T>,
-    pub(super) has_outside_ids: bool,
 }
 
 #[inline]
@@ -44,44 +43,50 @@ fn shorten(hash: u64) -> u32 {
     (hash >> 32) as u32
 }
 
+/// Returns for each node a hash of its path, or of its owner's if it is anonymous. Unlike its
+/// number, that is the same in the next version of the source.
+fn path_hashes(layout: &Layout, seed: &DefaultHashBuilder) -> PerNode<u32> {
+    let mut hashes = PerNode::new(layout, 1);
+    for at in 1..layout.len() {
+        let node = &layout.nodes[at];
+        let owner = hashes[node.owner];
+        hashes[at] = node.name.as_ref().map_or(owner, |name| shorten(seed.hash_one((owner, name))));
+    }
+    hashes
+}
+
 impl<T: Merge + MapIds> Digest<T> {
-    /// `is_own` tells the ids of the source's nodes from the ids outside it.
-    pub(super) fn of(
-        source: &mut Source<T>,
-        seed: &DefaultHashBuilder,
-        is_own: impl Fn(NodeId) -> bool,
-    ) -> Self {
-        let mut hashes = PerNode::new(source, Hashes::default());
-        let (mut without_ids, mut has_outside_ids) = (HashMap::new(), false);
-        for at in (0..source.len()).rev() {
-            let (value, own, mut has_ids) = (source.value_mut(at), &mut hashes[at], false);
-            value.map_ids(&mut |id| {
-                has_ids = true;
-                if !is_own(id) {
-                    has_outside_ids = true;
+    pub(super) fn of(Source { layout, content }: &Source<T>, seed: &DefaultHashBuilder) -> Self {
+        let (mut hashes, paths) = (PerNode::new(layout, Hashes::default()), OnceCell::new());
+        let mut without_ids = HashMap::new();
+        for at in (0..layout.len()).rev() {
+            let (mut value, own) = (&content.values[at], &mut hashes[at]);
+            if content.may_hold_ids[at] {
+                let (mut copy, mut has_ids) = (value.clone(), false);
+                copy.map_ids(&mut |id| {
+                    let target = match own_node(id, layout.len()) {
+                        Some(at) => paths.get_or_init(|| path_hashes(layout, seed))[at],
+                        None => shorten(seed.hash_one(id)),
+                    };
                     // A sum, since a map may list its ids in any order.
-                    own.outside_ids = own.outside_ids.wrapping_add(shorten(seed.hash_one(id)));
+                    (own.targets, has_ids) = (own.targets.wrapping_add(target), true);
+                    NodeId::NOWHERE
+                });
+                if has_ids {
+                    value = without_ids.entry(at).or_insert(copy);
                 }
-                id
-            });
-            let mut print = seed.build_hasher();
-            if has_ids {
-                let mut copy = value.clone();
-                copy.map_ids(&mut |_| NodeId::NOWHERE);
-                copy.fingerprint(&mut print);
-                without_ids.insert(at, copy);
-            } else {
-                value.fingerprint(&mut print);
             }
+            let mut print = seed.build_hasher();
+            value.fingerprint(&mut print);
             own.value = shorten(print.finish());
-            own.subtree = mix(own.subtree, own.value).wrapping_add(source.nodes[at].end - at);
-            own.subtree_outside_ids = mix(own.subtree_outside_ids, own.outside_ids);
-            let (own, parent) = (*own, source.nodes[at].parent);
-            let parent = &mut hashes[parent];
+            own.subtree = mix(own.subtree, own.value).wrapping_add(layout.nodes[at].end - at);
+            own.subtree_targets = mix(own.subtree_targets, own.targets);
+            let own = *own;
+            let parent = &mut hashes[layout.nodes[at].parent];
             parent.subtree = mix(parent.subtree, own.subtree);
-            parent.subtree_outside_ids = mix(parent.subtree_outside_ids, own.subtree_outside_ids);
+            parent.subtree_targets = mix(parent.subtree_targets, own.subtree_targets);
         }
-        Self { hashes, without_ids, has_outside_ids }
+        Self { hashes, without_ids }
     }
 }
 
@@ -90,12 +95,12 @@ impl<T> Digest<T> {
     #[inline]
     pub(super) fn hash(&self, at: At, likeness: Likeness) -> u32 {
         let it = self.hashes[at];
-        let (hash, ids) = if likeness.is_subtree {
-            (it.subtree, it.subtree_outside_ids)
+        let (hash, targets) = if likeness.is_subtree {
+            (it.subtree, it.subtree_targets)
         } else {
-            (it.value, it.outside_ids)
+            (it.value, it.targets)
         };
-        if likeness.has_same_outside_ids { hash ^ ids } else { hash }
+        if likeness.has_same_targets { hash ^ targets } else { hash }
     }
 
     /// Returns the value of `at` without its ids, if it has any.
@@ -104,7 +109,7 @@ impl<T> Digest<T> {
         self.without_ids.get(&at)
     }
 
-    pub(super) fn nodes_with_ids(&self) -> impl Iterator<Item = At> {
-        self.without_ids.keys().copied()
+    pub(super) fn has_ids(&self) -> bool {
+        !self.without_ids.is_empty()
     }
 }

@@ -2,12 +2,18 @@
 //!
 //! It looks only at the two sources, never at the game's tree.
 
+use std::ops::Range;
+
+use hashbrown::HashMap;
+
 use super::compare::Comparer;
 use super::diff::Diff;
 use super::digest::Likeness;
+use super::likeness::{Candidate, Words};
 use super::merge::Merge;
-use super::source::{At, PerNode, TOP};
 use crate::editor::longest_rising;
+use crate::map_ids::MapIds;
+use crate::storage::{At, Layout, PerNode};
 
 /// How many of the names below an anonymous node are tried to find its match in the old source.
 const NAMES_TRIED: usize = 32;
@@ -27,6 +33,7 @@ pub(super) struct Match {
     pub(super) has_equal_subtree: bool,
 }
 
+#[derive(Clone, Default)]
 pub(super) struct Matching {
     /// For each node of the new source.
     pub(super) new: PerNode<Match>,
@@ -34,9 +41,35 @@ pub(super) struct Matching {
     pub(super) old: PerNode<Option<At>>,
 }
 
-pub(super) fn match_sources<T: Merge>(comparer: Comparer<'_, T>) -> Matching {
-    let (old, new) = (comparer.old.source, comparer.new.source);
-    let found = Matching { new: PerNode::new(new, Match::default()), old: PerNode::new(old, None) };
+impl Matching {
+    pub(super) fn none(old: &Layout, new: &Layout) -> Self {
+        Self { new: PerNode::new(new, Match::default()), old: PerNode::new(old, None) }
+    }
+
+    /// Matches two subtrees of `len` nodes that have the same shape, node by node.
+    #[inline]
+    pub(super) fn pair_equal_subtrees(&mut self, old: At, new: At, len: At) {
+        for step in 0..len {
+            self.old[old + step] = Some(new + step);
+            self.new[new + step] = Match {
+                old: Some(old + step),
+                stays: step > 0,
+                has_same_children: true,
+                has_equal_subtree: true,
+            };
+        }
+    }
+}
+
+/// Matches the node `new_top` with `old_top`, and as many as it can of the nodes below them. No node
+/// below `new_top` may have a match yet.
+pub(super) fn match_below<T: Merge + MapIds>(
+    comparer: Comparer<'_, T>,
+    found: &mut Matching,
+    old_top: At,
+    new_top: At,
+) {
+    let end = comparer.new.source.layout.nodes[new_top].end;
     let mut matcher = Matcher {
         comparer,
         found,
@@ -44,19 +77,18 @@ pub(super) fn match_sources<T: Merge>(comparer: Comparer<'_, T>) -> Matching {
         patience: MAX_FALSE_CANDIDATES,
         lists: Lists::default(),
     };
-    matcher.pair(TOP, TOP);
-    matcher.match_names();
-    for at in 0..new.len() {
+    matcher.pair(old_top, new_top);
+    matcher.match_names(new_top + 1..end);
+    for at in new_top..end {
         if let Match { old: Some(before), has_equal_subtree: false, .. } = matcher.found.new[at] {
             matcher.match_children(before, at);
         }
     }
-    matcher.found
 }
 
-struct Matcher<'a, T> {
+struct Matcher<'a, 'found, T> {
     comparer: Comparer<'a, T>,
-    found: Matching,
+    found: &'found mut Matching,
     /// The named nodes of the new source that have a match, in order.
     names: Vec<At>,
     /// What is left of [`MAX_FALSE_CANDIDATES`].
@@ -73,52 +105,63 @@ struct Lists {
     diff: Diff,
 }
 
-impl<T: Merge> Matcher<'_, T> {
+impl<T: Merge + MapIds> Matcher<'_, '_, T> {
     #[inline]
     fn pair(&mut self, old: At, new: At) {
         self.found.new[new].old = Some(old);
         self.found.old[old] = Some(new);
     }
 
-    fn match_names(&mut self) {
-        let (old, new) = (self.comparer.old.source, self.comparer.new.source);
-        for at in 1..new.len() {
-            if let Some(name) = new.name(at)
-                && let Some(owner) = self.found.new[new.owner(at)].old
-                && let Some(before) = old.find(owner, name)
-            {
+    fn match_names(&mut self, nodes: Range<At>) {
+        let (old, new) = (&*self.comparer.old.source.layout, &*self.comparer.new.source.layout);
+        // Most nodes follow the same one as before, and then need no lookup.
+        let mut shift = 0;
+        for at in nodes {
+            let node = &new.nodes[at];
+            let (Some(name), Some(owner)) = (&node.name, self.found.new[node.owner].old) else {
+                continue;
+            };
+            let is_it = |&it: &At| {
+                it < old.len() && (old.nodes[it].owner, &old.nodes[it].name) == (owner, &node.name)
+            };
+            let guess = Some(at.wrapping_add(shift)).filter(is_it);
+            let before = guess.or_else(|| self.comparer.find_old(owner, name));
+            if let Some(before) = before.filter(|&it| self.found.old[it].is_none()) {
                 self.pair(before, at);
                 self.names.push(at);
+                shift = before.wrapping_sub(at);
             }
         }
     }
 
     fn match_children(&mut self, old_parent: At, new_parent: At) {
-        let (old, new) = (self.comparer.old.source, self.comparer.new.source);
+        let (old, new) = (&*self.comparer.old.source.layout, &*self.comparer.new.source.layout);
         let mut lists = std::mem::take(&mut self.lists);
         // Named children take part only if they are in both lists, as fixed points.
         let is_in_old = |it: At| old.nodes[it].parent == old_parent;
         let is_in_new = |it: At| new.nodes[it].parent == new_parent;
         lists.old.clear();
         lists.old.extend(old.children(old_parent).filter(|&child| {
-            !old.nodes[child].is_named || self.found.old[child].is_some_and(is_in_new)
+            old.nodes[child].name.is_none() || self.found.old[child].is_some_and(is_in_new)
         }));
         lists.new.clear();
         lists.new.extend(new.children(new_parent).filter(|&child| {
-            !new.nodes[child].is_named || self.found.new[child].old.is_some_and(is_in_old)
+            new.nodes[child].name.is_none() || self.found.new[child].old.is_some_and(is_in_old)
         }));
 
         self.match_by_names(&lists);
-        let has_outside_ids = self.comparer.new.digest.has_outside_ids;
         for is_subtree in [true, false] {
-            for has_same_outside_ids in [true, false] {
-                if (has_outside_ids || !has_same_outside_ids) && self.has_candidates(&lists) {
-                    let likeness = Likeness { is_subtree, has_same_outside_ids };
+            for has_same_targets in [true, false] {
+                if self.has_candidates(&lists)
+                    && (!has_same_targets || self.comparer.new.digest().has_ids())
+                {
+                    let likeness = Likeness { is_subtree, has_same_targets };
                     self.match_in_order(&mut lists, likeness);
                     self.match_in_any_order(&lists, likeness);
                 }
             }
         }
+        self.match_by_likeness(&lists, (old_parent, new_parent));
         self.match_by_position(&lists);
 
         self.find_those_that_stay(&lists.new);
@@ -134,7 +177,7 @@ impl<T: Merge> Matcher<'_, T> {
 
     /// Matches each anonymous child with the old child that held one of its names.
     fn match_by_names(&mut self, lists: &Lists) {
-        let (old, new) = (self.comparer.old.source, self.comparer.new.source);
+        let (old, new) = (&*self.comparer.old.source.layout, &*self.comparer.new.source.layout);
         for &child in &lists.new {
             let (mut from, end) = (child + 1, new.nodes[child].end);
             for _ in 0..NAMES_TRIED {
@@ -179,48 +222,72 @@ impl<T: Merge> Matcher<'_, T> {
         if !self.has_candidates(lists) {
             return;
         }
-        let (old, new) = (self.comparer.old.digest, self.comparer.new.digest);
-        let unmatched = lists.old.iter().filter(|&&child| self.found.old[child].is_none());
-        let mut candidates: Vec<_> = unmatched.map(|&it| (old.hash(it, likeness), it)).collect();
-        candidates.sort_unstable();
-        // At the start of each run of equal hashes, how many of the run are taken.
-        let mut taken = vec![0; candidates.len()];
-        for &child in &lists.new {
-            let hash = new.hash(child, likeness);
-            let run = candidates.partition_point(|&(other, _)| other < hash);
-            if self.found.new[child].old.is_some() || run == candidates.len() {
-                continue;
+        let (old, new) = (self.comparer.old.digest(), self.comparer.new.digest());
+        // For each hash the first candidate, and for each candidate the next with that hash. A table
+        // costs one cache miss for each row, where a search in a sorted list would cost many.
+        let (mut first, mut next) =
+            (HashMap::with_capacity(lists.old.len()), vec![None; lists.old.len()]);
+        for (index, &child) in lists.old.iter().enumerate().rev() {
+            if self.found.old[child].is_none() {
+                next[index] =
+                    first.insert(old.hash(child, likeness), Some((index, child))).flatten();
             }
-            let first = run + taken[run];
-            for at in first..candidates.len() {
-                let (other, candidate) = candidates[at];
-                if other == hash && self.comparer.are_alike(candidate, child, likeness) {
+        }
+        for &child in &lists.new {
+            let is_unmatched = self.found.new[child].old.is_none();
+            let Some(first) = first.get_mut(&new.hash(child, likeness)).filter(|_| is_unmatched)
+            else {
+                continue;
+            };
+            let (mut previous, mut current) = (None, *first);
+            while let Some((index, candidate)) = current {
+                if self.comparer.are_alike(candidate, child, likeness) {
                     self.pair_alike(candidate, child, likeness);
-                    candidates[first..=at].rotate_right(1);
-                    taken[run] += 1;
+                    let after = next[index];
+                    *previous.map_or(first, |it: usize| &mut next[it]) = after;
                     break;
                 }
-                if other != hash || self.patience == 0 {
+                if self.patience == 0 {
                     break;
                 }
-                self.patience -= 1;
+                (self.patience, previous, current) = (self.patience - 1, Some(index), next[index]);
             }
         }
     }
 
     #[inline]
     fn pair_alike(&mut self, old: At, new: At, likeness: Likeness) {
-        if !likeness.is_subtree {
-            return self.pair(old, new);
+        let len = self.comparer.new.source.layout.nodes[new].end - new;
+        // The game can name an anonymous node, and so give it a match before its ancestors have one.
+        if likeness.is_subtree && (old..old + len).all(|it| self.found.old[it].is_none()) {
+            self.found.pair_equal_subtrees(old, new, len);
+        } else {
+            self.pair(old, new);
         }
-        for step in 0..self.comparer.new.source.nodes[new].end - new {
-            self.found.old[old + step] = Some(new + step);
-            self.found.new[new + step] = Match {
-                old: Some(old + step),
-                stays: step > 0,
-                has_same_children: true,
-                has_equal_subtree: true,
-            };
+    }
+
+    /// Matches the children that have changed, by how much of their values is still the same.
+    fn match_by_likeness(&mut self, lists: &Lists, (old_parent, new_parent): (At, At)) {
+        let (old, new, found) = (&self.comparer.old, &self.comparer.new, &*self.found);
+        let olds = candidates(&lists.old, |it| found.old[it].map(|_| it));
+        let news = candidates(&lists.new, |it| found.new[it].old);
+        match (&olds[..], &news[..]) {
+            ([], _) | (_, []) => return,
+            ([old], [new]) if old.after == new.after => return,
+            _ => {}
+        }
+        let mut words = Words::default();
+        let sides = [(old, old_parent, olds), (new, new_parent, news)];
+        for (index, (side, parent, candidates)) in sides.into_iter().enumerate() {
+            let mut candidates = candidates.into_iter().peekable();
+            for child in side.source.layout.children(parent) {
+                words.add(index, side.value(child), candidates.next_if(|it| it.at == child));
+            }
+        }
+        for (old, new) in words.pairs() {
+            if self.found.old[old].is_none() && self.found.new[new].old.is_none() {
+                self.pair(old, new);
+            }
         }
     }
 
@@ -255,4 +322,16 @@ impl<T: Merge> Matcher<'_, T> {
             found[child].stays = found[child].old.is_some() && rising.next().unwrap_or(true);
         }
     }
+}
+
+/// Returns the `children` that have no match. `as_old` gives each other's number in the old source.
+fn candidates(children: &[At], as_old: impl Fn(At) -> Option<At>) -> Vec<Candidate> {
+    let (mut after, mut found) = (None, Vec::new());
+    for &at in children {
+        match as_old(at) {
+            None => found.push(Candidate { at, after }),
+            matched => after = matched,
+        }
+    }
+    found
 }

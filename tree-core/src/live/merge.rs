@@ -1,10 +1,9 @@
 //! The three-way merge of values.
 
-use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap, VecDeque};
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::Hasher;
 
-use crate::id::NodeId;
+use super::parts::{Parts, Task};
+use super::printer::Printer;
 
 /// A value that supports a three-way merge: the changes from an old version to a new one can be
 /// applied to it. [Derive](macro@crate::live::Merge) it for your node type, and for the structs and
@@ -23,7 +22,11 @@ use crate::id::NodeId;
 /// door.merge(&Door { width: 1.0, is_open: false }, &Door { width: 2.0, is_open: false });
 /// assert_eq!(door, Door { width: 2.0, is_open: true });
 /// ```
-#[diagnostic::on_unimplemented(note = "add `#[derive(Merge)]` to `{Self}`")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not implement `Merge`, so a reload could not keep the game's state in it",
+    note = "add `#[derive(Merge)]` to `{Self}`, to merge it field by field",
+    note = "or mark the field: `#[merge(whole)]` compares it with `==` and replaces it whole, `#[merge(source)]` always takes the source's, and `#[merge(skip)]` always keeps the game's"
+)]
 pub trait Merge: Clone {
     /// Returns whether the two values are equal. Unlike with `==`, two NaNs are.
     fn is_same(&self, other: &Self) -> bool;
@@ -45,6 +48,28 @@ pub trait Merge: Clone {
     fn fingerprint<H: Hasher>(&self, hasher: &mut H) {
         let _ = hasher;
     }
+
+    /// Feeds `printer` all that `is_same` compares, or tells it that something is left out.
+    #[doc(hidden)]
+    fn __print(&self, printer: &mut Printer<'_>) {
+        printer.leave_out();
+        self.fingerprint(printer);
+    }
+
+    /// Passes `parts` each field that merges on its own, with the same field of `other`. Returns
+    /// `false` if the two can only be taken whole.
+    #[doc(hidden)]
+    fn __fields(&mut self, other: &Self, parts: &mut Parts<'_>) -> bool {
+        let _ = (other, parts);
+        false
+    }
+
+    /// Returns whether a field in it is marked `#[merge(source)]`.
+    #[doc(hidden)]
+    #[inline]
+    fn __has_source_fields(&self) -> bool {
+        false
+    }
 }
 
 /// Does what the default [`Merge::merge`] does.
@@ -63,148 +88,74 @@ pub fn replace_whole<T: Clone>(
     is_conflict
 }
 
+/// Visits a field that has `Merge`.
+pub fn field<T: Merge>(parts: &mut Parts<'_>, name: &str, own: &mut T, other: &T) {
+    parts.visit(name, (own, other), T::__print, T::__fields);
+}
+
+/// Does `task` for all parts of `own`.
+pub(super) fn walk<T: Merge>(task: Task<'_>, own: &mut T, other: &T) {
+    field(&mut Parts::new(task), "", own, other);
+}
+
+/// Whose change stays where the game and the source have both changed a field.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Winner {
+    #[default]
+    Source,
+    Game,
+}
+
+impl Winner {
+    /// Returns `value` with the changes from `old` to `new`, and whether there was a conflict.
+    #[inline]
+    pub(super) fn merge<T: Merge>(self, value: &T, old: &T, new: &T) -> (T, bool) {
+        let mut merged = value.clone();
+        let is_conflict = merged.merge(old, new);
+        if is_conflict && self == Self::Game {
+            // With the roles swapped the game wins, also in a `merge` that was written by hand.
+            let mut wanted = new.clone();
+            wanted.merge(old, value);
+            // The fields that are never compared must still come from the right side.
+            merged = value.clone();
+            merged.merge(value, &wanted);
+            merged.merge(new, new);
+        }
+        (merged, is_conflict)
+    }
+}
+
+/// Implements [`Merge`] for types that are one value, with `Eq` and `Hash`.
 macro_rules! merges_by_equality {
-    ($($ty:ty),*) => {$(
-        impl Merge for $ty {
+    (impl[$($generics:tt)*] $ty:ty) => {
+        $crate::live::merge::merges_whole!(
+            [$($generics)*] $ty, |a, b| a == b, |it, hasher| ::std::hash::Hash::hash(it, hasher)
+        );
+    };
+    ($($ty:ty),*) => { $($crate::live::merge::merges_by_equality!(impl[] $ty);)* };
+}
+pub(crate) use merges_by_equality;
+
+/// Implements [`Merge`] for a type that is one value, and whose fingerprint leaves nothing out.
+macro_rules! merges_whole {
+    ([$($generics:tt)*] $ty:ty, |$a:ident, $b:ident| $is_same:expr, |$it:ident, $hasher:ident| $print:expr) => {
+        impl<$($generics)*> $crate::live::Merge for $ty {
             #[inline]
-            fn is_same(&self, other: &Self) -> bool {
-                self == other
+            fn is_same(&self, $b: &Self) -> bool {
+                let $a = self;
+                $is_same
             }
 
             #[inline]
-            fn fingerprint<H: Hasher>(&self, hasher: &mut H) {
-                self.hash(hasher);
+            fn fingerprint<H: ::std::hash::Hasher>(&self, $hasher: &mut H) {
+                let $it = self;
+                $print;
+            }
+
+            fn __print(&self, printer: &mut $crate::live::printer::Printer<'_>) {
+                self.fingerprint(printer);
             }
         }
-    )*};
+    };
 }
-
-merges_by_equality!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
-merges_by_equality!((), bool, char, &str, String, Cow<'_, str>, NodeId, crate::path::Path);
-
-macro_rules! floats {
-    ($($ty:ty),*) => {$(
-        impl Merge for $ty {
-            #[inline]
-            #[expect(clippy::float_cmp, reason = "any change counts")]
-            fn is_same(&self, other: &Self) -> bool {
-                self == other || (self.is_nan() && other.is_nan())
-            }
-
-            #[inline]
-            fn fingerprint<H: Hasher>(&self, hasher: &mut H) {
-                // Adding zero turns -0.0 into 0.0.
-                (if self.is_nan() { 1 } else { (self + 0.0).to_bits() }).hash(hasher);
-            }
-        }
-    )*};
-}
-
-floats!(f32, f64);
-
-impl<T: Merge> Merge for Option<T> {
-    #[inline]
-    fn is_same(&self, other: &Self) -> bool {
-        are_same(self.iter(), other.iter())
-    }
-
-    #[inline]
-    fn merge(&mut self, old: &Self, new: &Self) -> bool {
-        match (&mut *self, old, new) {
-            (Some(value), Some(old), Some(new)) => value.merge(old, new),
-            _ => replace_whole(self, old, new, Self::is_same),
-        }
-    }
-
-    #[inline]
-    fn fingerprint<H: Hasher>(&self, hasher: &mut H) {
-        self.is_some().hash(hasher);
-        self.iter().for_each(|value| value.fingerprint(hasher));
-    }
-}
-
-impl<T: Merge> Merge for Box<T> {
-    #[inline]
-    fn is_same(&self, other: &Self) -> bool {
-        T::is_same(self, other)
-    }
-
-    #[inline]
-    fn merge(&mut self, old: &Self, new: &Self) -> bool {
-        T::merge(self, old, new)
-    }
-
-    #[inline]
-    fn fingerprint<H: Hasher>(&self, hasher: &mut H) {
-        T::fingerprint(self, hasher);
-    }
-}
-
-#[inline]
-fn are_same<'a, T: Merge + 'a, I: ExactSizeIterator<Item = &'a T>>(a: I, b: I) -> bool {
-    a.len() == b.len() && a.zip(b).all(|(a, b)| a.is_same(b))
-}
-
-macro_rules! lists {
-    ($([$($generics:tt)*] $ty:ty),*) => {$(
-        impl<T: Merge, $($generics)*> Merge for $ty {
-            #[inline]
-            fn is_same(&self, other: &Self) -> bool {
-                are_same(self.iter(), other.iter())
-            }
-
-            #[inline]
-            fn fingerprint<H: Hasher>(&self, hasher: &mut H) {
-                self.iter().for_each(|item| item.fingerprint(hasher));
-            }
-        }
-    )*};
-}
-
-lists!([] Vec<T>, [] VecDeque<T>, [const N: usize] [T; N]);
-
-macro_rules! maps {
-    ($([$($generics:tt)*] $ty:ty),*) => {$(
-        impl<V: Merge, $($generics)*> Merge for $ty {
-            fn is_same(&self, other: &Self) -> bool {
-                self.len() == other.len()
-                    && self.iter().all(|(key, a)| other.get(key).is_some_and(|b| a.is_same(b)))
-            }
-
-            fn fingerprint<H: Hasher>(&self, hasher: &mut H) {
-                // A sum, since equal maps may list their entries in different orders.
-                let entries = self.values().map(|value| {
-                    let mut hasher = std::hash::DefaultHasher::new();
-                    value.fingerprint(&mut hasher);
-                    hasher.finish()
-                });
-                entries.fold(0, u64::wrapping_add).hash(hasher);
-            }
-        }
-    )*};
-}
-
-maps!([K: Clone + Ord] BTreeMap<K, V>, [K: Clone + Eq + Hash, S: Clone + BuildHasher] HashMap<K, V, S>);
-
-macro_rules! tuples {
-    ($(($($at:tt $ty:ident)*))*) => {$(
-        impl<$($ty: Merge),*> Merge for ($($ty,)*) {
-            #[inline]
-            fn is_same(&self, other: &Self) -> bool {
-                $(self.$at.is_same(&other.$at))&&*
-            }
-
-            #[inline]
-            fn merge(&mut self, old: &Self, new: &Self) -> bool {
-                $(self.$at.merge(&old.$at, &new.$at))|*
-            }
-
-            #[inline]
-            fn fingerprint<H: Hasher>(&self, hasher: &mut H) {
-                $(self.$at.fingerprint(hasher);)*
-            }
-        }
-    )*};
-}
-
-tuples!((0 A) (0 A 1 B) (0 A 1 B 2 C) (0 A 1 B 2 C 3 D));
+pub(crate) use merges_whole;

@@ -2,8 +2,9 @@
 //!
 //! A [`Live`] runs a prefab again and compares three versions: the *old source*, which is what the
 //! prefab built last time, the *new source*, and the game's tree. Where the two sources agree, the
-//! game's state stays. Where they differ, the new source wins. The manual's page on live scenes has
-//! the rules.
+//! game's state stays. Where they differ, the new source wins. A [`Template`] does the same
+//! for many places, each of which keeps its own changes. The manual's pages on live scenes and on
+//! templates have the rules.
 //!
 //! ```
 //! use tree_core::live::{Live, MapIds, Merge};
@@ -27,48 +28,60 @@
 //! # Ok::<(), tree_core::Error>(())
 //! ```
 
-// What is compared.
-mod digest;
+// Values.
 pub(crate) mod merge;
-mod source;
+pub(crate) mod parts;
+pub(crate) mod printer;
+mod std_types;
 
-// The two sources against each other.
+// Two sources against each other.
+mod build;
 mod compare;
 mod diff;
+mod digest;
+mod likeness;
 mod matching;
+mod plan;
+mod repair;
 
-// The steps that change the game's tree.
+// The steps that change the tree.
 mod dropping;
 mod placing;
 mod reload;
 mod report;
+mod update;
 mod values;
 
+// What users hold.
+mod overrides;
 #[cfg(feature = "serde")]
 mod saving;
 mod state;
+mod template;
 
 pub use merge::Merge;
 pub use report::{Report, Skipped};
 pub use state::Live;
+pub use template::Template;
 /// Derives [`MapIds`](trait@MapIds) for a struct or an enum.
 ///
-/// It finds ids in fields, `Option`s, `Box`es, tuples, arrays, `Vec`s, `VecDeque`s, sets and maps,
-/// and in every type that implements `MapIds`. A field of any other type is taken to hold no id. So
-/// derive it for the types inside your node type too, if they hold ids.
+/// Each field needs `MapIds` too, or the attribute. The types of the standard library and of `glam`
+/// have it.
 ///
 /// | Attribute | On | Does |
 /// | --- | --- | --- |
-/// | `#[map_ids(skip)]` | a field | leaves its ids alone |
+/// | `#[map_ids(skip)]` | a field | says that it holds no id |
 /// | `#[map_ids(crate = path)]` | the type | names this crate, if it is renamed |
 pub use tree_macros::MapIds;
 /// Derives [`Merge`](trait@Merge) for a struct or an enum that is `Clone`.
 ///
-/// A field whose type implements `Merge` is merged by that. Any other field needs `PartialEq`, and is
-/// compared and replaced whole.
+/// Each field needs `Merge` too, or an attribute. The types of the standard library and of `glam`
+/// have it.
 ///
 /// | Attribute | On | Does |
 /// | --- | --- | --- |
+/// | `#[merge(whole)]` | a field | compares it with `==`, and replaces it whole |
+/// | `#[merge(source)]` | a field | never compares it, and takes the source's in each reload, as a callback needs |
 /// | `#[merge(skip)]` | a field | never compares it, so a reload keeps the game's value |
 /// | `#[merge(crate = path)]` | the type | names this crate, if it is renamed |
 pub use tree_macros::Merge;

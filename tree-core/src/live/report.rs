@@ -1,14 +1,18 @@
-//! What one `apply` has done.
+//! What one reload has done.
 
 use std::fmt;
 
+use super::merge::Winner;
 use crate::id::NodeId;
+use crate::path::Path;
+use crate::storage::{At, Layout, TOP};
 
 /// How many nodes of each list are named when a report is printed.
 const EXAMPLES: usize = 5;
 
-/// What one [`Live::apply`](super::Live::apply) has done. It prints as a line for each list that
-/// is not empty, with paths that start at the `Live`'s node.
+/// What one [`Live::apply`](super::Live::apply) or [`Tree::reload`](crate::Tree::reload) has done,
+/// or how an instance [differs](crate::Tree::overrides) from its template. It prints as a line for
+/// each list that is not empty.
 ///
 /// ```
 /// use tree_core::{Builder, Tree, live::Live};
@@ -28,8 +32,10 @@ pub struct Report {
     pub(super) moved: List<NodeId>,
     pub(super) updated: List<NodeId>,
     pub(super) conflicts: List<NodeId>,
-    pub(super) detached: List<NodeId>,
+    pub(super) renamed: List<NodeId>,
     pub(super) skipped: List<Skipped>,
+    /// Who has won the conflicts.
+    pub(super) winner: Winner,
 }
 
 /// A change of the source that was not made, because of what the game had done.
@@ -43,8 +49,11 @@ pub enum Skipped {
     Move(NodeId),
     /// The source has changed the value of this node, which the game has deleted.
     Update(NodeId),
-    /// The source has dropped this node, which the game has detached. It is the game's own now.
+    /// The source has dropped this node, which the game has detached or given another parent, or
+    /// which is below such a node. It is the game's own now.
     Delete(NodeId),
+    /// The template has gained a node whose name this node of an instance has.
+    NameTaken(NodeId),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -90,7 +99,8 @@ impl Report {
         &self.deleted.items
     }
 
-    /// Returns the nodes that have another parent, or another place among their siblings.
+    /// Returns the nodes that have another parent, or another place among their siblings. Among them
+    /// are the nodes that moved up because their parent was deleted.
     #[must_use]
     pub fn moved(&self) -> &[NodeId] {
         &self.moved.items
@@ -102,20 +112,17 @@ impl Report {
         &self.updated.items
     }
 
-    /// Returns the updated nodes in which the game had changed a field that the source has changed
-    /// too. That field now has the source's value.
+    /// Returns the nodes in which the game and the source have both changed a field. For a `Live`
+    /// that field now has the source's value, and in an instance it has kept its own.
     #[must_use]
     pub fn conflicts(&self) -> &[NodeId] {
         &self.conflicts.items
     }
 
-    /// Returns the tops of the subtrees that were detached because their parent was deleted.
-    ///
-    /// Put back those that you want to keep with
-    /// [`Editor::restore_at`](crate::editor::Editor::restore_at). The next `apply` discards the rest.
+    /// Returns the nodes that have another name, because they moved up into a scope that had theirs.
     #[must_use]
-    pub fn detached(&self) -> &[NodeId] {
-        &self.detached.items
+    pub fn renamed(&self) -> &[NodeId] {
+        &self.renamed.items
     }
 
     /// Returns the changes of the source that were not made.
@@ -135,7 +142,7 @@ impl Report {
     /// ```
     #[must_use]
     pub fn is_empty(&self) -> bool {
-        *self == Self::default()
+        *self == Self { winner: self.winner, ..Self::default() }
     }
 }
 
@@ -145,12 +152,32 @@ impl fmt::Display for Report {
             self.created.line("created"),
             self.deleted.line("deleted"),
             self.moved.line("moved"),
+            self.renamed.line("renamed"),
             self.updated.line("updated"),
-            self.conflicts.line("overwrote the game's change in"),
-            self.detached.line("detached"),
+            self.conflicts.line(match self.winner {
+                Winner::Source => "overwrote the game's change in",
+                Winner::Game => "kept the instance's change in",
+            }),
             self.skipped.line("skipped"),
         ];
         let lines: Vec<_> = lines.into_iter().flatten().collect();
         f.write_str(&if lines.is_empty() { "nothing changed".to_owned() } else { lines.join("\n") })
+    }
+}
+
+/// Returns "`house.door`" or "an anonymous node in `house`", with paths that start at the top.
+pub(super) fn describe(layout: &Layout, at: At) -> String {
+    let path = |at| {
+        let lineage = std::iter::successors(Some(at), |&it| Some(layout.nodes[it].owner));
+        let names =
+            lineage.map_while(|it| Some(layout.nodes[it].name.as_ref()?.as_str().to_owned()));
+        let mut names: Vec<_> = names.collect();
+        names.reverse();
+        Path::from_root(names).relative()
+    };
+    match &layout.nodes[at] {
+        node if at == TOP || node.name.is_some() => format!("`{}`", path(at)),
+        node if node.owner == TOP => "an anonymous node".to_owned(),
+        node => format!("an anonymous node in `{}`", path(node.owner)),
     }
 }

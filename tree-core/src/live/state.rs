@@ -1,44 +1,63 @@
-//! What a [`Live`] remembers, and the order of the steps in an `apply`.
+//! A [`Live`]: the handle for one node that follows a prefab.
 
 use std::fmt;
+use std::sync::Arc;
 
-use hashbrown::{DefaultHashBuilder, HashSet};
-
-use super::compare::{Comparer, Side};
-use super::digest::Digest;
-use super::matching::match_sources;
+use super::build::{BuilderIds, build, replace_game_ids};
 use super::merge::Merge;
-use super::reload::Reload;
 use super::report::Report;
-use super::source::{Source, TOP};
-use crate::builder::Prefab;
-use crate::error::{ErrorKind, Result};
+use super::template::follows_already;
+use super::update::Update;
+use crate::builder::{Builder, Prefab};
+use crate::editor::Editor;
+use crate::error::{Error, ErrorKind, Result};
 use crate::id::NodeId;
 use crate::map_ids::MapIds;
 use crate::message;
 use crate::path::AsPath;
+use crate::storage::{Link, LinkKind, Source, Store};
 use crate::tree::Tree;
 
 /// Keeps one node of a tree in step with a prefab that changes, and keeps the game's state.
 ///
-/// It remembers what the last [`apply`](Self::apply) built. It belongs to the node of its first
-/// `apply`, and to that node's tree or a copy of it. The [module](super) has an example.
+/// It belongs to the node of its first [`apply`](Self::apply), and to that node's tree or a copy of
+/// it. The tree remembers what the last `apply` built, so a rollback, an undo, a clone and a save
+/// all carry that. The [module](super) has an example.
 #[derive(Clone)]
 pub struct Live<T> {
-    pub(super) applied: Option<Applied<T>>,
-    /// What the last `apply` has detached, each with the parent that it had.
-    pub(super) detached: Vec<(NodeId, NodeId)>,
-    pub(super) seed: DefaultHashBuilder,
+    pub(super) claim: Option<Claim>,
+    pub(super) format_1: Option<Box<Format1<T>>>,
+    /// The ids that the prefab had in the last `apply`, and the ids of the same nodes in the tree.
+    last: (BuilderIds, Arc<[NodeId]>),
 }
 
+/// Which link is this `Live`'s.
+#[derive(Clone, Copy)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(deny_unknown_fields)
+)]
+pub(super) struct Claim {
+    pub(super) node: NodeId,
+    /// The number of the `Live` that the node had before this one. This one has the next.
+    pub(super) replaces: Option<u32>,
+}
+
+impl Claim {
+    fn number(self) -> u32 {
+        self.replaces.map_or(0, |other| other.wrapping_add(1))
+    }
+}
+
+/// The source of a `Live` that was saved in format 1, whose tree has no link.
 #[derive(Clone)]
-pub(super) struct Applied<T> {
-    /// The value that the node had before the first `apply`.
-    pub(super) start: T,
+pub(super) struct Format1<T> {
     /// Its values hold the game's ids.
     pub(super) source: Source<T>,
-    /// `None` until it is needed, after a load.
-    pub(super) digest: Option<Digest<T>>,
+    pub(super) ids: Arc<[NodeId]>,
+    /// It is kept even then, for a copy of the tree that was made before.
+    pub(super) is_handed_over: bool,
 }
 
 impl<T> Live<T> {
@@ -50,7 +69,7 @@ impl<T> Live<T> {
     /// ```
     #[must_use]
     pub fn new() -> Self {
-        Self { applied: None, detached: Vec::new(), seed: DefaultHashBuilder::default() }
+        Self { claim: None, format_1: None, last: Default::default() }
     }
 
     /// Returns the node that it belongs to, or `None` before the first `apply` that succeeds.
@@ -63,7 +82,7 @@ impl<T> Live<T> {
     /// ```
     #[must_use]
     pub fn node(&self) -> Option<NodeId> {
-        self.applied.as_ref().map(|applied| applied.source.nodes[TOP].id)
+        self.claim.map(|claim| claim.node)
     }
 
     /// Translates the ids in `value` that the prefab got from its builder in the last `apply` into
@@ -86,12 +105,12 @@ impl<T> Live<T> {
     /// # Ok::<(), tree_core::Error>(())
     /// ```
     pub fn map_ids(&self, value: &mut (impl MapIds + ?Sized)) {
-        if let Some(applied) = &self.applied {
-            value.map_ids(&mut |id| applied.source.game_id(id));
-        }
+        let (builder_ids, ids) = &self.last;
+        value.map_ids(&mut |id| Link::game_id(ids, builder_ids.own_id(id)));
     }
 
-    /// Converts the values that it remembers. Pass it the function that you pass to [`Tree::map`].
+    /// Returns the `Live` for a tree that [`Tree::map`] has converted. Pass it the same function, which
+    /// converts the source of a `Live` that was saved in format 1.
     ///
     /// ```
     /// use tree_core::{Builder, Tree, live::Live};
@@ -106,12 +125,12 @@ impl<T> Live<T> {
     /// ```
     #[must_use]
     pub fn map<U>(self, mut f: impl FnMut(NodeId, T) -> U) -> Live<U> {
-        let applied = self.applied.map(|Applied { start, source, .. }| Applied {
-            start: f(source.nodes[TOP].id, start),
-            source: source.map(&mut f),
-            digest: None,
+        let format_1 = self.format_1.map(|old| {
+            let Format1 { source, ids, is_handed_over } = *old;
+            let source = source.map(|at, value| f(ids[at as usize], value));
+            Box::new(Format1 { source, ids, is_handed_over })
         });
-        Live { applied, detached: self.detached, seed: self.seed }
+        Live { claim: self.claim, format_1, last: self.last }
     }
 }
 
@@ -119,7 +138,7 @@ impl<T: Merge + MapIds> Live<T> {
     /// Builds `prefab` again, and changes the node at `path` wherever the result differs from the
     /// last one. The first call adds what a mount would.
     ///
-    /// It is all or nothing, values included. The [module](super) has an example.
+    /// It is all or nothing. The [module](super) has an example.
     ///
     /// ```
     /// let (mut tree, mut live) = (tree_core::Tree::new(), tree_core::live::Live::new());
@@ -134,10 +153,9 @@ impl<T: Merge + MapIds> Live<T> {
     ///
     /// - Those of [`Tree::find`], and the prefab's own.
     /// - [`DuplicateName`](ErrorKind::DuplicateName) if the game has taken the name of a new node.
-    /// - [`Other`](ErrorKind::Other) if `path` leads to another node than in the first call, or if the game
-    ///   has moved that node to where the reload would detach it.
+    /// - [`Other`](ErrorKind::Other) if `path` leads to another node than in the first call, or to an
+    ///   instance of a template, or if a newer `Live` has taken the node over.
     #[track_caller]
-    #[expect(clippy::missing_panics_doc, reason = "`first` is filled where `applied` is not")]
     pub fn apply(
         &mut self,
         tree: &mut Tree<T>,
@@ -146,54 +164,74 @@ impl<T: Merge + MapIds> Live<T> {
     ) -> Result<Report> {
         let top = tree.settled().find(path)?;
         self.check_node(tree, top)?;
-        let mut first = None;
-        let Applied { start, source: old, digest: old_digest } = match &mut self.applied {
-            Some(applied) => applied,
-            None => first.insert(Applied::nothing_on(top, &tree[top])),
+        self.hand_over(tree.store_mut(), top)?;
+        let (claim, link) = self.find_link(tree.store(), top)?;
+        let start = match &link {
+            Some(link) => &tree.store().sources().content(&link.layout).start,
+            None => &tree[top],
         };
-        let old_digest = old_digest.get_or_insert_with(|| {
-            let ids: HashSet<_> = (0..old.len()).map(|at| old.nodes[at].id).collect();
-            Digest::of(old, &self.seed, |id| id == NodeId::NOWHERE || ids.contains(&id))
-        });
-        let mut new = Source::build(start.clone(), prefab)?;
-        let digest = Digest::of(&mut new, &self.seed, Source::<T>::is_own);
-        let matching = match_sources(Comparer::new(
-            Side { source: old, digest: old_digest },
-            Side { source: &new, digest: &digest },
-        ));
-        let start = start.clone();
+        let (new, builder_ids) = build(None, start.clone(), prefab)?;
 
-        // This holds the old source until after the commit, because dropping a value may panic.
-        let mut replaced = None;
-        let edited = tree.edit(|editor| {
-            for &(id, parent) in &self.detached {
-                // A node that was restored and detached again has another parent.
-                if editor.store().anchor(id).is_some_and(|anchor| anchor.parent == parent) {
-                    editor.discard(id)?;
-                }
-            }
-            let old =
-                &self.applied.as_ref().or(first.as_ref()).expect("it is one of the two").source;
-            let (report, to_rename) = Default::default();
-            let mut reload =
-                Reload { editor, old, new: &mut new, matching: &matching, report, to_rename };
-            reload.place_nodes()?;
-            reload.drop_nodes()?;
-            reload.translate_ids(&digest);
-            reload.merge_values(&digest);
-            let report = reload.report;
+        let (layout, mut new) = (Arc::clone(&new.layout), Some(new));
+        let applied = tree.edit(|editor| {
+            let link = link.map_or_else(|| link_to_nothing(editor, claim), Ok)?;
+            let (mut update, links) = (Update::default(), [link]);
+            let has_changed = editor.with_source(&links[0].layout, |editor, old| {
+                new.as_ref()
+                    .map_or(Ok(false), |new| update.run(editor, &links, (old, new), &layout))
+            })?;
 
             // No code of the user's runs from here to the commit.
-            let store = editor.store();
-            let parents =
-                report.detached().iter().filter_map(|&id| Some((id, store.anchor(id)?.parent)));
-            self.detached = parents.collect();
-            replaced = self.applied.replace(Applied { start, source: new, digest: Some(digest) });
-            Ok(report)
+            let store = editor.store_mut();
+            new.take_if(|_| has_changed).into_iter().for_each(|new| store.sources_mut().keep(new));
+            let ids = store.source_link(top.key).map(|link| Arc::clone(&link.ids));
+            (self.claim, self.last) = (Some(claim), (builder_ids, ids.unwrap_or_default()));
+            Ok(update.finish(editor))
         });
-        match edited {
+        tree.store_mut().sources_mut().tidy();
+        match applied {
             Ok(report) => Ok(report),
             Err(error) => Err(error.at_caller()),
+        }
+    }
+
+    /// Gives the tree the source that was saved in format 1, unless the node has a link.
+    #[track_caller]
+    fn hand_over(&mut self, store: &mut Store<T>, top: NodeId) -> Result<()> {
+        let Some(old) = self.format_1.as_mut().filter(|_| store.source_link(top.key).is_none())
+        else {
+            return Ok(());
+        };
+        let mut source = old.source.clone();
+        replace_game_ids(&mut source, &old.ids);
+        let (layout, ids) = (Arc::clone(&source.layout), Arc::clone(&old.ids));
+        if let Err(why) = store.load_source_link(Link { layout, ids, kind: LinkKind::Live(0) }) {
+            let why =
+                format!("it does not fit this tree: {why}; clear the node and use a new `Live`");
+            return Err(cannot_apply(store, top, &why));
+        }
+        old.is_handed_over = true;
+        store.sources_mut().keep(source);
+        Ok(())
+    }
+
+    /// Returns this `Live`'s claim on `top`, and its link unless it is to start afresh there.
+    #[track_caller]
+    fn find_link(&self, store: &Store<T>, top: NodeId) -> Result<(Claim, Option<Link>)> {
+        let Some(link) = store.source_link(top.key) else {
+            return Ok((self.claim.unwrap_or(Claim { node: top, replaces: None }), None));
+        };
+        let LinkKind::Live(number) = link.kind else {
+            return Err(follows_already(store, "apply a `Live` to", top.key, link));
+        };
+        match self.claim.unwrap_or(Claim { node: top, replaces: Some(number) }) {
+            claim if claim.number() == number => Ok((claim, Some(link.clone()))),
+            claim if claim.replaces == Some(number) => Ok((claim, None)),
+            _ => Err(cannot_apply(
+                store,
+                top,
+                "another `Live` has taken it over; give each a node of its own",
+            )),
         }
     }
 
@@ -209,16 +247,23 @@ impl<T: Merge + MapIds> Live<T> {
                 "it belongs to the node {own}, which is no longer in this tree; use a new `Live`"
             ),
         };
-        Err(message::cannot(tree.store(), ErrorKind::Other, "apply this `Live` to", top.key, &why))
+        Err(cannot_apply(tree.store(), top, &why))
     }
 }
 
-impl<T: Clone> Applied<T> {
-    /// Returns the state before the first `apply` to `top`: a source that builds nothing.
-    fn nothing_on(top: NodeId, value: &T) -> Self {
-        let source = Source::of(Source::scratch(value.clone()), |_| top);
-        Self { start: value.clone(), source, digest: None }
-    }
+#[track_caller]
+fn cannot_apply<T>(store: &Store<T>, top: NodeId, why: &str) -> Error {
+    message::cannot(store, ErrorKind::Other, "apply this `Live` to", top.key, why)
+}
+
+/// Links the claimed node to a source that builds nothing, which is the state before a first `apply`.
+fn link_to_nothing<T: Merge + MapIds>(editor: &mut Editor<'_, T>, claim: Claim) -> Result<Link> {
+    let (source, _) = build(None, editor[claim.node].clone(), |_: &mut Builder<T>| Ok(()))?;
+    let (layout, kind) = (Arc::clone(&source.layout), LinkKind::Live(claim.number()));
+    let (store, link) = (editor.store_mut(), Link { layout, ids: [claim.node].into(), kind });
+    store.sources_mut().keep(source);
+    store.set_source_link(claim.node.key, Some(link.clone()));
+    Ok(link)
 }
 
 impl<T> Default for Live<T> {

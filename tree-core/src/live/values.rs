@@ -1,54 +1,54 @@
-//! Gives the game's nodes the values that the source has changed.
+//! Gives the tree's nodes the values that the source has changed.
 
-use super::digest::Digest;
-use super::merge::Merge;
-use super::reload::Reload;
+use std::borrow::Cow;
+
+use super::merge::{Merge, Winner};
+use super::plan::with_ids;
+use super::reload::{Reload, report};
 use super::report::Skipped;
 use crate::map_ids::MapIds;
-use crate::storage::Absence;
+use crate::storage::{At, Link, Prints};
 
 impl<T: Merge + MapIds> Reload<'_, '_, T> {
-    /// Puts the game's ids into the values of the new source, and of the nodes created from it.
-    pub(super) fn translate_ids(&mut self, digest: &Digest<T>) {
-        for at in digest.nodes_with_ids() {
-            self.new.translate(at);
-            let (id, store) = (self.new.nodes[at].id, self.editor.store_mut());
-            if self.matching.new[at].old.is_none() && store.id_if_used(id.key) == Some(id) {
-                store.value_mut_unnoted(id.key).map_ids(&mut |id| self.new.game_id(id));
-            }
+    /// Merges each value that the source has changed, also that of a detached node.
+    pub(super) fn merge_values(&mut self) {
+        for &at in self.plan.to_merge.iter().chain(&std::mem::take(&mut self.adopted)) {
+            self.merge_value(at);
         }
     }
 
-    /// Merges each value that the source has changed, also that of a detached node.
-    pub(super) fn merge_values(&mut self, digest: &Digest<T>) {
-        let store = self.editor.store_mut();
-        for at in 0..self.new.len() {
-            let found = self.matching.new[at];
-            let Some(before) = found.old else { continue };
-            if found.has_equal_subtree && digest.without_ids(at).is_none() {
-                continue;
+    #[inline]
+    fn merge_value(&mut self, at: At) {
+        let (plan, id) = (self.plan, self.new_id(at));
+        let before = self.matching.new[at].old.expect("only a matched node is merged");
+        let in_old_link = |id| Link::game_id(&self.link.ids, id);
+        let old = with_ids(&plan.old.content, before, in_old_link);
+        let new = with_ids(&plan.new.content, at, |id| Link::game_id(&self.new_ids, id));
+        if !self.editor.store().is_kept(id) {
+            if !old.is_same(&new) {
+                report!(self.skipped, Skipped::Update(id), new[at], "updating");
             }
-            let (id, old, new) =
-                (self.new.nodes[at].id, self.old.value(before), self.new.value(at));
-            if old.is_same(new) {
-                continue;
-            }
-            if let Err(Absence::Stale) = store.key(id) {
-                let describe = || format!("updating {}", self.new.describe(at));
-                self.report.skipped.push(Skipped::Update(id), describe);
-                continue;
-            }
-            // It merges into a clone, so that a node that comes out the same counts as unwritten.
-            let mut value = store.value(id.key).clone();
-            if value.merge(old, new) {
-                self.report.conflicts.push(id, || self.new.describe(at));
-            }
-            if !value.is_same(store.value(id.key)) {
-                self.report.updated.push(id, || self.new.describe(at));
-                store.replace_value_unnoted(id.key, value);
-            }
+            return;
         }
-        // Noted last, so that a panic in a merge shows a renderer nothing.
-        self.report.updated().iter().for_each(|id| store.note_write(id.key));
+        let current = self.editor.store().value(id.key);
+        let mut base = Cow::Borrowed(current);
+        if matches!(plan.stored.content.prints, Prints::Saved(_)) && !plan.is_unchanged {
+            // The node lost in the save what its source did. If it did not get that back too, it
+            // would differ from its source from now on, as if the game had changed it.
+            let stored = with_ids(&plan.stored.content, before, in_old_link);
+            base = Cow::Owned(Winner::Game.merge(current, &stored, &old).0);
+        }
+        let (value, is_conflict) = self.winner().merge(&*base, &old, &new);
+        let is_updated = !value.is_same(&base);
+        if is_updated || new.__has_source_fields() || !value.is_same(current) {
+            self.editor.store_mut().replace_value_unnoted(id.key, value);
+            self.written.push(id);
+        }
+        if is_conflict {
+            report!(self.conflicts, id, new[at]);
+        }
+        if is_updated {
+            report!(self.updated, id, new[at]);
+        }
     }
 }

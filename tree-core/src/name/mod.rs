@@ -1,5 +1,6 @@
 //! Names: what users pass as one, and how the tree stores one.
 
+mod numbered;
 mod packed;
 mod word;
 
@@ -8,6 +9,7 @@ use std::fmt;
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub(crate) use numbered::free_name_like;
 pub(crate) use packed::{Name, NameKey};
 use tree_shared::MAX_NAME_LEN;
 

@@ -76,6 +76,13 @@ impl Name {
     }
 }
 
+impl std::hash::Hash for Name {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.key().feed(hasher);
+    }
+}
+
 impl AsName for Name {
     fn as_name(&self) -> NameRef<'_> {
         NameRef::text(self.as_str())

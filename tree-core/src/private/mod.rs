@@ -12,7 +12,6 @@ mod shape;
 pub use crate::builder::Target;
 #[cfg(feature = "gltf")]
 pub use crate::gltf::compiled::{CompiledModel, model_prefab};
-pub use crate::live::merge::replace_whole;
 pub use crate::{__with_shape as with_shape, __without_shape as without_shape};
 pub use operands::{HeldName, HeldPath, computed, name, path, text, unknown};
 pub use prefab::{Failure, Unknown, closure, prefab};

@@ -1,19 +1,23 @@
 //! Turns a saved list back into a tree. Nodes come in through `create`, so its rules hold for them.
 
-use super::{Saved, SavedNode};
+use hashbrown::HashMap;
+
+use super::node::SavedNode;
+use super::{Detached, Loaded, sources};
+use crate::builder::{Builder, Destination};
 use crate::error::Error;
 use crate::id::{NodeId, SlabKey};
-use crate::message;
 use crate::name::checked_name;
-use crate::storage::{Among, Store, Vacancies};
+use crate::storage::{Anchor, Place, Store, Vacancies};
 use crate::tree::Tree;
 
 type Node<T> = SavedNode<String, T>;
 
-pub(super) fn tree<T>(saved: Saved<Vec<Node<T>>>) -> Result<Tree<T>, String> {
+pub(super) fn tree<T>(saved: Loaded<T>) -> Result<Tree<T>, String> {
     let ids: Vec<_> = saved.nodes.iter().map(|node| node.id).collect();
     let retired = saved.retired.iter().map(|&key| NodeId::from_bits(key.into()).key).collect();
-    let vacancies = Vacancies { vacant: saved.vacant, retired };
+    let Loaded { vacant, reserved, first_generation, .. } = saved;
+    let vacancies = Vacancies { vacant, reserved, retired, first_generation };
     let mut nodes = saved.nodes.into_iter();
     let root = nodes.next().ok_or("it has no root")?;
     if root.id.to_bits() != 0 || root.parent.is_some() || root.name.is_some() {
@@ -25,21 +29,46 @@ pub(super) fn tree<T>(saved: Saved<Vec<Node<T>>>) -> Result<Tree<T>, String> {
     check_keys(&ids, &vacancies)?;
 
     let mut tree = Tree::from_store(Store::with_ids(&ids, &vacancies, root.value));
+    let mut anchors = HashMap::new();
+    for Detached { id, parent, previous: prev, next } in saved.detached {
+        if anchors.insert(id, Anchor { parent, prev, next }).is_some() {
+            return Err(format!("{id} is listed as detached twice"));
+        }
+    }
     let loaded = tree.build(|builder| {
-        nodes.try_for_each(|node| add(builder.store_mut(), node)).map_err(Error::other)
+        // Each detached subtree is built under the root, with its names apart, and then taken out.
+        let mut tops = Vec::new();
+        for node in nodes {
+            let anchor = anchors.remove(&node.id);
+            tops.extend(anchor.map(|anchor| (node.id.key, anchor)));
+            add(builder, node, anchor.is_some()).map_err(Error::other)?;
+        }
+        for (top, anchor) in tops {
+            builder.store_mut().detach(top);
+            builder.store_mut().set_anchor(top, Some(anchor));
+        }
+        Ok(())
     });
-    loaded.map(|()| tree).map_err(|error| error.reason().to_string())
+    loaded.map_err(|error| error.reason().to_string())?;
+    if let Some(id) = anchors.keys().min() {
+        return Err(format!(
+            "{id} is listed as detached, and is not among the nodes after the root"
+        ));
+    }
+    sources::load(tree.store_mut(), saved.sources, saved.links)?;
+    Ok(tree)
 }
 
 /// Each key must be listed once, so no number in the file can ask for more memory than the file has.
-fn check_keys(ids: &[NodeId], Vacancies { vacant, retired }: &Vacancies) -> Result<(), String> {
-    let count = ids.len() + vacant.len() + retired.len();
+fn check_keys(ids: &[NodeId], vacancies: &Vacancies) -> Result<(), String> {
+    let (Vacancies { vacant, reserved, retired, .. }, count) =
+        (vacancies, ids.len() + vacancies.len());
     if count > SlabKey::LIMIT {
         return Err(format!("it lists {count} indices, and a tree has at most {}", SlabKey::LIMIT));
     }
     let mut is_listed = vec![false; count];
     let retired = retired.iter().map(|&key| NodeId { key, generation: u32::MAX });
-    for id in ids.iter().chain(vacant).copied().chain(retired) {
+    for id in ids.iter().chain(vacant).chain(reserved).copied().chain(retired) {
         let key = id.key.number();
         match is_listed.get_mut(id.key.index()).map(|listed| std::mem::replace(listed, true)) {
             Some(false) => {}
@@ -54,19 +83,28 @@ fn check_keys(ids: &[NodeId], Vacancies { vacant, retired }: &Vacancies) -> Resu
     Ok(())
 }
 
-fn add<T>(store: &mut Store<T>, node: Node<T>) -> Result<(), String> {
+fn add<T>(builder: &mut Builder<T>, node: Node<T>, is_detached: bool) -> Result<(), String> {
+    let store = builder.store();
     let parent = match node.parent.map(|parent| (parent, store.key(parent))) {
+        None if is_detached => Place::apart(node.id.key),
+        Some(_) if is_detached => {
+            return Err(format!("{} is detached, and has a parent", describe(&node)));
+        }
         Some((_, Ok(parent))) => store.place(parent),
         Some((parent, Err(_))) => {
             let node = describe(&node);
             return Err(format!("{node} has the parent {parent:?}, which is no node before it"));
         }
-        None => return Err(format!("{} has no parent, and is not the root", describe(&node))),
+        None => {
+            return Err(format!(
+                "{} has no parent, and is neither the root nor detached",
+                describe(&node)
+            ));
+        }
     };
-    let created = node.name.as_ref().map(checked_name).transpose().and_then(|name| {
-        let created = store.create(parent, Among::Last, name, node.value);
-        message::unless_refused(store, parent.scope, created)
-    });
+    let name = node.name.as_ref().map(checked_name).transpose();
+    let created =
+        name.and_then(|name| builder.create_node(Destination::under(parent), name, node.value));
     created.map(drop).map_err(|error| format!("node {:?}: {}", node.id, error.reason()))
 }
 

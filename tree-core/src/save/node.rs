@@ -94,13 +94,20 @@ impl<'de, T: Deserialize<'de>> DeserializeSeed<'de> for ValueOf<'_, T> {
         // cause.
         let keeps_text = deserializer.is_human_readable();
         T::deserialize(deserializer).map_err(|error| match self.id {
-            Some(id) if keeps_text => {
+            Some(id) if keeps_text && !is_end_of_file(&error) => {
                 let name = tree_shared::name_suffix(self.name);
                 de::Error::custom(format_args!("in the value of node {id}{name}: {error}"))
             }
             _ => error,
         })
     }
+}
+
+/// Returns whether `error` says that the input was cut short. A caller can ask the format's error
+/// for that, unless it is wrapped. `serde` has no way to ask any format, so this goes by the text.
+fn is_end_of_file(error: &impl fmt::Display) -> bool {
+    let text = error.to_string();
+    ["EOF while", "Unexpected end of"].iter().any(|words| text.starts_with(words))
 }
 
 /// A value that is left out, which only an `Option` can be. TOML writes `None` that way.

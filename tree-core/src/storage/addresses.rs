@@ -24,19 +24,27 @@ struct Address {
 #[derive(Clone, Default)]
 pub(super) struct Addresses {
     entries: Vec<Address>,
-    /// How many entries there were before [`Self::shrink_to_fit`] removed some.
-    longest: usize,
     /// The generation that a new entry starts at. It is above that of every id of a removed entry.
     first_generation: u32,
 }
 
-/// The keys that hold no live node. A saved tree lists them, so that stale ids stay stale.
-#[derive(Default)]
+/// The keys that hold no node. A saved tree lists them, so that stale ids stay stale and new nodes
+/// get the ids that they would get in the original.
 pub(crate) struct Vacancies {
-    /// For each free key, the id that its next node will get.
+    /// The ids that the next nodes will get, in order.
     pub(crate) vacant: Vec<NodeId>,
+    /// For each key that is out of use for now, the id that its next node will get.
+    pub(crate) reserved: Vec<NodeId>,
     /// The keys whose generations have run out.
     pub(crate) retired: Vec<SlabKey>,
+    /// The generation that each further key starts at.
+    pub(crate) first_generation: u32,
+}
+
+impl Vacancies {
+    pub(crate) fn len(&self) -> usize {
+        self.vacant.len() + self.reserved.len() + self.retired.len()
+    }
 }
 
 impl Addresses {
@@ -44,13 +52,16 @@ impl Addresses {
         Self { first_generation, ..Self::default() }
     }
 
-    /// Returns a table of `len` keys. The keys in `ids` are vacant, and all others are retired.
-    pub(super) fn for_ids(len: usize, ids: impl Iterator<Item = NodeId>) -> Self {
-        let mut entries = vec![Address { generation: u32::MAX, row: RETIRED }; len];
-        for NodeId { key, generation } in ids {
+    /// Returns a table in which `ids` are still to be given out, beside the vacancies.
+    pub(super) fn for_ids(ids: &[NodeId], vacancies: &Vacancies) -> Self {
+        let retired = Address { generation: u32::MAX, row: RETIRED };
+        let mut entries = vec![retired; ids.len() + vacancies.len()];
+        for &NodeId { key, generation } in
+            [ids, &vacancies.vacant, &vacancies.reserved].into_iter().flatten()
+        {
             entries[key.index()] = Address { generation, row: VACANT };
         }
-        Self { entries, ..Self::default() }
+        Self { entries, first_generation: vacancies.first_generation }
     }
 
     #[inline]
@@ -107,7 +118,7 @@ impl Addresses {
         match self.entries.get(id.key.index()) {
             Some(address) if address.row == VACANT => id.generation < address.generation,
             Some(address) => id.generation <= address.generation,
-            None => id.key.index() < self.longest && id.generation < self.first_generation,
+            None => !id.is_nowhere() && id.generation < self.first_generation,
         }
     }
 
@@ -141,25 +152,20 @@ impl Addresses {
         (row, next.is_some())
     }
 
-    /// Returns the keys without a live node. A detached node counts as freed.
-    pub(super) fn vacancies(&self) -> Vacancies {
-        let removed = Address { generation: self.first_generation, row: VACANT };
-        let mut vacancies = Vacancies::default();
-        for index in 0..self.entries.len().max(self.longest) {
-            let (key, address) = (SlabKey::new(index), self.entries.get(index).unwrap_or(&removed));
-            match address.generation.checked_add((address.row != VACANT).into()) {
-                _ if address.row < HIDDEN => {}
-                Some(generation) => vacancies.vacant.push(NodeId { key, generation }),
-                None => vacancies.retired.push(key),
-            }
-        }
-        vacancies
+    pub(super) fn no_vacancies(&self) -> Vacancies {
+        let (vacant, reserved, retired) = Default::default();
+        Vacancies { vacant, reserved, retired, first_generation: self.first_generation }
+    }
+
+    /// Returns the id that the next node with this key will get, unless its generations have run out.
+    pub(super) fn next_id(&self, key: SlabKey) -> Option<NodeId> {
+        let Address { generation, row } = self.entries[key.index()];
+        Some(NodeId { key, generation: generation.checked_add((row != VACANT).into())? })
     }
 
     /// Removes the vacant entries at the end. An entry that has used half of its generations stays,
     /// because all new entries would have to start at its generation.
     pub(super) fn shrink_to_fit(&mut self) {
-        self.longest = self.longest.max(self.entries.len());
         let may_go = |last: &mut Address| last.row == VACANT && last.generation < u32::MAX / 2;
         while let Some(last) = self.entries.pop_if(may_go) {
             self.first_generation = self.first_generation.max(last.generation);

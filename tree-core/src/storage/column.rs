@@ -298,6 +298,24 @@ impl<T> Column<T> {
         Column { rows, holes, offers, compaction }
     }
 
+    /// Returns the values, each at the index that `place` gives for its key.
+    pub(super) fn into_values(self, place: impl Fn(SlabKey) -> usize) -> Vec<T> {
+        let (Self { rows, holes, .. }, mut places) = (self, Vec::new());
+        let rows =
+            rows.into_iter().zip(0..).filter_map(|(row, at)| row.filter(|_| !holes.contains(at)));
+        let mut values: Vec<_> =
+            rows.map(|row| (places.push(place(row.key)), row.value).1).collect();
+        values.shrink_to_fit();
+        for at in 0..values.len() {
+            while places[at] != at {
+                let to = places[at];
+                values.swap(at, to);
+                places.swap(at, to);
+            }
+        }
+        values
+    }
+
     /// Checks the holes, and returns the key of each other row.
     pub(super) fn verify(&self) -> impl Iterator<Item = (RowIndex, SlabKey)> {
         for (row, at) in self.rows.iter().zip(0..) {

@@ -3,7 +3,7 @@
 //! The rows of such a subtree have no parent, so passes skip them. The names at its top move into a
 //! separate scope, so their old scope may use those names again.
 
-use super::journal::Anchor;
+use super::journal::{Anchor, Note};
 use super::links::{Among, Preorder};
 use super::mark::Part;
 use super::nodes::Presence;
@@ -66,6 +66,14 @@ impl<T> Store<T> {
         self.delete_unlinked(Preorder::new(top), None);
     }
 
+    /// Restores `top` as a child of the root, where its names clash with nothing.
+    pub(crate) fn restore_apart(&mut self, top: SlabKey) {
+        assert!(
+            self.restore(top, Place::apart(top), Among::Last).is_ok(),
+            "it is in that scope already"
+        );
+    }
+
     /// Updates the anchors of detached siblings when `top` is restored. So siblings keep their
     /// order if they are restored in the order in which they were detached.
     pub(crate) fn introduce(&mut self, top: NodeId, anchor: Anchor) {
@@ -81,10 +89,10 @@ impl<T> Store<T> {
         }
     }
 
-    fn set_anchor(&mut self, top: SlabKey, anchor: Option<Anchor>) {
+    pub(crate) fn set_anchor(&mut self, top: SlabKey, anchor: Option<Anchor>) {
         let old = self.replace_anchor(top, anchor);
         if self.open.must_save(Part::Anchor, top, &mut self.nodes[top]) {
-            self.open.journal.anchors.push((top, old));
+            self.open.journal.notes.push((top, Note::Anchor(old)));
         }
     }
 

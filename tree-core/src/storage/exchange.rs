@@ -3,7 +3,7 @@
 
 use std::mem::{replace, swap, take};
 
-use super::journal::Journal;
+use super::journal::{Journal, Note};
 use super::nodes::{Node, Presence};
 use super::store::Store;
 
@@ -30,7 +30,8 @@ impl<T> Store<T> {
             let (key, node) = (id.key, &self.nodes[id.key]);
             journal.links.push((key, Node::GONE));
             journal.names.extend(node.is_named.then_some((key, None)));
-            journal.anchors.extend((node.presence == Presence::Detached).then_some((key, None)));
+            let is_detached = node.presence == Presence::Detached;
+            journal.notes.extend(is_detached.then_some((key, Note::Anchor(None))));
         }
     }
 
@@ -63,8 +64,11 @@ impl<T> Store<T> {
         for (key, saved) in &mut journal.values {
             swap(self.value_mut_unnoted(*key), saved);
         }
-        for (key, saved) in &mut journal.anchors {
-            *saved = self.replace_anchor(*key, *saved);
+        for (key, note) in &mut journal.notes {
+            match note {
+                Note::Anchor(saved) => *saved = self.replace_anchor(*key, *saved),
+                Note::Source(saved) => *saved = self.sources_mut().replace_link(*key, saved.take()),
+            }
         }
     }
 }

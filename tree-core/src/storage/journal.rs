@@ -8,6 +8,7 @@
 
 use super::mark::{Level, Part};
 use super::nodes::Node;
+use super::source::Link;
 use crate::id::{NodeId, SlabKey};
 use crate::name::Name;
 
@@ -15,8 +16,24 @@ use crate::name::Name;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Anchor {
     pub(crate) parent: NodeId,
-    pub(super) prev: Option<NodeId>,
-    pub(super) next: Option<NodeId>,
+    pub(crate) prev: Option<NodeId>,
+    pub(crate) next: Option<NodeId>,
+}
+
+/// A part that few nodes have. They share one list, so that other edits pay for only one.
+#[derive(Clone)]
+pub(super) enum Note {
+    Anchor(Option<Anchor>),
+    Source(Option<Link>),
+}
+
+impl Note {
+    pub(super) fn part(&self) -> Part {
+        match self {
+            Self::Anchor(_) => Part::Anchor,
+            Self::Source(_) => Part::Source,
+        }
+    }
 }
 
 /// The states that some nodes had at an earlier time.
@@ -29,7 +46,7 @@ pub(super) struct Journal<T> {
     pub(super) links: Vec<(SlabKey, Node)>,
     pub(super) names: Vec<(SlabKey, Option<Name>)>,
     pub(super) values: Vec<(SlabKey, T)>,
-    pub(super) anchors: Vec<(SlabKey, Option<Anchor>)>,
+    pub(super) notes: Vec<(SlabKey, Note)>,
 }
 
 /// The lengths of the journal's lists when a transaction began.
@@ -40,7 +57,7 @@ pub(super) struct Savepoint {
     pub(super) links: usize,
     pub(super) names: usize,
     pub(super) values: usize,
-    pub(super) anchors: usize,
+    pub(super) notes: usize,
     /// The length of the record's pending changes.
     pub(super) changes: usize,
     /// How many of the transaction's entries in `created` have been freed since.
@@ -55,7 +72,7 @@ impl<T> Journal<T> {
         self.deleted.clear();
         self.links.clear();
         self.names.clear();
-        self.anchors.clear();
+        self.notes.clear();
         self.values.clear();
     }
 
@@ -67,15 +84,15 @@ impl<T> Journal<T> {
             links: self.links.split_off(start.links),
             names: self.names.split_off(start.names),
             values: self.values.split_off(start.values),
-            anchors: self.anchors.split_off(start.anchors),
+            notes: self.notes.split_off(start.notes),
         }
     }
 }
 
 impl<T> Default for Journal<T> {
     fn default() -> Self {
-        let (created, deleted, links, names, values, anchors) = Default::default();
-        Self { created, deleted, links, names, values, anchors }
+        let (created, deleted, links, names, values, notes) = Default::default();
+        Self { created, deleted, links, names, values, notes }
     }
 }
 
@@ -116,8 +133,8 @@ impl<T> Transactions<T> {
 
     /// Returns whether no transaction is open, and none has left anything behind.
     pub(super) fn is_idle(&self) -> bool {
-        let Journal { created, deleted, links, names, values, anchors } = &self.journal;
-        let lists = [links.len(), names.len(), values.len(), anchors.len()];
+        let Journal { created, deleted, links, names, values, notes } = &self.journal;
+        let lists = [links.len(), names.len(), values.len(), notes.len()];
         let nodes = [created.len(), deleted.len(), self.to_free.len()];
         (self.level, lists, nodes) == (Level::NONE, [0; 4], [0; 3])
     }

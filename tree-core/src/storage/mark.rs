@@ -13,6 +13,8 @@ pub(super) enum Part {
     Anchor = 4,
     /// The node itself was moved. Its links hold all that there is to save.
     Position = 8,
+    /// Its link to a source.
+    Source = 16,
 }
 
 impl From<Part> for Mark {

@@ -23,6 +23,8 @@ mod mark;
 mod nodes;
 mod record;
 mod scope;
+mod source;
+mod sources;
 mod step;
 
 mod store;
@@ -33,6 +35,7 @@ mod convert;
 mod delete;
 mod detach;
 mod exchange;
+mod linking;
 mod links;
 mod naming;
 mod order;
@@ -54,5 +57,9 @@ pub(crate) use journal::Anchor;
 pub(crate) use links::{Among, Preorder};
 pub use record::Change;
 pub(crate) use scope::{Place, Scope};
+pub(crate) use source::{
+    At, Content, Entry, Layout, Link, LinkKind, PerNode, Prints, SOURCE_GENERATIONS, Source, TOP,
+    own_id, own_node,
+};
 pub(crate) use store::{Absence, Store};
 pub(crate) use structure::Refusal;

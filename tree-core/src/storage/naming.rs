@@ -18,6 +18,10 @@ impl<T> Store<T> {
         self.index.find(scope, name_key)
     }
 
+    pub(crate) fn is_free(&self, scope: Scope, name: &str) -> bool {
+        NameKey::new(name).and_then(|name| self.find(scope, name)).is_none()
+    }
+
     #[inline]
     pub(crate) fn name(&self, key: SlabKey) -> Option<&Name> {
         Some(self.index.name(self.row(key).name?, key))
@@ -65,7 +69,7 @@ impl<T> Store<T> {
         children.flat_map(|child| self.region(child)).map(|key| self.name(key))
     }
 
-    fn region(&self, top: SlabKey) -> impl Iterator<Item = SlabKey> {
+    pub(crate) fn region(&self, top: SlabKey) -> impl Iterator<Item = SlabKey> {
         let mut walk = Preorder::new(top);
         std::iter::from_fn(move || self.next_in_region(&mut walk))
     }

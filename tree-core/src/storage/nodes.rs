@@ -75,6 +75,13 @@ impl Nodes {
         (index < SlabKey::LIMIT).then(|| SlabKey::new(index))
     }
 
+    /// Returns the keys that new nodes will get, in order. The list has no end.
+    pub(super) fn vacant_keys(&self) -> impl Iterator<Item = SlabKey> {
+        // A slab tells its order only by handing the keys out.
+        let mut copy = self.clone();
+        std::iter::from_fn(move || copy.vacant().inspect(|_| copy.insert(Node::GONE)))
+    }
+
     /// Inserts a node under the key that [`Self::vacant`] returned.
     #[inline]
     pub(super) fn insert(&mut self, node: Node) {

@@ -108,9 +108,11 @@ impl<T> Store<T> {
     /// `Removed` event.
     #[cold]
     pub(super) fn commit_record(&mut self) {
-        let Self { record: Some(record), addresses, nodes, column, open, .. } = self else {
+        let Self { record: Some(record), addresses, nodes, column, open, sources, .. } = self
+        else {
             return;
         };
+        sources.iter_mut().for_each(|sources| sources.unlink_all(&open.journal.deleted));
         open.journal.deleted.clear();
         record.commit(|id| column.take(Self::vacate(addresses, nodes, id.key)).value);
     }

@@ -55,6 +55,12 @@ pub(crate) struct Place {
 impl Place {
     pub(crate) const ROOT: Self = Self::named(SlabKey::ROOT);
 
+    /// Returns the place under the root where the names of the subtree `top` are in a scope of their
+    /// own, as they are while it is detached.
+    pub(crate) fn apart(top: SlabKey) -> Self {
+        Self { key: SlabKey::ROOT, scope: Scope::of_detached(top) }
+    }
+
     #[inline]
     pub(crate) const fn named(key: SlabKey) -> Self {
         Self { key, scope: Scope::of(key) }

@@ -1,7 +1,7 @@
 //! One step of the history: a journal that is kept, and that later transactions can add to.
 
 use super::addresses::Addresses;
-use super::journal::{Journal, Transactions, partition_from};
+use super::journal::{Journal, Note, Transactions, partition_from};
 use super::mark::{Level, Mark, Part};
 use super::nodes::{Nodes, Presence};
 use crate::id::SlabKey;
@@ -82,12 +82,12 @@ impl<T> Step<T> {
     /// Passes `f` the key of each entry, and the mark that stands for that entry.
     #[inline]
     fn for_each_entry(&self, mut f: impl FnMut(SlabKey, Mark)) {
-        let Journal { created, links, names, values, anchors, .. } = &self.journal;
+        let Journal { created, links, names, values, notes, .. } = &self.journal;
         created.iter().for_each(|id| f(id.key, Level::OUTERMOST.new_node()));
         links.iter().for_each(|it| f(it.0, Level::OUTERMOST.saved_links()));
         names.iter().for_each(|it| f(it.0, Part::Name.into()));
         values.iter().for_each(|it| f(it.0, Part::Value.into()));
-        anchors.iter().for_each(|it| f(it.0, Part::Anchor.into()));
+        notes.iter().for_each(|it| f(it.0, it.1.part().into()));
         self.moved.iter().for_each(|&key| f(key, Part::Position.into()));
     }
 
@@ -131,11 +131,11 @@ impl<T> Step<T> {
         }
         new.created.clear();
         new.links.clear();
-        take_unsaved(&mut new.names, &mut own.names, Part::Name, marks);
-        take_unsaved(&mut new.anchors, &mut own.anchors, Part::Anchor, marks);
-        take_unsaved(&mut new.values, &mut own.values, Part::Value, marks);
+        take_unsaved(&mut new.names, &mut own.names, |_| Part::Name, marks);
+        take_unsaved(&mut new.notes, &mut own.notes, Note::part, marks);
+        take_unsaved(&mut new.values, &mut own.values, |_| Part::Value, marks);
         new.names.clear();
-        new.anchors.clear();
+        new.notes.clear();
         for &key in &new.deleted {
             debug_assert_eq!(nodes[key].presence, Presence::Gone);
             if marks.of(key).is_new_at(LEVEL) {
@@ -155,13 +155,13 @@ impl<T> Step<T> {
 fn take_unsaved<X>(
     from: &mut Vec<(SlabKey, X)>,
     to: &mut Vec<(SlabKey, X)>,
-    part: Part,
+    part: impl Fn(&X) -> Part,
     marks: &mut Marks,
 ) {
     if from.is_empty() {
         return;
     }
-    match partition_from(from, 0, |entry| marks.of(entry.0).add(part)) {
+    match partition_from(from, 0, |entry| marks.of(entry.0).add(part(&entry.1))) {
         all if all == from.len() => to.append(from),
         some => to.extend(from.drain(..some)),
     }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::addresses::{Addresses, Vacancies};
+use super::bits::KeySet;
 use super::column::{Column, Row};
 use super::dirty::Dirty;
 use super::history::History;
@@ -11,6 +12,7 @@ use super::journal::{Anchor, Transactions};
 use super::nodes::{Node, Nodes, Presence};
 use super::record::Record;
 use super::scope::AnonymousBlock;
+use super::sources::Sources;
 use crate::id::{NodeId, SlabKey};
 
 pub(crate) struct Store<T> {
@@ -25,6 +27,11 @@ pub(crate) struct Store<T> {
     pub(super) anonymous_blocks: Vec<AnonymousBlock>,
     /// Where each detached subtree was, by its top.
     pub(super) anchors: BTreeMap<SlabKey, Anchor>,
+    /// `None` until a node gets a link.
+    pub(super) sources: Option<Box<Sources<T>>>,
+    /// In a copy of a tree, the keys of the deleted nodes that the original's history holds. They
+    /// stay out of use, so that both trees give their next nodes the same ids.
+    pub(super) reserved: Vec<SlabKey>,
     pub(super) record: Option<Box<Record<T>>>,
     pub(super) history: Option<Box<History<T>>>,
     /// Whether the record or the history is on. It spares each write a test of both.
@@ -53,6 +60,8 @@ impl<T> Store<T> {
             misplaced: Some(Vec::new()),
             anonymous_blocks: Vec::new(),
             anchors: BTreeMap::new(),
+            sources: None,
+            reserved: Vec::new(),
             record: None,
             history: None,
             has_watchers: false,
@@ -74,9 +83,10 @@ impl<T> Store<T> {
     /// together must use each key from 0 up exactly once, and the root's key must come first.
     pub(crate) fn with_ids(ids: &[NodeId], vacancies: &Vacancies, root: T) -> Self {
         let to_come = ids.iter().chain(&vacancies.vacant).copied();
-        let len = ids.len() + vacancies.vacant.len() + vacancies.retired.len();
-        let nodes = Nodes::for_keys(len, to_come.clone().map(|id| id.key));
-        Self { addresses: Addresses::for_ids(len, to_come), nodes, ..Self::empty() }.add_root(root)
+        let nodes = Nodes::for_keys(ids.len() + vacancies.len(), to_come.map(|id| id.key));
+        let reserved = vacancies.reserved.iter().map(|id| id.key).collect();
+        let addresses = Addresses::for_ids(ids, vacancies);
+        Self { addresses, nodes, reserved, ..Self::empty() }.add_root(root)
     }
 
     fn add_root(mut self, value: T) -> Self {
@@ -89,8 +99,22 @@ impl<T> Store<T> {
         self
     }
 
+    /// Returns the keys that hold neither a live nor a detached node.
     pub(crate) fn vacancies(&self) -> Vacancies {
-        self.addresses.vacancies()
+        let (mut free, end) = (KeySet::default(), self.addresses.len());
+        let mut vacancies = self.addresses.no_vacancies();
+        for key in self.nodes.vacant_keys().take_while(|key| key.index() < end) {
+            free.insert(key);
+            vacancies.vacant.push(self.id(key));
+        }
+        let others = (0..end).map(SlabKey::new).filter(|&key| !free.contains(key));
+        for key in others.filter(|&key| !self.is_kept(self.id(key))) {
+            match self.addresses.next_id(key) {
+                Some(id) => vacancies.reserved.push(id),
+                None => vacancies.retired.push(key),
+            }
+        }
+        vacancies
     }
 
     #[inline]

@@ -9,6 +9,7 @@ use super::links::Among;
 use super::nodes::{Node, Presence};
 use super::recording::Event;
 use super::scope::{Place, Scope};
+use super::source::{Layout, TOP};
 use super::store::Store;
 use crate::id::{NodeId, SlabKey};
 use crate::name::Name;
@@ -34,10 +35,52 @@ impl<T> Store<T> {
         Ok(self.add_node(key, parent, among, name, value))
     }
 
+    /// Creates the nodes of a source below `top`, with clones of `values`, and puts their ids into
+    /// `ids` after that of `top`.
+    pub(crate) fn create_from_source(
+        &mut self,
+        top: Place,
+        layout: &Layout,
+        values: &[T],
+        ids: &mut [NodeId],
+    ) -> Result<(), Refusal>
+    where
+        T: Clone,
+    {
+        let (nodes, values) = (&layout.nodes.0[..ids.len()], &values[..ids.len()]);
+        for at in 1..ids.len() {
+            let (node, value) = (&nodes[at], values[at].clone());
+            let scope =
+                if node.owner == TOP { top.scope } else { Scope::of(ids[node.owner as usize].key) };
+            let parent = Place { key: ids[node.parent as usize].key, scope };
+            let key = self.nodes.vacant().ok_or(Refusal::Full)?;
+            let name = match &node.name {
+                Some(name) => {
+                    Some(self.index.insert(scope, name.clone(), key).map_err(Refusal::Duplicate)?)
+                }
+                None => None,
+            };
+            ids[at] = self.write_node(key, parent, Among::Last, name, value);
+        }
+        Ok(())
+    }
+
     /// The part of [`Self::create`] that cannot fail. It is separate so that its result fits in
     /// registers.
     #[inline(never)]
     fn add_node(
+        &mut self,
+        key: SlabKey,
+        at: Place,
+        among: Among,
+        name: Option<NameHash>,
+        value: T,
+    ) -> NodeId {
+        self.write_node(key, at, among, name, value)
+    }
+
+    #[inline(always)]
+    fn write_node(
         &mut self,
         key: SlabKey,
         at: Place,
@@ -141,7 +184,10 @@ impl<T> Store<T> {
             child = self.next_sibling(top);
         }
         self.give_name(key, name);
-        self.note(Event::Renamed, key);
+        // A detached node is reported with its name when it is restored.
+        if self.is_live(key) {
+            self.note(Event::Renamed, key);
+        }
         Ok(())
     }
 }

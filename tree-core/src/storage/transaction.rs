@@ -27,7 +27,7 @@ impl<T> Store<T> {
             links: journal.links.len(),
             names: journal.names.len(),
             values: journal.values.len(),
-            anchors: journal.anchors.len(),
+            notes: journal.notes.len(),
             changes: self.record.as_ref().map_or(0, |record| record.pending.len()),
             freed: 0,
         });
@@ -69,7 +69,7 @@ impl<T> Store<T> {
         journal.created.clear();
         journal.links.clear();
         journal.names.clear();
-        journal.anchors.clear();
+        journal.notes.clear();
         let mut store = Finally::new(self, |store| store.open.journal.values.clear());
         let count = store.open.journal.deleted.len();
         if count > 0 {
@@ -98,7 +98,7 @@ impl<T> Store<T> {
             !is_known
         });
         retain_from(&mut journal.names, start.names, |it| nodes[it.0].mark.add(Part::Name));
-        retain_from(&mut journal.anchors, start.anchors, |it| nodes[it.0].mark.add(Part::Anchor));
+        retain_from(&mut journal.notes, start.notes, |it| nodes[it.0].mark.add(it.1.part()));
         let values = partition_from(&mut journal.values, start.values, |it| {
             nodes[it.0].mark.add(Part::Value)
         });
@@ -156,7 +156,13 @@ impl<T> Store<T> {
             }
         };
         let count = list(&mut self.open).len();
+        if let Some(sources) = &mut self.sources {
+            sources.unlink_all(list(&mut self.open));
+        }
         free(&mut Finally::new(self, free));
         self.compact_for(Cause::NewHoles(count));
+        if let Some(sources) = &mut self.sources {
+            sources.tidy();
+        }
     }
 }

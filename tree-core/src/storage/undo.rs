@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use hashbrown::HashMap;
 
 use super::history::{Direction, History};
-use super::journal::{Journal, partition_from};
+use super::journal::{Journal, Note, partition_from};
 use super::nodes::Presence;
 use super::step::Step;
 use super::store::Store;
@@ -23,6 +23,7 @@ impl<T> Store<T> {
     {
         self.history.get_or_insert_with(|| Box::new(History::new())).limit = limit;
         self.update_watchers();
+        self.free_reserved_keys();
         self.trim_history();
     }
 
@@ -154,7 +155,10 @@ impl<T> Store<T> {
         journal.links.iter().any(|(key, saved)| !saved.has_links_of(&self.nodes[*key]))
             || journal.created.iter().any(|&id| self.is_kept(id))
             || journal.names.iter().any(|(key, name)| self.name(*key) != name.as_ref())
-            || journal.anchors.iter().any(|(key, it)| self.anchors.get(key) != it.as_ref())
+            || journal.notes.iter().any(|(key, note)| match note {
+                Note::Anchor(saved) => self.anchors.get(key) != saved.as_ref(),
+                Note::Source(saved) => self.source_link(*key) != saved.as_ref(),
+            })
     }
 
     /// Drops the steps to redo, which no longer fit the tree once it has changed.
@@ -175,13 +179,16 @@ impl<T> Store<T> {
     fn release(&mut self, mut step: Box<Step<T>>) {
         self.open.to_free.append(&mut step.journal.deleted);
         self.free_listed();
+        let spare = step.emptied();
         if let Some(history) = &mut self.history {
-            history.spare = step.emptied();
+            history.spare = spare;
         }
     }
 
     fn release_all(&mut self, mut steps: VecDeque<Box<Step<T>>>) {
         steps.iter_mut().for_each(|step| self.open.to_free.append(&mut step.journal.deleted));
         self.free_listed();
+        drop(steps);
+        self.sources.iter_mut().for_each(|sources| sources.sweep());
     }
 }

@@ -48,6 +48,11 @@ impl<T> Store<T> {
         let counts = (self.column.filled(), self.len, self.index.len());
         assert_eq!((count + gone_count, live, named), counts);
 
+        for (key, link) in self.sources.iter().flat_map(|sources| sources.links()) {
+            assert_eq!(Some(link.ids[0]), self.id_if_used(key), "a stray link");
+            assert_eq!(link.ids.len(), self.sources().content(&link.layout).values.0.len());
+        }
+
         let size = |top| {
             let mut walk = Preorder::new(top);
             std::iter::from_fn(|| walk.next(self)).take(count + 1).count()

@@ -5,9 +5,12 @@ struct Handle;
 
 #[derive(Clone, Merge)]
 struct Node {
-    texture: Handle,
-    #[merge(ignore)]
-    width: f32,
+    #[merge(whole)]
+    handle: Handle,
+    #[merge(hole)]
+    hp: u32,
+    #[merge(skip, source)]
+    mana: u32,
 }
 
 fn main() {}

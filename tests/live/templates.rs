@@ -1,0 +1,203 @@
+//! Instances that follow their template. Sources are written as in `sketch`.
+
+use tree_core::editor::Position;
+use tree_core::live::{Live, MapIds, Merge, Skipped, Template};
+use tree_core::lua::{LuaNode, Runtime};
+use tree_core::{Builder, ErrorKind, Result, Tree, scene};
+use tree_tests::{kind, message};
+
+use crate::sketch::{Node, build, show};
+
+fn lamp(source: &str) -> Template<Node> {
+    Template::new("lamp", |b: &mut Builder<Node>| build(b, source)).unwrap()
+}
+
+fn street(lamp: &Template<Node>) -> Tree<Node> {
+    let street = scene!({
+        create(a, { mount(lamp) });
+        create(b, { mount(lamp.clone()) });
+    });
+    street.unwrap()
+}
+
+fn all(tree: &Tree<Node>) -> String {
+    tree_core::__private::verify(tree);
+    show(tree, tree.root())
+}
+
+#[test]
+fn an_override_wins_a_conflict_and_every_other_field_follows() -> Result<()> {
+    let mut tree = street(&lamp("bulb=1 pole=1"));
+    let bulb = tree.find("a.bulb")?;
+    (tree[bulb].number, tree["b.bulb"].is_marked) = (9, true);
+    let report = tree.reload(&lamp("bulb=2 pole=2 3"))?;
+    assert_eq!(all(&tree), "a(bulb=9 pole=2 3) b(bulb=2* pole=2 3)");
+    assert_eq!((report.conflicts(), report.updated().len()), (&[bulb][..], 3));
+    assert!(report.to_string().ends_with("kept the instance's change in 1: `bulb` of `root.a`"));
+
+    // A field that equals the template's is no override.
+    tree[bulb].number = 2;
+    tree.reload(&lamp("bulb=4"))?;
+    assert_eq!(all(&tree), "a(bulb=4) b(bulb=4*)");
+    Ok(())
+}
+
+#[test]
+fn the_instances_own_node_merges_with_the_templates_root() -> Result<()> {
+    let template = |size| {
+        Template::new("crate", move |b: &mut Builder<(u8, u8)>| {
+            *b.value_mut() = (size, size);
+            Ok(())
+        })
+    };
+    let mut tree = scene!({ create(a = (7, 0), { mount(template(1)?) }) })?;
+    assert_eq!(tree["a"], (7, 1));
+    tree.reload(&template(2)?)?;
+    assert_eq!(tree["a"], (7, 2));
+    Ok(())
+}
+
+#[test]
+fn a_name_that_one_instance_has_taken_blocks_no_other() -> Result<()> {
+    let mut tree = street(&lamp("bulb"));
+    scene!(tree, { with(a, { create(shade) }) })?;
+    let report = tree.reload(&lamp("bulb shade=1(2)"))?;
+    assert_eq!(report.skipped(), [Skipped::NameTaken(tree.find("a.shade")?)]);
+    assert_eq!(all(&tree), "a(bulb shade) b(bulb shade=1(2))");
+    Ok(())
+}
+
+#[test]
+fn a_template_that_builds_nothing_and_a_second_source_are_errors() {
+    let empty = Template::new("lamp", |_: &mut Builder<Node>| Ok(()));
+    assert!(message(empty).ends_with("its prefab builds nothing and sets nothing"));
+    let mut tree = street(&lamp("1"));
+    let twice = scene!(tree, { with(a, { mount(lamp("2")) }) });
+    assert!(
+        message(twice)
+            .starts_with("cannot mount a template on `root.a`: it is an instance of `lamp`")
+    );
+    assert_eq!(kind(Live::new().apply(&mut tree, "a", lamp("2"))), ErrorKind::Other);
+    assert_eq!(
+        [kind(tree.overrides("root")), kind(tree.overrides("c"))],
+        [ErrorKind::Other, ErrorKind::NotFound]
+    );
+    assert_eq!(all(&tree), "a(1) b(1)");
+}
+
+#[test]
+fn a_failed_mount_leaves_no_link() {
+    let mut tree: Tree<Node> = scene!({ create(a) }).unwrap();
+    assert!(
+        scene!(tree, {
+            with(a, { mount(lamp("1")) });
+            delete(ghost)
+        })
+        .is_err()
+    );
+    assert_eq!(tree.template_of("a"), None);
+}
+
+#[test]
+fn an_instance_that_was_mounted_in_anonymous_gains_no_names() -> Result<()> {
+    let mut tree = scene!({
+        for _ in 0..2 {
+            create(_, { anonymous({ mount(lamp("bulb=1")) }) });
+        }
+    })?;
+    tree.reload(&lamp("bulb=2 shade=3(tassel=4)"))?;
+    assert_eq!(all(&tree), "0(2 3(4)) 0(2 3(4))");
+    assert!(tree.children(tree.root()).all(|id| tree.overrides(id).unwrap().is_empty()));
+    Ok(())
+}
+
+#[test]
+fn a_node_follows_only_the_outermost_source() -> Result<()> {
+    let house = |bulb| Template::new("house", &street(&lamp(bulb)));
+    let mut tree = scene!({ create(house, { mount(house("bulb=1")?) }) })?;
+    assert!(tree.template_of("house.a").is_none() && tree.reload(&lamp("bulb=2"))?.is_empty());
+    tree.reload(&house("bulb=2")?)?;
+    assert_eq!(all(&tree), "house(a(bulb=2) b(bulb=2))");
+    Ok(())
+}
+
+#[test]
+fn the_link_follows_clones_conversions_and_mounted_trees_but_not_a_lives_copy() -> Result<()> {
+    let original = street(&lamp("bulb=1"));
+    for mut tree in [original.clone(), scene!({ mount(&original) })?, original.map(|_, node| node)]
+    {
+        tree.reload(&lamp("bulb=2"))?;
+        assert_eq!(all(&tree), "a(bulb=2) b(bulb=2)");
+    }
+    let mut tree = scene!({ create(level) })?;
+    Live::new().apply(&mut tree, "level", lamp("1"))?;
+    let copy = tree.edit(|editor| editor.duplicate(editor.find("level")?))?;
+    scene!(tree, { with(&copy, { mount(lamp("2")) }) })
+}
+
+#[test]
+fn overrides_are_listed_and_reverted() -> Result<()> {
+    let mut tree = street(&lamp("pole(bulb=1 shade) base sign 5 6"));
+    let [a, pole, bulb, shade, base, sign] =
+        ["a", "a.pole", "a.pole.bulb", "a.pole.shade", "a.base", "a.sign"]
+            .map(|it| tree.find(it).unwrap());
+    let last = tree.children(a).next_back().unwrap();
+    let moth = tree.edit(|editor| {
+        (editor[a].target, editor[bulb].number) = (Some(shade), 2);
+        editor.delete(shade)?;
+        editor.move_to(sign, Position::LastIn(editor.root()))?;
+        editor.rename(base, "sign")?;
+        editor.move_to(last, Position::FirstIn(a))?;
+        editor.create_named(Position::LastIn(pole), "shade", Node::default())
+    })?;
+    let report = tree.overrides(a)?;
+    assert_eq!((report.updated(), report.moved()), (&[a, bulb][..], &[sign, last][..]));
+    assert_eq!([report.created(), report.deleted(), report.renamed()], [[moth], [shade], [base]]);
+
+    tree.edit(|editor| editor.revert(a))?;
+    assert_eq!(show(&tree, a), show(&tree, tree.find("b")?));
+    assert_eq!([tree.find("a.base")?, tree.find("a.sign")?], [base, sign]);
+    assert_eq!(tree[a].target, tree.find("a.pole.shade").ok());
+    assert_eq!(tree.overrides(a)?.to_string(), "updated 1: `self`");
+
+    tree.edit(|editor| editor.unlink(a))?;
+    assert_eq!(tree.reload(&lamp("pole(bulb=3 shade) base sign 5 6"))?.updated().len(), 1);
+    Ok(())
+}
+
+#[test]
+fn a_revert_takes_a_node_out_of_its_bag() -> Result<()> {
+    let mut tree = scene!({ mount(lamp("bulb(1)")) })?;
+    let bulb = tree.find("bulb")?;
+    tree.edit(|editor| editor.detach(bulb).and_then(|()| editor.revert(editor.root())))?;
+    assert_eq!((all(&tree).as_str(), tree.find("bulb")?), ("bulb(1)", bulb));
+    Ok(())
+}
+
+#[test]
+fn a_script_builds_a_template_and_mounts_one() -> Result<()> {
+    #[derive(Clone, Default, LuaNode, MapIds, Merge)]
+    struct Light {
+        power: u8,
+    }
+    let mut lua = Runtime::<Light>::new()?;
+    let mut lamp =
+        |script| Template::new("lamp", |b: &mut Builder<_>| lua.run(b, "lamp.lua", script));
+    let (old, new) = (lamp("create('bulb')")?, lamp("create('bulb', { power = 60 })")?);
+    lua.register("lamp", move || old.clone())?;
+    let mut tree = Tree::new();
+    lua.run(&mut tree, "street.lua", "create('a', function() mount('lamp') end)")?;
+    tree.reload(&new)?;
+    assert_eq!(tree["a.bulb"].power, 60);
+    Ok(())
+}
+
+#[test]
+fn a_tree_is_send_whenever_its_values_are() {
+    fn is_send<T: Send>(_: T) {}
+    let template =
+        Template::new("cell", &scene!({ create(_ = std::cell::Cell::new(1)) }).unwrap()).unwrap();
+    let tree = scene!({ mount(&template) }).unwrap();
+    assert_eq!(tree.template_of("root"), Some("cell"));
+    is_send((tree.copy("root").unwrap(), tree));
+}
