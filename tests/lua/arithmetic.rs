@@ -1,4 +1,4 @@
-//! Vector values, and views of fields in arithmetic and comparisons.
+//! Vector values, and vector fields in arithmetic and comparisons.
 
 use tree_core::Tree;
 use tree_core::glam::{IVec2, Quat, Vec3, vec3};
@@ -6,7 +6,7 @@ use tree_core::lua::mlua::{LightUserData, Lua};
 use tree_core::lua::{LuaNode, Runtime};
 use tree_core::spatial::{Spatial, Transform};
 
-use crate::{Node, build, failure_in, runtime};
+use crate::{Node, assert_refused, build, failure_in, runtime};
 
 #[derive(Clone, Default, LuaNode)]
 struct Body {
@@ -63,7 +63,7 @@ fn a_quaternion_turns_as_glams_does() {
 }
 
 #[test]
-fn a_view_works_in_the_same_operations() {
+fn a_field_works_in_the_same_operations() {
     let tree = build::<Body>(
         "create('a', { from = vec3(1, 2, 3), to = vec3(4, 6, 3), cell = vec2(3, 4) }, function(self)
            assert((self.to - self.from):length() == 5 and self.cell:length() == 5)
@@ -107,7 +107,8 @@ fn a_mistake_in_arithmetic_names_its_line_and_operands() {
         ("self.from * nil", "a vec3 and a nil"),
         ("self.cell:cross(self.cell)", "`cross`"),
         ("vec2(1, 2).length()", "with a colon"),
-        ("self.slots + 1", "cannot apply `+`"),
+        ("self.from + self.brush", "cannot apply `+`"),
+        ("self.from:lerp(self.to)", "`lerp` takes a vector and a number"),
     ] {
         let source = format!("create(function(self)\nlocal _ = {code}\nend)");
         let text = failure_in(&mut runtime::<Body>(), source).to_string();
@@ -140,9 +141,10 @@ fn a_world_position_is_that_of_now() {
 }
 
 #[test]
-fn reading_and_writing_a_part_makes_no_garbage() {
+fn reading_and_writing_a_group_makes_no_garbage() {
     let (mut tree, mut lua) = (Tree::<Body>::new(), runtime());
-    let source = "local function block(self) for _ = 1, 20000 do self.to.x = self.to.x + 1 end end
+    let source =
+        "local function block(self) for _ = 1, 20000 do self.slots[1] = self.slots[1] + 1 end end
         function go() with(root, block) end";
     lua.run(&mut tree, "a.lua", source).unwrap();
     lua.lua().gc_stop();
@@ -150,7 +152,7 @@ fn reading_and_writing_a_part_makes_no_garbage() {
     let before = lua.lua().used_memory();
     lua.call::<()>(&mut tree, "go", ()).unwrap();
     assert!(lua.lua().used_memory() < before + 4000);
-    assert_eq!(tree["root"].to, vec3(40000.0, 0.0, 0.0));
+    assert_eq!(tree["root"].slots, [40000, 0, 0]);
 }
 
 #[test]
@@ -176,4 +178,105 @@ fn luaus_own_vector_counts_as_a_vec3() {
          end)",
     );
     assert_eq!(tree["a"].to, vec3(2.0, 3.0, 4.0));
+}
+
+#[test]
+fn a_vector_field_reads_as_a_value() {
+    let tree = build::<Body>(
+        "create('a', { from = { 0.1, 2, 3 }, to = { 4, 5, 6 }, cell = { 1, 2 } }, function(self)
+           assert(self.from == vec3(0.1, 2, 3) and vec3(0.1, 2, 3) == self.from and self.cell == vec2(1, 2))
+           assert(self.from ~= vec3(0.1001, 2, 3) and self.from ~= self.to and self.cell ~= vec2(1, 2.00000001))
+           assert(self.transform.rotation == quat(0, 0, 0, 1) and self.transform.rotation:equals({ 0, 0, 0, 1 }))
+           self.from, self.to = self.to, self.from
+           kept = self.from
+           self.from.x = 7
+           assert(kept == vec3(4, 5, 6) and self.from.x == 7)
+         end)
+         assert(kept:length() > 0 and kept + kept == vec3(8, 10, 12) and tostring(kept) == 'vec3(4, 5, 6)')
+         create('b', { from = kept })",
+    );
+    assert_eq!([tree["a"].from, tree["a"].to], [vec3(7.0, 5.0, 6.0), vec3(0.1, 2.0, 3.0)]);
+    assert_eq!(tree["b"].from, vec3(4.0, 5.0, 6.0));
+}
+
+#[test]
+fn a_kept_vector_writes_through_until_its_field_is_assigned_or_its_block_ends() {
+    let tree = build::<Body>(
+        "create('a', function(self) local at = self.to at.x = 1 at.y = at.x + 1 end)",
+    );
+    assert_eq!(tree["a"].to, vec3(1.0, 2.0, 0.0));
+    for late in [
+        "create(function(self) at = self.to end) at.x = 1",
+        "create(function(self) local at = self.to self.to = { 1, 1, 1 } at.x = 2 end)",
+        "create(function(self) local at = self.to self.to = at at.x = 2 end)",
+        "create(function(self) local at = self.transform.scale self.transform = {} at.x = 2 end)",
+        "create('n') create(function() at = ref(root.n).to end) at.x = 1",
+    ] {
+        assert_refused::<Body>(late, ":copy()");
+    }
+    let (mut tree, mut lua) = (Tree::<Body>::new(), runtime());
+    lua.run(&mut tree, "a.lua", "create('a') at = ref(root.a).to at.x = 1").unwrap();
+    assert!(lua.run(&mut tree, "a.lua", "at.x = 2").unwrap_err().to_string().contains(":copy()"));
+    lua.run(&mut tree, "a.lua", "at = at:copy() at.x = 3").unwrap();
+    assert_eq!(tree["a"].to, Vec3::X);
+}
+
+#[test]
+fn no_write_leaves_a_number_that_is_not_finite_or_a_rotation_that_scales() {
+    for write in [
+        "self.to.x = 0 / 0",
+        "self.to = vec3(1, 1 / 0, 1)",
+        "self.to = { z = -1 / 0 }",
+        "self.to = setmetatable({}, { __index = { x = 0 / 0 } })",
+        "self.transform:rotate_y(1 / 0)",
+        "create({ to = { 0 / 0 } })",
+        "self:set_world_position({ 0 / 0, 0, 0 })",
+    ] {
+        assert_refused::<Body>(&format!("create(function(self) {write} end)"), "a finite number");
+    }
+    assert_refused::<Node>("create(function(self) self.speed = 1 / 0 end)", "a finite number");
+    for write in ["rotation.y = 1.57", "rotation = { y = 1.57 }", "rotation = { 0, 1.57, 0 }"] {
+        assert_refused::<Body>(
+            &format!("create(function(self) self.transform.{write} end)"),
+            "rotate_y",
+        );
+    }
+    let tree = build::<Body>("create('a', { transform = { rotation = { 0, 3, 0, 4 } } })");
+    assert_eq!(tree["a"].transform.rotation, Quat::from_xyzw(0.0, 0.6, 0.0, 0.8));
+}
+
+#[test]
+fn vectors_have_a_distance_and_can_be_blended() {
+    build::<Node>(
+        "assert(vec3(1, 1, 1):distance(vec3(4, 5, 1)) == 5 and vec2(0, 0):distance({ 0, 2 }) == 2)
+         assert(vec3(0, 2, 4):lerp(vec3(4, 2, 0), 0.25) == vec3(1, 2, 3))
+         local half = quat(0, 0, 0, 1):lerp(quat(0, -0.8, 0, -0.6), 0.5)
+         assert(math.abs(half:length() - 1) < 1e-9 and half.y > 0 and half.w > 0.8)",
+    );
+}
+
+#[test]
+fn a_script_places_and_turns_nodes_in_the_world() {
+    let tree = build::<Body>(
+        "create('ship', { transform = { translation = { 10, 0, 0 }, scale = { 2, 2, 2 } } }, function(ship)
+           ship.transform:rotate_z(1)
+           create('gun', function(gun) gun:set_world_position({ 1, 2, 3 }) end)
+         end)
+         create('goal') set_world_position(root.goal, vec3(5, 2, 3))
+         ref(root.ship.gun):look_at(root.goal)
+         create('cup', { transform = { translation = { 0, 7, 0 } } }, function(self) self.transform:look_at({ 0, 9, 0 }) end)
+         move_keeping_world('cup', 'ship')",
+    );
+    let [gun, cup] = ["ship.gun", "ship.cup"].map(|path| tree.world_transform(path).unwrap());
+    let is_near = |a: tree_core::glam::Vec3A, b: Vec3| Vec3::from(a).abs_diff_eq(b, 1e-4);
+    assert!(
+        is_near(gun.translation, vec3(1.0, 2.0, 3.0)) && is_near(cup.translation, 7.0 * Vec3::Y)
+    );
+    assert!(is_near(gun.z_axis, 2.0 * Vec3::X) && is_near(gun.y_axis, 2.0 * Vec3::Y), "{gun}");
+    assert!(is_near(cup.z_axis, Vec3::Y), "{cup}");
+    assert_refused::<Body>(
+        "create({ transform = { scale = { 0, 1, 1 } } }, function()
+           create(function(self) self:set_world_position({ 1, 1, 1 }) end) end)",
+        "zero scale",
+    );
 }

@@ -99,3 +99,27 @@ fn a_failed_run_or_mount_puts_back_the_values_that_it_wrote() {
     assert!(error.to_string().ends_with("70 left"), "{error}");
     assert_eq!(tree["hero"].gold, 100);
 }
+
+#[test]
+fn the_long_form_of_an_error_lists_the_calls_that_led_to_it() {
+    let mut runs = vec!["outer()", "create(function()\nouter() end)", "pcall(error) mount(outer)"];
+    if cfg!(feature = "sandbox") {
+        runs.push("coroutine.wrap(outer)()");
+    }
+    for mistake in
+        ["local _ = nil + 1", "delete('nobody')", "error({})", "create(function(s) s.hp = {} end)"]
+    {
+        for run in &runs {
+            let error = failure(format!(
+                "local function inner()\n{mistake} end\nfunction outer()\ninner() return 1 end\n{run}"
+            ));
+            let (short, long) = (error.to_string(), format!("{error:#}"));
+            assert!(!short.contains('\n') && long.starts_with(&short), "{long}");
+            let calls: Vec<_> =
+                long.lines().skip(1).map(|it| it.split(':').nth(1).unwrap()).collect();
+            let lines = &["2", "4", "5"][..if run.contains("wrap") { 2 } else { 3 }];
+            let is_in_order = calls.is_sorted_by_key(|&line| line.min("5"));
+            assert!(is_in_order && lines.iter().all(|it| calls.contains(it)), "{long}");
+        }
+    }
+}

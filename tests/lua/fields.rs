@@ -119,10 +119,7 @@ fn none_is_nil() {
          self.target = {} self.target.x = 1 self.target = nil",
     );
     assert_eq!((node.title.as_deref(), node.target), (Some("Sir"), None));
-    refused(
-        "self.target = {} local t = self.target self.target = nil t.x = 1",
-        "has been replaced",
-    );
+    refused("self.target = {} local t = self.target self.target = nil t.x = 1", ":copy()");
     refused("self.key = {teeth = 3}", "Lua cannot make a `Key`, because it has no `Default`");
 }
 

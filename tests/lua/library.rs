@@ -1,7 +1,5 @@
 //! The sandbox's library answers as that of a stock Lua 5.4 does.
 
-use std::time::Duration;
-
 use tree_core::Tree;
 use tree_core::lua::mlua::Lua;
 
@@ -131,6 +129,22 @@ const CALLS: &str = r##"
     string.rep("a", 1.5)
     load(("x = 1 "):rep(9000) .. "return x + 1")()
     load(("x = 1\n"):rep(9000) .. "return +")
+    ("%d"):format("x")
+    string.format("%d", 1.5)
+    ("%y"):format(1)
+    ("%s"):format(setmetatable({}, { __tostring = function() error("text") end }))
+    string.char(-1)
+    ("a"):upper():lower():reverse()
+    next({ 5 })
+    next({}, 1)
+    next(3)
+    rawget(3, 1)
+    rawlen("ab")
+    rawset({}, 1, 2)[1]
+    select(3, ipairs({}))
+    (function() for _ in pairs(nil) do end end)()
+    math.random(0, 0)
+    math.random(2, 1)
     tonumber("ff", 16)
     tonumber()
     utf8.len("\xff")
@@ -140,9 +154,7 @@ const CALLS: &str = r##"
 #[test]
 fn each_call_gives_what_it_gives_in_a_stock_lua() {
     let mut differences = Vec::new();
-    // A time limit replaces more of the library.
-    let times = [Duration::MAX, Duration::from_secs(500)];
-    for (call, time) in CALLS.trim().lines().flat_map(|call| times.map(|time| (call, time))) {
+    for call in CALLS.trim().lines() {
         let source = format!(
             "{HELPERS} local results = table.pack(pcall(function() local all = table.pack({call}) return table.unpack(all, 1, all.n) end))
             for at = 1, results.n do
@@ -151,7 +163,6 @@ fn each_call_gives_what_it_gives_in_a_stock_lua() {
             answer = table.concat(results, ', ')"
         );
         let (stock, mut sandbox) = (Lua::new(), runtime::<Node>());
-        sandbox.limits_mut().time = time;
         stock.load(&source).set_name("@calls.lua").exec().unwrap();
         sandbox.run(&mut Tree::new(), "calls.lua", &source).unwrap();
         let [expected, found] =

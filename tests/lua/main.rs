@@ -2,15 +2,22 @@
 
 mod arithmetic;
 mod bad_input;
+#[cfg(feature = "sandbox")]
+mod builds;
+mod collections;
+mod data;
 mod errors;
 mod fields;
 mod host;
+#[cfg(feature = "sandbox")]
+mod libraries;
 #[cfg(feature = "sandbox")]
 mod library;
 mod parity;
 mod paths;
 #[cfg(feature = "sandbox")]
 mod patterns;
+mod references;
 #[cfg(feature = "sandbox")]
 mod sandbox;
 mod steering;
@@ -89,4 +96,16 @@ fn failure_in<T: LuaNode + Clone + Default + MaybeSend>(
 #[track_caller]
 fn failure(source: impl AsRef<[u8]>) -> Error {
     failure_in(&mut runtime::<Node>(), source)
+}
+
+/// Asserts that the script fails at one of its lines, with these words.
+#[track_caller]
+fn assert_refused<T: LuaNode + Clone + Default + MaybeSend>(source: &str, words: &str) {
+    let error = failure_in(&mut runtime::<T>(), source).to_string();
+    assert!(error.starts_with("level.lua:") && error.contains(words), "{source}: {error}");
+}
+
+/// Whether `pairs`, `ipairs` and the library `table` respect metamethods, as they do from Lua 5.3 on.
+fn has_full_tables() -> bool {
+    runtime::<()>().lua().globals().get::<String>("_VERSION").unwrap() == "Lua 5.4"
 }

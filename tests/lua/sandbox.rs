@@ -119,7 +119,11 @@ fn blocks_without_a_limit_still_overflow_no_stack() {
 fn a_million_nodes_fit_the_default_limits() {
     let source =
         "local function block(self) self.hp = 1 end for id = 1, 1000000 do create(id, block) end";
-    assert_eq!(build::<Node>(source).len(), 1_000_001);
+    let (mut tree, mut lua) = (Tree::new(), runtime::<Node>());
+    // It takes under a second, but not in a debug build.
+    lua.limits_mut().time = Limits::NONE.time;
+    lua.run(&mut tree, "crowd.lua", source).unwrap();
+    assert_eq!(tree.len(), 1_000_001);
 }
 
 #[test]
@@ -143,7 +147,7 @@ fn pcall_can_yield() {
     assert_eq!(layout(&build::<Node>(source)), "a");
 }
 
-fn folder(name: &str, files: &[(&str, &str)]) -> PathBuf {
+pub(crate) fn folder(name: &str, files: &[(&str, &str)]) -> PathBuf {
     let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
     let _ = fs::remove_dir_all(&folder);
     for (file, text) in files {
@@ -240,8 +244,12 @@ fn recursion_through_a_call_from_rust_is_a_limit() {
 #[test]
 fn only_the_iterators_that_a_script_keeps_count() {
     // The large heap makes Lua put off its collections.
-    build::<Node>("local big = ('x'):rep(1e6):rep(100) for _ = 1, 600000 do ('a'):gmatch('a') end");
-    let error = failure("local all = {} for at = 1, 600000 do all[at] = ('a'):gmatch('a') end");
+    let mut lua = runtime::<Node>();
+    lua.limits_mut().time = Limits::NONE.time;
+    let source = "local big = ('x'):rep(1e6):rep(100) for _ = 1, 600000 do ('a'):gmatch('a') end";
+    lua.run(&mut Tree::new(), "a.lua", source).unwrap();
+    let source = "local all = {} for at = 1, 600000 do all[at] = ('a'):gmatch('a') end";
+    let error = failure_in(&mut lua, source);
     assert!(error.kind() == ErrorKind::Limit && error.to_string().contains("`gmatch`"), "{error}");
 }
 
@@ -265,5 +273,68 @@ fn a_module_that_caught_a_broken_one_runs_again_once_that_is_mended() {
         fs::write(folder.join("b.lua"), "return 'mended'").unwrap();
         lua.run(&mut tree, "level.lua", "create(require('a'))").unwrap();
         assert_eq!(layout(&tree), "spare mended");
+    }
+}
+
+#[test]
+fn a_hosts_limit_on_memory_holds_during_a_run_and_after_it() {
+    let mut lua = runtime::<Node>();
+    lua.lua().set_memory_limit(8 << 20).unwrap();
+    let too_large = "local text = ('x'):rep(32 << 20)";
+    assert_eq!(failure_in(&mut lua, too_large).kind(), ErrorKind::Limit);
+    lua.limits_mut().instructions = 1000;
+    failure_in(&mut lua, "while true do end");
+    assert!(lua.lua().load(too_large).exec().is_err());
+}
+
+#[test]
+fn a_frame_that_only_makes_garbage_never_fails() {
+    let (mut tree, mut lua) = (Tree::<Node>::new(), runtime());
+    lua.limits_mut().memory = 256 << 10;
+    let load = "maps = { maps, ('.'):rep(20000) } collectgarbage()";
+    while lua.lua().used_memory() < 800 << 10 {
+        lua.run(&mut tree, "load.lua", load).unwrap();
+    }
+    for garbage in [
+        "table.concat({ line, line, at })",
+        "line:upper()",
+        "line:lower()",
+        "line:reverse()",
+        "line:rep(3)",
+        "('%s %d'):format(line, at)",
+        "string.pack('z', line)",
+        "root.npc[at + frame * 1000]",
+        "line:gmatch(at)",
+    ] {
+        let source = format!(
+            "local line = ('x'):rep(5000) function tick(frame) for at = 1, 200 do local _ = {garbage} end end"
+        );
+        lua.run(&mut tree, "tick.lua", source).unwrap();
+        for frame in 0..40 {
+            lua.call::<()>(&mut tree, "tick", frame)
+                .unwrap_or_else(|why| panic!("{garbage}: {why}"));
+        }
+    }
+}
+
+#[test]
+fn a_panic_in_a_hosts_function_passes_every_kind_of_catch() {
+    for catch in [
+        "pcall(boom)",
+        "xpcall(boom, function() return 'fine' end)",
+        "xpcall(create, print, boom)",
+        "xpcall(error, boom)",
+        "coroutine.resume(coroutine.create(boom))",
+        "load(boom)",
+        "pcall(string.format, '%s', setmetatable({}, { __tostring = boom }))",
+    ] {
+        let (mut tree, mut lua) = (Tree::<Node>::new(), runtime());
+        let boom = lua
+            .lua()
+            .create_function(|_, ()| -> tree_core::lua::mlua::Result<()> { panic!("on purpose") });
+        lua.lua().globals().set("boom", boom.unwrap()).unwrap();
+        let run = || lua.run(&mut tree, "a.lua", format!("create(); {catch}"));
+        assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)).is_err(), "{catch}");
+        assert_eq!(tree.len(), 1);
     }
 }

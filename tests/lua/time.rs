@@ -70,3 +70,29 @@ fn a_hosts_hook_survives_a_run_that_needs_none() {
         assert_eq!(calls.swap(0, Relaxed), 2);
     }
 }
+
+#[test]
+fn there_is_a_time_limit_by_default() {
+    assert_eq!(runtime::<Node>().limits().time, Duration::from_secs(5));
+}
+
+#[test]
+fn a_hosts_hook_takes_no_limit_from_a_coroutine() {
+    let (mut tree, mut lua) = (Tree::new(), runtime::<Node>());
+    lua.limits_mut().instructions = 100_000;
+    let source = "function spin() coroutine.yield() for _ = 1, 5e6 do end end
+        function born() return coroutine.create(spin) end
+        function drive(task) for _ = 1, 2 do coroutine.resume(task) end end";
+    lua.run(&mut tree, "a.lua", source).unwrap();
+    let by_host = |lua: &Runtime<Node>| {
+        lua.lua().set_global_hook(HookTriggers::ON_RETURNS, |_, _| Ok(VmState::Continue)).unwrap();
+        lua.lua().create_thread(lua.function("spin").unwrap()).unwrap()
+    };
+    let task = by_host(&lua);
+    assert_eq!(kind(lua.call::<()>(&mut tree, "drive", task)), ErrorKind::Limit);
+    for task in [by_host(&lua), lua.call(&mut tree, "born", ()).unwrap()] {
+        lua.resume::<()>(&mut tree, &task, ()).unwrap();
+        task.set_hook(HookTriggers::ON_CALLS, |_, _| Ok(VmState::Continue)).unwrap();
+        assert_eq!(kind(lua.resume::<()>(&mut tree, &task, ())), ErrorKind::Limit);
+    }
+}

@@ -146,15 +146,15 @@ fn a_table_gives_the_fields_that_it_inherits() {
         "local archer = setmetatable({ arrows = 9, gold = 1 }, { __index = { weapon = 'bow' } })
         create('a', function(self) self.gear = setmetatable({ gold = 2 }, { __index = archer }) end)
         local class = { gold = function() end, unrelated = true }
-        create('b', function(self) self.gear = setmetatable({ arrows = 3 }, { __index = class }) end)
-        local strict = { __index = function(_, key) error('no ' .. key) end }
-        create('c', function(self) self.gear = setmetatable({ arrows = 3 }, strict) end)",
+        create('b', function(self) self.gear = setmetatable({ arrows = 3 }, { __index = class }) end)",
     );
     assert_eq!(
         tree["a"].gear,
         Gear { weapon: Some("bow".into()), arrows: 9, gold: 2, charm: None }
     );
-    assert_eq!([&tree["b"].gear, &tree["c"].gear], [&Gear { arrows: 3, ..Gear::default() }; 2]);
+    assert_eq!(tree["b"].gear, Gear { arrows: 3, ..Gear::default() });
+    let strict = "create({ gear = setmetatable({}, { __index = function(_, key) error('no ' .. key) end }) })";
+    assert_eq!(failure_in(&mut runtime::<Hero>(), strict).to_string(), "level.lua:1: no weapon");
     let tree = build::<Hero>(
         "create('a', function(a)
           a.gear = { weapon = 'axe', gold = 4 }

@@ -43,6 +43,7 @@ fn a_wrong_vector_is_an_error() {
     for (statement, expected) in [
         ("self.position = {1, 2, 3, 4}", "no field `4`"),
         ("self.transform.rotation = {0, 1.57, 0}", "a quaternion has four numbers"),
+        ("self.transform.rotation = {0, 0, 0, 0}", "four zeros"),
         ("self.position.w = 1", "`Vec3` has no field `w`"),
         ("self.cell.x = 0.5", "a whole number"),
         ("self.transform.scael = {1, 1, 1}", "did you mean `scale`?"),
@@ -56,7 +57,9 @@ fn a_wrong_vector_is_an_error() {
 /// The tests are built with `glam-assert`, under which `glam` panics at such numbers.
 #[test]
 fn no_rotation_of_a_script_makes_glam_panic() {
-    for (rotation, angle) in [("0, 0, 0, 0", "1"), ("3, 0, 0, 4", "0/0"), ("1e30, 0, 0, 1", "1")] {
+    for (rotation, angle) in
+        [("0, 0, 1e-30, 0", "1"), ("3, 0, 0, 4", "0/0"), ("1e30, 0, 0, 1", "1")]
+    {
         let source = format!(
             "for _, name in ipairs({{ 'a', 'b' }}) do create(name, function(self)
                self.rotation = {{ {rotation} }}

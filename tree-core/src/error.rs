@@ -44,6 +44,8 @@ pub enum ErrorKind {
 
 /// A failed operation: its [kind](Self::kind), and a message that says where and why.
 ///
+/// Printed with `{:#}`, the error of a Lua script also lists the calls that led to it.
+///
 /// ```
 /// use tree_core::{ErrorKind, Tree, scene};
 ///
@@ -62,6 +64,8 @@ struct Details {
     /// script's line.
     caller: Option<&'static Location<'static>>,
     message: String,
+    /// The calls in a script that led to it, each on a new line.
+    calls: String,
     source: Option<Arc<Source>>,
 }
 
@@ -73,6 +77,7 @@ impl Error {
             kind,
             caller: Some(Location::caller()),
             message: message.into(),
+            calls: String::new(),
             source: None,
         }))
     }
@@ -179,6 +184,22 @@ impl Error {
         self
     }
 
+    /// Says which calls in a script led to the error, unless it knows that already.
+    #[cfg(feature = "lua-host")]
+    pub(crate) fn after_calls(mut self, calls: impl FnOnce() -> String) -> Self {
+        if self.0.calls.is_empty() {
+            self.0.calls = calls();
+        }
+        self
+    }
+
+    /// Puts the calls in a coroutine before those that resumed it.
+    #[cfg(feature = "lua")]
+    pub(crate) fn inside_calls(mut self, calls: &str) -> Self {
+        self.0.calls.insert_str(0, calls);
+        self
+    }
+
     #[cfg(feature = "lua")]
     pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Self {
         self.0.kind = kind;
@@ -196,14 +217,15 @@ impl fmt::Display for Error {
         if let Some(caller) = self.0.caller {
             write!(f, "{caller}: ")?;
         }
-        f.write_str(&self.0.message)
+        f.write_str(&self.0.message)?;
+        if f.alternate() { f.write_str(&self.0.calls) } else { Ok(()) }
     }
 }
 
 // `unwrap` and a failing `main` print `Debug`, so it has to read as well as `Display`.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}: {self}", self.0.kind)
+        write!(f, "{:?}: {self:#}", self.0.kind)
     }
 }
 

@@ -74,6 +74,9 @@ pub struct NodeId {
 }
 
 impl NodeId {
+    /// The id of every tree's root.
+    pub(crate) const ROOT: Self = Self { key: SlabKey::ROOT, generation: 0 };
+
     /// An id that is stale in every tree, because no tree has its key.
     pub(crate) const NOWHERE: Self = Self::from_bits(u64::MAX);
 
@@ -88,6 +91,12 @@ impl NodeId {
     #[inline]
     pub(crate) const fn is_nowhere(self) -> bool {
         self.key.number() >= 1 << 31
+    }
+
+    /// Reads an id as it prints.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let (key, generation) = text.strip_prefix('#')?.split_once('v')?;
+        Some(Self { key: key.parse::<u32>().ok()?.into(), generation: generation.parse().ok()? })
     }
 
     /// Returns the id as a number, to keep in a physics body or a save file.

@@ -49,6 +49,7 @@
 /// | `clear(PATH)` | deletes a node's children |
 /// | `delete(PATH)` | deletes a node with its subtree |
 /// | `move_to(PATH, PARENT)` | makes a node the last child of another, unless it is a child already |
+/// | `move_keeping_world(PATH, PARENT)` | the same, and keeps its place in the world; needs the feature `glam` |
 /// | `mount(prefab)` | runs a [`Prefab`](crate::Prefab) at the current node |
 /// | `anonymous({ … })` | runs the block in a fresh scope, then drops its names |
 /// | `exists(PATH)` | whether there is a node |

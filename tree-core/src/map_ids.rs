@@ -92,7 +92,7 @@ macro_rules! plain_types {
         $each!(std::ffi::OsString, std::ffi::CString, &std::ffi::CStr);
         $each!(std::net::IpAddr, std::net::Ipv4Addr, std::net::Ipv6Addr);
         $each!(std::net::SocketAddr, std::net::SocketAddrV4, std::net::SocketAddrV6);
-        $each!(std::cmp::Ordering, std::any::TypeId, std::convert::Infallible, crate::path::Path);
+        $each!(std::cmp::Ordering, std::any::TypeId, std::convert::Infallible);
     };
 }
 pub(crate) use plain_types;

@@ -4,6 +4,9 @@
 //! A build, a mount or an edit is a block with a transaction. Closing such a block without a commit
 //! rolls it back.
 
+use std::sync::Arc;
+
+use super::apart::BuildApart;
 use crate::error::{Error, ErrorKind, Result};
 use crate::id::{NodeId, SlabKey};
 use crate::message;
@@ -46,6 +49,8 @@ pub struct Builder<T> {
     /// Caches a scope that is known to be within reach. It is reset when the innermost boundary
     /// changes.
     pub(super) reachable: Option<Scope>,
+    /// It is there if the store is not a game's, but that of a `Live`'s or a template's build.
+    pub(crate) apart: Option<Arc<BuildApart>>,
 }
 
 #[derive(Clone, Copy)]
@@ -71,7 +76,7 @@ pub(super) enum Kind {
 
 impl<T> Builder<T> {
     pub(crate) fn new(store: Store<T>) -> Self {
-        Self { store, frames: Vec::new(), reachable: None }
+        Self { store, frames: Vec::new(), reachable: None, apart: None }
     }
 
     #[inline]

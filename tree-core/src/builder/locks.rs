@@ -122,21 +122,6 @@ impl<T> Builder<T> {
         }
     }
 
-    /// Returns the path to the node `key` from the node that `root` currently refers to, or `None`
-    /// if there is no such path.
-    #[cfg(feature = "lua-host")]
-    pub(crate) fn path_to(&self, key: SlabKey) -> Option<crate::Path> {
-        let (root, mut names) = (self.origin().root?, Vec::new());
-        let mut next = (key != root.key).then_some(key);
-        while let Some(at) = next {
-            names.push(self.store.name(at)?.as_str().to_owned());
-            let scope = self.store.scope(at);
-            next = if scope == root.scope { None } else { Some(scope.owner()?) };
-        }
-        names.reverse();
-        Some(crate::Path::from_root(names))
-    }
-
     #[inline]
     fn open_within(&self, top: SlabKey) -> impl Iterator<Item = SlabKey> {
         let open = self.frames.iter().map(|frame| frame.place.key);

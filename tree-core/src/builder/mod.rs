@@ -1,13 +1,17 @@
 //! Every rule of changing a tree: blocks, transactions, locks and the verbs.
 
+mod apart;
 mod changes;
 mod frames;
 mod guard;
 mod locks;
 mod prefab;
+#[cfg(feature = "lua-host")]
+mod roots;
 mod target;
 mod verbs;
 
+pub(crate) use apart::BuildApart;
 pub(crate) use changes::Destination;
 pub use frames::Builder;
 pub(crate) use guard::{Guard, Holder};

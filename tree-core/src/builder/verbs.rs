@@ -6,7 +6,7 @@ use super::changes::Destination;
 use super::frames::Builder;
 use super::prefab::Prefab;
 use crate::error::Result;
-use crate::id::NodeId;
+use crate::id::{NodeId, SlabKey};
 use crate::message;
 use crate::name::{AsName, Name, checked_name};
 use crate::path::AsPath;
@@ -186,9 +186,19 @@ impl<T> Builder<T> {
     #[inline]
     #[track_caller]
     pub fn move_to(&mut self, path: impl AsPath, parent: impl AsPath) -> Result<()> {
+        let (key, to) = self.locate_move(&path, &parent)?;
+        self.move_node(key, to)
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    pub(crate) fn locate_move(
+        &mut self,
+        path: &impl AsPath,
+        parent: &impl AsPath,
+    ) -> Result<(SlabKey, Destination)> {
         let key = self.resolve(path.route())?.key;
-        let parent = self.resolve(parent.route())?;
-        self.move_node(key, Destination::under(parent))
+        Ok((key, Destination::under(self.resolve(parent.route())?)))
     }
 
     /// Runs `prefab` at the current node, all or nothing. It reaches only the current scope.

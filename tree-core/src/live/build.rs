@@ -1,10 +1,12 @@
 //! Runs a prefab in a tree of its own, and turns that tree into a source.
 
+use std::sync::Arc;
+
 use hashbrown::HashMap;
 
 use super::merge::{Merge, walk};
 use super::parts::Task;
-use crate::builder::{Builder, Prefab};
+use crate::builder::{BuildApart, Builder, Prefab};
 use crate::error::{Error, ErrorKind, Result};
 use crate::id::NodeId;
 use crate::map_ids::MapIds;
@@ -17,6 +19,26 @@ pub(super) struct BuilderIds {
     numbers: Vec<At>,
     /// By number, the id that the node had.
     ids: Vec<NodeId>,
+}
+
+/// A build whose ids a script may have kept. They go stale when this is dropped, unless they have been
+/// [handed over](Self::hand_over).
+#[derive(Default)]
+pub(super) struct Unsettled(Arc<BuildApart>);
+
+impl Unsettled {
+    /// Lets the ids that were kept lead to `game_ids`.
+    pub(super) fn hand_over(self, own: &BuilderIds, game_ids: &[NodeId]) {
+        if Arc::strong_count(&self.0) > 1 {
+            self.0.end(own.ids.iter().copied().zip(game_ids.iter().copied()));
+        }
+    }
+}
+
+impl Drop for Unsettled {
+    fn drop(&mut self) {
+        self.0.end(std::iter::empty());
+    }
 }
 
 impl BuilderIds {
@@ -37,8 +59,10 @@ pub(super) fn build<T: Merge + MapIds>(
     template: Option<String>,
     start: T,
     prefab: impl Prefab<T>,
-) -> Result<(Source<T>, BuilderIds)> {
+) -> Result<(Source<T>, BuilderIds, Unsettled)> {
     let mut scratch = Builder::new(Store::with_generation(SOURCE_GENERATIONS.start, start.clone()));
+    let unsettled = Unsettled::default();
+    scratch.apart = Some(Arc::clone(&unsettled.0));
     // A closure for `transact` would hide the caller's line from the prefab's errors.
     let mut builder = scratch.guard();
     builder.begin()?;
@@ -52,7 +76,7 @@ pub(super) fn build<T: Merge + MapIds>(
     by_key.into_iter().for_each(|id| ids[numbers[id.key.index()] as usize] = id);
     let ids = BuilderIds { numbers, ids };
     replace_ids(&mut source, |id| ids.own_id(id));
-    Ok((source, ids))
+    Ok((source, ids, unsettled))
 }
 
 /// Replaces each id in the source's values, and notes which values have any.

@@ -173,7 +173,7 @@ pub(super) fn describe(layout: &Layout, at: At) -> String {
             lineage.map_while(|it| Some(layout.nodes[it].name.as_ref()?.as_str().to_owned()));
         let mut names: Vec<_> = names.collect();
         names.reverse();
-        Path::from_root(names).relative()
+        Path::from_root(names).starting_at(crate::path::Start::Here)
     };
     match &layout.nodes[at] {
         node if at == TOP || node.name.is_some() => format!("`{}`", path(at)),

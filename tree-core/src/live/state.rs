@@ -170,7 +170,7 @@ impl<T: Merge + MapIds> Live<T> {
             Some(link) => &tree.store().sources().content(&link.layout).start,
             None => &tree[top],
         };
-        let (new, builder_ids) = build(None, start.clone(), prefab)?;
+        let (new, builder_ids, unsettled) = build(None, start.clone(), prefab)?;
 
         let (layout, mut new) = (Arc::clone(&new.layout), Some(new));
         let applied = tree.edit(|editor| {
@@ -186,6 +186,7 @@ impl<T: Merge + MapIds> Live<T> {
             new.take_if(|_| has_changed).into_iter().for_each(|new| store.sources_mut().keep(new));
             let ids = store.source_link(top.key).map(|link| Arc::clone(&link.ids));
             (self.claim, self.last) = (Some(claim), (builder_ids, ids.unwrap_or_default()));
+            unsettled.hand_over(&self.last.0, &self.last.1);
             Ok(update.finish(editor))
         });
         tree.store_mut().sources_mut().tidy();
@@ -258,7 +259,7 @@ fn cannot_apply<T>(store: &Store<T>, top: NodeId, why: &str) -> Error {
 
 /// Links the claimed node to a source that builds nothing, which is the state before a first `apply`.
 fn link_to_nothing<T: Merge + MapIds>(editor: &mut Editor<'_, T>, claim: Claim) -> Result<Link> {
-    let (source, _) = build(None, editor[claim.node].clone(), |_: &mut Builder<T>| Ok(()))?;
+    let (source, ..) = build(None, editor[claim.node].clone(), |_: &mut Builder<T>| Ok(()))?;
     let (layout, kind) = (Arc::clone(&source.layout), LinkKind::Live(claim.number()));
     let (store, link) = (editor.store_mut(), Link { layout, ids: [claim.node].into(), kind });
     store.sources_mut().keep(source);

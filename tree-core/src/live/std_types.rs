@@ -18,7 +18,7 @@ use crate::id::NodeId;
 use crate::map_ids::{plain_types, tuple_types};
 
 plain_types!(merges_by_equality);
-merges_by_equality!(NodeId, Box<str>);
+merges_by_equality!(NodeId, Box<str>, crate::path::Path);
 merges_by_equality!(impl[T: ?Sized] PhantomData<T>);
 
 macro_rules! floats {

@@ -62,7 +62,7 @@ impl<T: Default + Merge + MapIds> Template<T> {
     /// does that is empty while it is being saved.
     #[track_caller]
     pub fn new(name: impl Into<String>, prefab: impl Prefab<T>) -> Result<Self> {
-        let (source, _) = build(Some(name.into()), T::default(), prefab)?;
+        let (source, ..) = build(Some(name.into()), T::default(), prefab)?;
         let top = &source.content.values[TOP];
         let is_top_default = top.is_same(&source.content.start);
         let template = Self(Arc::new(Built {

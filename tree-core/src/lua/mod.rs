@@ -1,7 +1,8 @@
 //! The same verbs in Lua, for designers and modders. Needs the feature `lua` or `lua-host`.
 //!
 //! A [`Runtime`] runs scripts against a tree, and [`LuaNode`] says which fields of a node they see.
-//! A script keeps no references: `self` works only inside its block, and makes no garbage.
+//! `self` works only inside its block, and makes no garbage. A script that needs a node later keeps a
+//! path or a reference, and neither can dangle.
 //!
 //! ```
 //! # #[cfg(feature = "lua")] {
@@ -30,39 +31,32 @@
 //! The feature `lua` brings Lua 5.4 and a sandbox. `lua-host` is the same binding with no backend,
 //! for a program that has an [`mlua::Lua`] of its own.
 
-mod access;
-mod arguments;
+// Each folder imports only from those above it in this list.
+mod failure;
+
+mod values;
+
+mod data;
+
+mod fields;
+
+mod script;
+
 mod definitions;
-mod fault;
-mod globals;
-mod handles;
-mod host;
-mod limits;
-mod node;
-mod paths;
-mod prefabs;
-mod running;
-mod runtime;
 #[cfg(feature = "lua")]
 mod sandbox;
-mod session;
-mod shape_classes;
-mod source;
-mod thrown;
-mod vectors;
-mod verbs;
-mod views;
-mod watchdog;
-mod weak;
 
-pub use host::{Caller, HostFn};
-pub use limits::Limits;
+mod running;
+mod runtime;
+
+pub use data::Data;
+pub use failure::Limits;
+pub use fields::{Description, LuaNode, Method};
 /// The version of `mlua` that this crate is built with.
 pub use mlua;
-pub use node::{Description, LuaNode, Method};
-pub use prefabs::PrefabFn;
 pub use running::Resumed;
 pub use runtime::Runtime;
+pub use script::{Caller, HostFn, PrefabFn};
 
 pub use crate::builder::Target;
 /// Derives [`LuaNode`](trait@LuaNode) for a struct or an enum.

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, MaybeSend, Thread, WeakLua};
 
-use super::fault::explain;
-use super::node::LuaNode;
+use super::failure::explain;
+use super::fields::LuaNode;
 use super::runtime::Runtime;
-use super::thrown::Thrown;
-use super::{globals, source};
+use super::script::{Thrown, compile, read_source};
+use super::values;
 use crate::builder::{Builder, Prefab, Target};
 use crate::error::{Error, ErrorKind, Result};
 
@@ -66,10 +66,10 @@ impl<T: LuaNode + Clone + Default + MaybeSend> Runtime<T> {
         name: &str,
         source: impl AsRef<[u8]>,
     ) -> Result<()> {
-        let script = source::compile(&self.lua, name, source.as_ref())?;
+        let script = compile(&self.lua, name, source.as_ref())?;
         #[cfg(feature = "lua")]
         if let Some(sandbox) = &self.sandbox {
-            sandbox.modules.forget_changed();
+            sandbox.modules.forget_outdated();
         }
         self.call_function(target, &script, ())
     }
@@ -91,7 +91,7 @@ impl<T: LuaNode + Clone + Default + MaybeSend> Runtime<T> {
     #[track_caller]
     pub fn run_file(&mut self, target: &mut impl Target<T>, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        self.run(target, &path.display().to_string(), source::read(path)?)
+        self.run(target, &path.display().to_string(), read_source(path)?)
     }
 
     /// Returns the global function `name`. If no global has that name, its dots lead into tables, as
@@ -111,7 +111,7 @@ impl<T: LuaNode + Clone + Default + MaybeSend> Runtime<T> {
     /// [`Script`](ErrorKind::Script) if there is no such function.
     #[track_caller]
     pub fn function(&self, name: &str) -> Result<Function> {
-        globals::function(&self.lua, name)
+        values::function(&self.lua, name)
     }
 
     /// Calls the [function](Self::function) of this name. Pass several arguments as a tuple.
@@ -246,7 +246,12 @@ impl<T: LuaNode + Clone + Default + MaybeSend> Runtime<T> {
             ));
         }
         let step = |builder: &mut _| {
-            self.execute(builder, || "a coroutine".to_owned(), || thread.resume(arguments))
+            self.execute(
+                builder,
+                Some(thread),
+                || "a coroutine".to_owned(),
+                || thread.resume(arguments),
+            )
         };
         let value = target.__builder().transact(step).inspect_err(|_| {
             // It fails only if Lua has no memory left.
@@ -275,14 +280,15 @@ impl<T: LuaNode + Clone + Default + MaybeSend> Runtime<T> {
             let source = function.info().source.unwrap_or_default();
             source.strip_prefix(['@', '=']).unwrap_or("Lua").to_owned()
         };
-        self.execute(builder, script, || function.call(arguments))
+        self.execute(builder, None, script, || function.call(arguments))
     }
 
     /// Runs Lua code at the builder's current node, in a transaction that the caller has opened.
-    /// `script` returns the location to report for an error that has none from Lua.
+    /// `thread` is the coroutine that it resumes, and `script` returns the location to report for an error that has none from Lua.
     fn execute<R>(
         &self,
         builder: &mut Builder<T>,
+        #[cfg_attr(not(feature = "lua"), expect(unused_variables))] thread: Option<&Thread>,
         script: impl Fn() -> String,
         code: impl FnOnce() -> mlua::Result<R>,
     ) -> Result<R> {
@@ -295,12 +301,15 @@ impl<T: LuaNode + Clone + Default + MaybeSend> Runtime<T> {
                 (Err(error), None) => Err(explain(&error, &script())),
             }
         };
+        #[cfg(feature = "lua")]
+        let build = builder.apart.clone();
         self.shared.lend(builder, &self.limits, || {
             // A panic may have left the last run's error there.
             watchdog.reset();
             #[cfg(feature = "lua")]
             if let Some(sandbox) = &self.sandbox {
-                return sandbox.limit(&self.lua, &self.limits, run);
+                sandbox.set_build(build.as_ref()).map_err(Error::from_lua)?;
+                return sandbox.limit(&self.lua, &self.limits, thread, run);
             }
             run()
         })

@@ -6,23 +6,19 @@ use std::sync::Arc;
 
 use mlua::{Lua, MaybeSend, Table};
 
-use super::host::{self, HostFn};
-use super::limits::Limits;
-use super::node::{LuaNode, Schema};
-use super::paths::PathValues;
-use super::prefabs::{self, PrefabFn};
+use super::definitions;
+use super::failure::Limits;
+use super::fields::{LuaNode, Schema};
 #[cfg(feature = "lua")]
 use super::sandbox::Sandbox;
-use super::session::Shared;
-use super::thrown::Catcher;
-use super::weak::weak_table;
-use super::{access, definitions, globals, shape_classes, verbs};
+use super::script::{self, HostFn, Installed, PrefabFn, Shared};
+use super::values::{function_names, weak_table};
 use crate::error::{Error, ErrorKind, Result};
 use crate::shape::SceneShape;
 
 /// A Lua state with the verbs in it, for trees of `T`.
 ///
-/// Each run or call is all or nothing: if it fails, the tree's structure is as it was, and the
+/// Each run or call is all or nothing: if it fails, the tree is as it was, and the
 /// runtime can be used again. Lua's globals are not rolled back. An error starts with the script's
 /// name and line. A verb's error keeps its kind, a limit is [`Limit`](ErrorKind::Limit), and any
 /// other error is [`Script`](ErrorKind::Script).
@@ -66,7 +62,7 @@ fn set_up<R>(result: mlua::Result<R>) -> Result<R> {
 
 #[cfg(feature = "lua")]
 impl<T: LuaNode + Clone + Default + MaybeSend> Runtime<T> {
-    /// Creates a Lua 5.4 sandbox for mods. Set [`Limits::time`], or a script can hang the game.
+    /// Creates a Lua 5.4 sandbox for mods.
     ///
     /// It has no `io`, `os`, `debug`, `dofile` or
     /// binary chunks, and each run has [`Limits`].
@@ -84,17 +80,16 @@ impl<T: LuaNode + Clone + Default + MaybeSend> Runtime<T> {
     /// As for [`with_lua`](Self::with_lua).
     #[track_caller]
     pub fn new() -> Result<Self> {
-        let mut runtime = Self::install(set_up(Sandbox::lua())?, true)?;
-        let Shared { watchdog, catcher, .. } = &*runtime.shared;
-        runtime.sandbox = Some(set_up(Sandbox::install(&runtime.lua, watchdog, catcher))?);
+        let (mut runtime, stand_ins) = Self::install(set_up(Sandbox::lua())?, true)?;
+        runtime.sandbox = Some(set_up(Sandbox::install(&runtime.lua, &runtime.shared, stand_ins))?);
         Ok(runtime)
     }
 
     /// Lets `require("props.house")` load `props/house.lua` from `folder`, and from nowhere else.
     ///
-    /// A module runs once. It runs again if its file, or that of a module that it requires, has
-    /// changed when [`run`](Self::run) or [`run_file`](Self::run_file) is next called. Calling this
-    /// method again forgets all modules. It does nothing on a host's own `Lua`, whose `require` is
+    /// A module runs once. It runs again in the next [`run`](Self::run), or the next build of a `Live` or
+    /// a template, if it used the verbs as it loaded, or if its file has changed. So does each module that
+    /// required it. Calling this method again forgets all modules. It does nothing on a host's own `Lua`, whose `require` is
     /// the host's.
     ///
     /// ```
@@ -136,20 +131,20 @@ impl<T: LuaNode + Clone + Default + MaybeSend> Runtime<T> {
     /// same name, or if Lua reports an error.
     #[track_caller]
     pub fn with_lua(lua: Lua) -> Result<Self> {
-        Self::install(lua, false)
+        Ok(Self::install(lua, false)?.0)
     }
 
+    /// Also returns what the sandbox needs of `access.lua`.
     #[track_caller]
-    fn install(lua: Lua, is_sandboxed: bool) -> Result<Self> {
+    fn install(lua: Lua, is_sandboxed: bool) -> Result<(Self, Table)> {
         let (schema, node) = match Schema::of(Schema::add::<T>) {
             Ok(described) => described,
             Err(why) => return Err(Error::new(ErrorKind::Other, why)),
         };
-        let shared = Arc::new(Shared::new(schema, node, set_up(Catcher::new(&lua))?));
-        let paths = set_up(PathValues::install(&lua))?;
-        let prefabs = set_up(verbs::install(&shared, &lua, &paths, is_sandboxed))?;
-        set_up(access::install(&shared, &lua, &paths))?;
-        Ok(Self {
+        let shared = set_up(Shared::new(schema, node, &lua))?;
+        let Installed { prefabs, stand_ins } =
+            set_up(script::install(&shared, &lua, is_sandboxed))?;
+        let runtime = Self {
             failed_threads: set_up(weak_table(&lua, "k"))?,
             lua,
             shared,
@@ -158,7 +153,8 @@ impl<T: LuaNode + Clone + Default + MaybeSend> Runtime<T> {
             limits: Limits::default(),
             #[cfg(feature = "lua")]
             sandbox: None,
-        })
+        };
+        Ok((runtime, stand_ins))
     }
 
     /// Returns the Lua state, for adding functions and globals of your own.
@@ -211,7 +207,7 @@ impl<T: LuaNode + Clone + Default + MaybeSend> Runtime<T> {
         name: &str,
         make: impl PrefabFn<T, Signature>,
     ) -> Result<()> {
-        let prefab = set_up(prefabs::wrap(&self.shared, &self.lua, name, make))?;
+        let prefab = set_up(script::wrap_prefab(&self.shared, &self.lua, name, make))?;
         set_up(self.prefabs.raw_set(name, prefab))
     }
 
@@ -246,7 +242,9 @@ impl<T: LuaNode + Clone + Default + MaybeSend> Runtime<T> {
         name: &str,
         function: impl HostFn<T, Signature>,
     ) -> Result<()> {
-        let (function, definition) = set_up(host::wrap(&self.shared, &self.lua, name, function))?;
+        let wrapped =
+            script::wrap_function(&self.shared, &self.lua, name, function, definitions::function);
+        let (function, definition) = set_up(wrapped)?;
         self.functions.insert(name.to_owned(), definition);
         set_up(self.lua.globals().raw_set(name, function))
     }
@@ -286,12 +284,12 @@ impl<T: LuaNode + Clone + Default + MaybeSend> Runtime<T> {
     /// ```
     #[must_use]
     pub fn definitions_for<S: SceneShape + ?Sized>(&self) -> String {
-        let (root, classes) = shape_classes::write(S::TABLE, S::NAME);
+        let (root, classes) = definitions::shape_classes(S::TABLE, S::NAME);
         self.definitions_with_root(&root) + &classes
     }
 
     fn definitions_with_root(&self, root: &str) -> String {
-        let prefabs = globals::function_names(&self.prefabs);
+        let prefabs = function_names(&self.prefabs);
         let functions: String = self.functions.values().map(String::as_str).collect();
         definitions::write(&self.shared, &prefabs, root) + &functions
     }

@@ -3,15 +3,20 @@
 mod text;
 mod value;
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 pub(crate) use text::Segments;
+#[cfg(feature = "lua-host")]
+pub(crate) use text::push_name;
 pub use value::AsPath;
 pub(crate) use value::{Route, Sealed, Steps};
 
 use crate::error::{Error, Result};
+use crate::id::NodeId;
+use crate::map_ids::MapIds;
 use crate::name::{AsName, NameRef};
 
 /// An owned path: a list of names that starts at the root or in the current node's scope.
@@ -35,11 +40,33 @@ use crate::name::{AsName, NameRef};
 /// assert_eq!(path.names().collect::<Vec<_>>(), ["npc", "17", "hand.r"]);
 /// # Ok::<(), tree_core::Error>(())
 /// ```
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+///
+/// A path that a Lua script has stored in a node also remembers which node was the script's `root`,
+/// and starts there wherever it is used. Unless that is the tree's root, it prints with the node's
+/// id, as in `[#3v1].gate`.
+#[derive(Clone, Default)]
 pub struct Path {
-    absolute: bool,
+    start: Start,
     /// Every name is valid.
     names: Vec<String>,
+}
+
+/// Where a path starts.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Start {
+    #[default]
+    Here,
+    /// The root of whoever follows the path.
+    Root,
+    Node(NodeId),
+}
+
+impl Start {
+    /// Returns what a path is compared and printed with. Only a prefab can tell the tree's root from
+    /// `root`.
+    fn outwardly(self) -> Self {
+        if self == Self::Node(NodeId::ROOT) { Self::Root } else { self }
+    }
 }
 
 impl Path {
@@ -55,17 +82,56 @@ impl Path {
     }
 
     pub(crate) const fn from_root(names: Vec<String>) -> Self {
-        Self { absolute: true, names }
+        Self { start: Start::Root, names }
     }
 
-    /// Returns the same names, starting at the current node.
-    pub(crate) fn relative(self) -> Self {
-        Self { absolute: false, ..self }
+    /// Returns the same names with another start.
+    pub(crate) fn starting_at(self, start: Start) -> Self {
+        Self { start, ..self }
+    }
+
+    #[cfg(feature = "lua-host")]
+    pub(crate) fn start(&self) -> Start {
+        self.start
+    }
+
+    /// Returns the bytes that its names take.
+    #[cfg(feature = "lua-host")]
+    pub(crate) fn size(&self) -> usize {
+        self.names().map(|name| name.len() + size_of::<String>()).sum()
+    }
+
+    fn empty(absolute: bool) -> Self {
+        if absolute { Self::root() } else { Self::default() }
+    }
+
+    /// Parses the text of a path that does not start with an id.
+    #[track_caller]
+    fn from_text(text: &str) -> Result<Self> {
+        let (absolute, segments) = Segments::new(text);
+        let mut path = Self::empty(absolute);
+        for segment in segments {
+            match segment {
+                Ok(name) => path = path.join(name)?,
+                Err(mistake) => return Err(mistake.in_path(text)),
+            }
+        }
+        Ok(path)
+    }
+
+    /// Returns the path's text, with the id of its start even if that is the tree's root.
+    #[cfg(feature = "serde")]
+    pub(crate) fn exact_text(&self) -> String {
+        text::print(self.start, self.names())
+    }
+
+    fn compared(&self) -> (Start, &[String]) {
+        (self.start.outwardly(), &self.names)
     }
 
     #[track_caller]
     pub(crate) fn from_names(absolute: bool, names: &[impl AsName]) -> Result<Self> {
-        let mut path = Self { absolute, names: Vec::new() };
+        let mut path = Self::empty(absolute);
         for name in names {
             path = path.join(name)?;
         }
@@ -93,10 +159,10 @@ impl Path {
         Ok(self)
     }
 
-    /// Returns whether the path starts at the root.
+    /// Returns whether the path starts at a root, and not at the current node.
     #[must_use]
     pub fn is_absolute(&self) -> bool {
-        self.absolute
+        self.start != Start::Here
     }
 
     /// Returns the names, outermost first.
@@ -118,21 +184,54 @@ impl FromStr for Path {
 
     #[track_caller]
     fn from_str(text: &str) -> Result<Self> {
-        let (absolute, segments) = Segments::new(text);
-        let mut path = Self { absolute, names: Vec::new() };
-        for segment in segments {
-            match segment {
-                Ok(name) => path = path.join(name)?,
-                Err(mistake) => return Err(mistake.in_path(text)),
+        let with_id = text.strip_prefix("[#").and_then(|_| text[1..].split_once(']'));
+        match with_id.and_then(|(id, rest)| Some((NodeId::parse(id)?, rest))) {
+            Some((id, rest)) if rest.is_empty() || rest.starts_with(['.', '[']) => {
+                Ok(Self::from_text(&format!("root{rest}"))?.starting_at(Start::Node(id)))
             }
+            _ => Self::from_text(text),
         }
-        Ok(path)
+    }
+}
+
+impl PartialEq for Path {
+    fn eq(&self, other: &Self) -> bool {
+        self.compared() == other.compared()
+    }
+}
+
+impl Eq for Path {}
+
+impl PartialOrd for Path {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Path {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.compared().cmp(&other.compared())
+    }
+}
+
+impl Hash for Path {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.compared().hash(state);
+    }
+}
+
+impl MapIds for Path {
+    #[inline]
+    fn map_ids(&mut self, map: &mut dyn FnMut(NodeId) -> NodeId) {
+        if let Start::Node(id) = &mut self.start {
+            *id = map(*id);
+        }
     }
 }
 
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&text::print(self.absolute, self.names()))
+        f.pad(&text::print(self.start.outwardly(), self.names()))
     }
 }
 
@@ -197,7 +296,7 @@ impl Hash for PathRef<'_> {
 impl fmt::Display for PathRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (absolute, names) = self.spelt();
-        f.pad(&text::print(absolute, names.iter().map(String::as_str)))
+        f.pad(&text::print(Path::empty(absolute).start, names.iter().map(String::as_str)))
     }
 }
 

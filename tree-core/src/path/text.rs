@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use super::Start;
 use crate::error::{Error, ErrorKind};
 
 /// Why some text is not a path.
@@ -193,24 +194,31 @@ fn is_bare(name: &str, at_start: bool) -> bool {
     !(is_keyword || is_hidden || name.bytes().any(is_syntax))
 }
 
-pub(super) fn print<'a>(absolute: bool, names: impl Iterator<Item = &'a str>) -> String {
-    let mut text = String::from(if absolute { "root" } else { "" });
-    for name in names {
-        if is_integer(name) {
-            text.extend(["[", name, "]"]);
-        } else if is_bare(name, text.is_empty()) {
-            text.extend([if text.is_empty() { "" } else { "." }, name]);
-        } else {
-            text.push_str("[\"");
-            for character in name.chars() {
-                if character.is_control() || matches!(character, '"' | '\\') {
-                    let _ = write!(text, "{}", character.escape_default());
-                } else {
-                    text.push(character);
-                }
-            }
-            text.push_str("\"]");
-        }
-    }
+pub(super) fn print<'a>(start: Start, names: impl Iterator<Item = &'a str>) -> String {
+    let mut text = match start {
+        Start::Here => String::new(),
+        Start::Root => "root".to_owned(),
+        Start::Node(id) => format!("[{id}]"),
+    };
+    names.for_each(|name| push_name(&mut text, name));
     if text.is_empty() { "self".to_owned() } else { text }
+}
+
+/// Adds a name to the text of a path, which is empty at the current node.
+pub(crate) fn push_name(text: &mut String, name: &str) {
+    if is_integer(name) {
+        text.extend(["[", name, "]"]);
+    } else if is_bare(name, text.is_empty()) {
+        text.extend([if text.is_empty() { "" } else { "." }, name]);
+    } else {
+        text.push_str("[\"");
+        for character in name.chars() {
+            if character.is_control() || matches!(character, '"' | '\\') {
+                let _ = write!(text, "{}", character.escape_default());
+            } else {
+                text.push(character);
+            }
+        }
+        text.push_str("\"]");
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Path, PathRef, Segments};
+use super::{Path, PathRef, Segments, Start};
 use crate::error::Result;
 use crate::id::NodeId;
 use crate::name::NameRef;
@@ -86,7 +86,7 @@ impl Steps<'_> {
     #[track_caller]
     pub(crate) fn to_path(self) -> Result<Path> {
         match self {
-            Steps::Text(text) => std::str::FromStr::from_str(text),
+            Steps::Text(text) => Path::from_text(text),
             Steps::Borrowed { absolute, names } => Path::from_names(absolute, names),
             Steps::Owned { absolute, names } => Path::from_names(absolute, names),
         }
@@ -116,7 +116,11 @@ text_is_a_path!(str, String, Box<str>, Cow<'_, str>);
 impl Sealed for Path {
     #[inline]
     fn route(&self) -> Route<'_> {
-        Steps::Owned { absolute: self.absolute, names: &self.names }.into()
+        let steps = Steps::Owned { absolute: self.start == Start::Root, names: &self.names };
+        Route {
+            start: if let Start::Node(id) = self.start { Some(id) } else { None },
+            ..steps.into()
+        }
     }
 }
 

@@ -174,6 +174,22 @@ impl<'a, T> Scene<'a, T> {
         self.keep(result)
     }
 
+    /// Moves a node without changing its place in the world: `move_keeping_world(PATH, PARENT)`.
+    #[cfg(feature = "glam")]
+    #[track_caller]
+    pub fn move_keeping_world(
+        &mut self,
+        depth: usize,
+        path: impl AsPath,
+        parent: impl AsPath,
+    ) -> bool
+    where
+        T: crate::spatial::Spatial + Restorable,
+    {
+        let result = self.at(depth).move_keeping_world(path, parent);
+        self.keep(result)
+    }
+
     /// Runs a prefab at the current node: `mount(prefab)`.
     #[inline]
     #[track_caller]

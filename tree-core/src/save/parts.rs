@@ -30,10 +30,6 @@ impl<'de> Deserialize<'de> for NodeId {
 
 struct IdVisitor;
 
-fn id(key: u32, generation: u32) -> NodeId {
-    NodeId::from_bits(u64::from(generation) << 32 | u64::from(key))
-}
-
 impl<'de> de::Visitor<'de> for IdVisitor {
     type Value = NodeId;
 
@@ -42,23 +38,20 @@ impl<'de> de::Visitor<'de> for IdVisitor {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<NodeId, E> {
-        let halves = text.strip_prefix('#').and_then(|text| text.split_once('v'));
-        let parsed = halves
-            .and_then(|(key, generation)| Some(id(key.parse().ok()?, generation.parse().ok()?)));
-        parsed.ok_or_else(|| E::invalid_value(de::Unexpected::Str(text), &self))
+        NodeId::parse(text).ok_or_else(|| E::invalid_value(de::Unexpected::Str(text), &self))
     }
 
     fn visit_seq<A: de::SeqAccess<'de>>(self, halves: A) -> Result<NodeId, A::Error> {
-        let (key, generation) =
+        let (key, generation): (u32, u32) =
             Deserialize::deserialize(de::value::SeqAccessDeserializer::new(halves))?;
-        Ok(id(key, generation))
+        Ok(NodeId { key: key.into(), generation })
     }
 }
 
 /// The path's text.
 impl Serialize for Path {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.to_string())
+        serializer.serialize_str(&self.exact_text())
     }
 }
 

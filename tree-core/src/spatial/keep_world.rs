@@ -2,7 +2,7 @@
 
 use glam::DAffine3;
 
-use super::{Spatial, Transform, precise};
+use super::{Spatial, Transform, Transforms, precise};
 use crate::builder::{Builder, Destination};
 use crate::editor::{Editor, Position};
 use crate::error::{ErrorKind, Result};
@@ -38,11 +38,9 @@ impl<T: Spatial + Clone> Tree<T> {
     /// Nothing has changed then.
     #[track_caller]
     pub fn move_keeping_world(&mut self, path: impl AsPath, parent: impl AsPath) -> Result<()> {
-        let (key, to) = (self.settled().resolve(&path)?, self.resolve(&parent)?);
-        let to = Destination::under(self.store().place(to));
         let mut builder = self.builder().guard();
         builder.begin()?;
-        builder.move_node_keeping_world(key, to)?;
+        builder.move_keeping_world(path, parent)?;
         builder.commit();
         Ok(())
     }
@@ -73,67 +71,94 @@ impl<T: Spatial + Clone> Editor<'_, T> {
     #[track_caller]
     pub fn move_keeping_world(&mut self, id: NodeId, position: Position) -> Result<()> {
         let (key, to) = self.locate_move(id, position)?;
-        self.builder().move_node_keeping_world(key, to)
+        self.builder().move_node_keeping_world(key, to, Transforms::OF_SPATIAL)
     }
 }
 
 impl<T: Spatial + Clone> Builder<T> {
+    /// Like [`move_to`](Self::move_to), and changes the node's transform so that it stays where it
+    /// is in the world, as [`Tree::move_keeping_world`] does. Needs the feature `glam`.
+    ///
+    /// ```
+    /// use tree_core::spatial::Transform;
+    ///
+    /// let tree = tree_core::scene!({
+    ///     create(hand = Transform::from_xyz(5.0, 0.0, 0.0));
+    ///     create(cup = Transform::from_xyz(6.0, 0.0, 0.0));
+    ///     move_keeping_world(cup, hand);
+    /// })?;
+    /// assert_eq!(tree["hand.cup"], Transform::from_xyz(1.0, 0.0, 0.0));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`Tree::move_keeping_world`].
     #[track_caller]
-    fn move_node_keeping_world(&mut self, key: SlabKey, to: Destination) -> Result<()> {
+    pub fn move_keeping_world(&mut self, path: impl AsPath, parent: impl AsPath) -> Result<()> {
+        let (key, to) = self.locate_move(&path, &parent)?;
+        self.move_node_keeping_world(key, to, Transforms::OF_SPATIAL)
+    }
+}
+
+impl<T: Clone> Builder<T> {
+    #[track_caller]
+    pub(crate) fn move_node_keeping_world(
+        &mut self,
+        key: SlabKey,
+        to: Destination,
+        transforms: Transforms<T>,
+    ) -> Result<()> {
         self.may_move(key, to.parent.key)?;
-        let Some(kept) = relative(self.store(), key, to.parent.key)? else {
+        let Some(kept) = transforms.under(self.store(), key, to.parent.key)? else {
             return self.move_node(key, to);
         };
         // Saved before the move, so that a panic in `clone` leaves nothing half done.
         self.store_mut().save_value(key);
         self.move_node(key, to)?;
-        *self.store_mut().value_mut(key).transform_mut() = kept;
+        *(transforms.get_mut)(self.store_mut().value_mut(key)) = kept;
         Ok(())
     }
 }
 
-fn lineage<T: Spatial>(
-    store: &Store<T>,
-    key: SlabKey,
-) -> impl Iterator<Item = (SlabKey, &Transform)> {
-    let keys = std::iter::successors(Some(key), |&key| store.parent(key));
-    keys.map(|key| (key, store.value(key).transform()))
-}
-
-/// Returns the matrix from the space of `from` to the space of `to`. Returns `None` if the
-/// transform of `to` cannot be inverted, as with a zero scale.
-fn between<T: Spatial>(store: &Store<T>, from: SlabKey, to: SlabKey) -> Option<DAffine3> {
-    let [mut from, mut to] = [from, to].map(|key| lineage(store, key).collect::<Vec<_>>());
-    // The common ancestors cancel out, and would only add rounding.
-    while from.pop_if(|(key, _)| to.pop_if(|(other, _)| other == key).is_some()).is_some() {}
-    let [from, to] = [from, to].map(|nodes| {
-        nodes.iter().fold(DAffine3::IDENTITY, |below, (_, own)| precise::compose(own) * below)
-    });
-    let matrix3 = to.matrix3.try_inverse().filter(|_| to.matrix3.determinant().is_normal())?;
-    Some(DAffine3 { matrix3, translation: -(matrix3 * to.translation) } * from)
-}
-
-/// Returns the transform that would keep `key` where it is in the world if it were a child of
-/// `parent`, or `None` if it is that already.
-#[track_caller]
-fn relative<T: Spatial>(
-    store: &Store<T>,
-    key: SlabKey,
-    parent: SlabKey,
-) -> Result<Option<Transform>> {
-    if store.parent(key) == Some(parent) {
-        return Ok(None);
+impl<T> Transforms<T> {
+    /// Returns the matrix from the space of `from` to the space of `to`, where `None` is the world.
+    /// Returns `None` if the transform of `to` cannot be inverted, as with a zero scale.
+    pub(super) fn between(
+        self,
+        store: &Store<T>,
+        from: Option<SlabKey>,
+        to: Option<SlabKey>,
+    ) -> Option<DAffine3> {
+        let [mut from, mut to] = [from, to].map(|key| self.lineage(store, key).collect::<Vec<_>>());
+        // The common ancestors cancel out, and would only add rounding.
+        while from.pop_if(|(key, _)| to.pop_if(|(other, _)| other == key).is_some()).is_some() {}
+        let [from, to] = [from, to].map(|nodes| {
+            nodes.iter().fold(DAffine3::IDENTITY, |below, (_, own)| precise::compose(own) * below)
+        });
+        let matrix3 = to.matrix3.try_inverse().filter(|_| to.matrix3.determinant().is_normal())?;
+        Some(DAffine3 { matrix3, translation: -(matrix3 * to.translation) } * from)
     }
-    let flat = lineage(store, parent).find(|(_, own)| own.scale.abs().min_element() == 0.0);
-    let why = if let Some((flat, _)) = flat {
-        format!("{} has a zero scale", message::node(store, flat))
-    } else {
-        let change = store.parent(key).and_then(|old| between(store, old, parent));
-        let own = store.value(key).transform();
-        match change.filter(DAffine3::is_finite).map(|change| precise::apply(change, own)) {
-            Some(transform) if transform.is_finite() => return Ok(Some(transform)),
-            _ => "its transform would not be finite".to_owned(),
+
+    /// Returns the transform that would keep `key` where it is in the world if it were a child of
+    /// `parent`, or `None` if it is that already.
+    #[track_caller]
+    fn under(self, store: &Store<T>, key: SlabKey, parent: SlabKey) -> Result<Option<Transform>> {
+        if store.parent(key) == Some(parent) {
+            return Ok(None);
         }
-    };
-    Err(message::cannot(store, ErrorKind::Other, "keep the world transform of", key, &why))
+        let mut lineage = self.lineage(store, Some(parent));
+        let flat = lineage.find(|(_, own)| own.scale.abs().min_element() == 0.0);
+        let why = if let Some((flat, _)) = flat {
+            format!("{} has a zero scale", message::node(store, flat))
+        } else {
+            let change = self.between(store, store.parent(key), Some(parent));
+            let own = (self.get)(store.value(key));
+            match change.filter(DAffine3::is_finite).map(|change| precise::apply(change, own)) {
+                Some(transform) if transform.is_finite() => return Ok(Some(transform)),
+                _ => "its transform would not be finite".to_owned(),
+            }
+        };
+        Err(message::cannot(store, ErrorKind::Other, "keep the world transform of", key, &why))
+    }
 }

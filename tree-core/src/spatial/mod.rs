@@ -45,14 +45,16 @@ mod merging;
 #[cfg(feature = "serde")]
 mod numbers;
 mod precise;
+#[cfg(feature = "lua-host")]
+mod steering;
 mod subtree;
 mod transform;
+mod transforms;
 mod world;
 
 pub use bounds::{Aabb, Frustum};
 pub use transform::Transform;
-#[cfg(feature = "lua-host")]
-pub(crate) use world::world_transform;
+pub(crate) use transforms::Transforms;
 
 /// A node type that has a place in space.
 pub trait Spatial {

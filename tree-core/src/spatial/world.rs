@@ -2,15 +2,13 @@
 
 use glam::Affine3A;
 
-use super::{Spatial, Transform};
+use super::{Spatial, Transforms};
 use crate::error::Result;
-use crate::id::SlabKey;
 use crate::path::AsPath;
-use crate::storage::Store;
 use crate::tree::Tree;
 
 impl<T: Spatial> Tree<T> {
-    /// Brings each node's [world transform](Transform::world) up to date. The root's world
+    /// Brings each node's [world transform](super::Transform::world) up to date. The root's world
     /// transform is its own transform.
     ///
     /// It works only on the nodes that were written, created, moved or restored since the last
@@ -54,17 +52,6 @@ impl<T: Spatial> Tree<T> {
     /// As for [`find`](Self::find).
     #[track_caller]
     pub fn world_transform(&self, path: impl AsPath) -> Result<Affine3A> {
-        Ok(world_transform(self.store(), self.resolve(&path)?, T::transform))
+        Ok(Transforms::OF_SPATIAL.world(self.store(), self.resolve(&path)?))
     }
-}
-
-pub(crate) fn world_transform<T>(
-    store: &Store<T>,
-    key: SlabKey,
-    transform: impl Fn(&T) -> &Transform,
-) -> Affine3A {
-    // An update multiplies from the root down, and another order would round differently.
-    let lineage: Vec<_> = std::iter::successors(Some(key), |&key| store.parent(key)).collect();
-    let locals = lineage.into_iter().rev().map(|key| transform(store.value(key)).local());
-    locals.reduce(|world, local| world * local).unwrap_or_default()
 }

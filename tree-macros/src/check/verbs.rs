@@ -55,7 +55,7 @@ impl Checker<'_> {
                     self.depart(id, node.place.as_ref());
                 }
             }
-            Action::Move { path, parent } => self.move_to(id, path, parent)?,
+            Action::Move { path, parent, .. } => self.move_to(id, path, parent)?,
             Action::Exists(path) => self.doubt(path),
             _ => {
                 self.allow_for(Some(&self.here()), Effect::Anything);

@@ -86,7 +86,10 @@ impl Expander<'_> {
             Action::WithLast => ("with_last", Vec::new()),
             Action::Clear(path) => ("clear", vec![self.path(path)]),
             Action::Delete(path) => ("delete", vec![self.path(path)]),
-            Action::Move { path, parent } => ("move_to", vec![self.path(path), self.path(parent)]),
+            Action::Move { path, parent, keeps_world } => (
+                if keeps_world { "move_keeping_world" } else { "move_to" },
+                vec![self.path(path), self.path(parent)],
+            ),
             Action::Mount(closure @ Expr::Closure(_)) if !operands_need_tree => {
                 ("mount_closure", vec![self.code(closure)])
             }

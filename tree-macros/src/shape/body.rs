@@ -136,7 +136,7 @@ impl Drawing<'_> {
                 let spot = self.follow(here, path);
                 self.remove(spot, effect);
             }
-            Action::Move { path, parent } => self.move_to(here, path, parent, effect),
+            Action::Move { path, parent, .. } => self.move_to(here, path, parent, effect),
             Action::Exists(path @ Path::Names { names, .. }) => {
                 let spot = self.follow(here, path);
                 let tested: Vec<_> =

@@ -94,7 +94,7 @@ pub(crate) enum Action {
     WithLast,
     Clear(Path),
     Delete(Path),
-    Move { path: Path, parent: Path },
+    Move { path: Path, parent: Path, keeps_world: bool },
     Mount(Expr),
     Anonymous,
     Exists(Path),
@@ -107,7 +107,7 @@ impl Action {
             | Self::Clear(path)
             | Self::Delete(path)
             | Self::Exists(path) => (Some(path), None),
-            Self::Move { path, parent } => (Some(path), Some(parent)),
+            Self::Move { path, parent, .. } => (Some(path), Some(parent)),
             _ => (None, None),
         };
         first.into_iter().chain(second)

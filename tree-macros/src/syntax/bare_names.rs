@@ -21,7 +21,7 @@ pub(super) fn is_reported(ident: &Ident) -> bool {
 pub(super) fn repair(verb: &Ident, args: &[TokenTree], errors: &mut Errors) -> Vec<TokenTree> {
     let count = match verb.to_string().as_str() {
         "mount" | "anonymous" => 0,
-        "move_to" => 2,
+        "move_to" | "move_keeping_world" => 2,
         _ => 1,
     };
     let ends = |token: &TokenTree| is_punct(token, ',') || is_punct(token, '=');

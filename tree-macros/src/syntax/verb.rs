@@ -48,8 +48,9 @@ pub(super) fn parse(
         "clear" => (Action::Clear(args.path("a path")), None),
         "delete" => (Action::Delete(args.path("a path")), None),
         "exists" => (Action::Exists(args.path("a path")), None),
-        "move_to" => {
-            (Action::Move { path: args.path("a path"), parent: args.path("the new parent") }, None)
+        "move_to" | "move_keeping_world" => {
+            let (path, parent) = (args.path("a path"), args.path("the new parent"));
+            (Action::Move { path, parent, keeps_world: verb != "move_to" }, None)
         }
         _ => (Action::Mount(args.next("a prefab").unwrap_or_else(unknown)), None),
     };

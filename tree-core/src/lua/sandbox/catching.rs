@@ -6,31 +6,37 @@ use mlua::{Lua, Value};
 
 use super::library_call::LibraryError;
 use crate::error::{Error, ErrorKind};
-use crate::lua::fault::{
-    OUT_OF_MEMORY, OWN_CHUNK, Outcome, cause, current_place, explain, is_overflow, out_of_memory,
-    split_place,
+use crate::lua::failure::{
+    OUT_OF_MEMORY, OWN_CHUNK, Outcome, Watchdog, calls_in, cause, current_place, explain,
+    is_overflow, lock, out_of_memory, split_place,
 };
-use crate::lua::thrown::Thrown;
-use crate::lua::watchdog::{Watchdog, lock};
+use crate::lua::script::Thrown;
 
 pub(super) struct Catches {
     watchdog: Arc<Watchdog>,
     /// The last error that a script caught, with the text that the script got for it. The text
     /// alone has no `ErrorKind`, so this restores the kind if the script raises that text again.
     last: Mutex<Option<(String, Error)>>,
+    /// The text of the last error that has ended a coroutine, and the calls inside that coroutine.
+    inner_calls: Mutex<(String, String)>,
 }
 
 impl Catches {
     pub(super) fn new(watchdog: Arc<Watchdog>) -> Self {
-        Self { watchdog, last: Mutex::default() }
+        Self { watchdog, last: Mutex::default(), inner_calls: Mutex::default() }
     }
 
     pub(super) fn forget(&self) {
         *lock(&self.last) = None;
+        lock(&self.inner_calls).1.clear();
     }
 
-    /// Gives an error its kind back, if it was raised again as text.
-    pub(super) fn recognise(&self, error: Error) -> Error {
+    /// Gives an error its kind and its calls back, if it was raised again as text.
+    pub(super) fn recognise(&self, mut error: Error) -> Error {
+        let (text, calls) = std::mem::take(&mut *lock(&self.inner_calls));
+        if !calls.is_empty() && error.to_string().ends_with(text.trim_end()) {
+            error = error.inside_calls(&calls);
+        }
         match lock(&self.last).take() {
             Some((text, caught)) if error.to_string().ends_with(&text) => {
                 let added = error.to_string().len() - text.len();
@@ -72,16 +78,23 @@ impl Catches {
         Ok(value)
     }
 
-    /// Notes whether an error that reads like a stack overflow really is one. It must run while the
-    /// call that raised the error is still on its coroutine's stack.
-    pub(super) fn note_raised(&self, lua: &Lua, text: &mlua::LuaString) -> Outcome<()> {
-        let Ok(text) = text.to_str() else { return Ok(()) };
+    /// Notes the calls that led to an error in a coroutine, and whether an error that reads like a stack
+    /// overflow really is one. It must run while those calls are still on the coroutine's stack.
+    pub(super) fn note_raised(&self, lua: &Lua, text: Option<mlua::LuaString>) -> Outcome<()> {
+        let text = text.map(|text| text.to_string_lossy()).unwrap_or_default();
+        let trace = lua.traceback(None, 2)?.to_string_lossy();
+        let (inner, calls) = &mut *lock(&self.inner_calls);
+        // `coroutine.wrap` raises the error of the coroutine inside again, with a place in front.
+        if inner.is_empty() || text.len() <= inner.len() || !text.ends_with(&**inner) {
+            calls.clear();
+        }
+        *calls += &calls_in(&trace);
+        inner.clone_from(&text);
         let is_passed_on =
             |(inner, _): &(String, _)| text.len() > inner.len() && text.ends_with(inner);
         if is_overflow(&text, "") && !lock(&self.last).as_ref().is_some_and(is_passed_on) {
-            let trace = lua.traceback(None, 2)?.to_string_lossy();
-            let error = explain(&mlua::Error::runtime(format!("{}\n{trace}", &*text)), "?");
-            *lock(&self.last) = Some((text.to_owned(), error));
+            let error = explain(&mlua::Error::runtime(format!("{text}\n{trace}")), "?");
+            *lock(&self.last) = Some((text, error));
         }
         Ok(())
     }

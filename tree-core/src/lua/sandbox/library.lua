@@ -8,15 +8,20 @@
 ---@class tree.SandboxHost
 ---@field caught fun(problem: any): any Returns what the script should see of an error.
 ---@field will_catch fun() Says that errors may be caught from now on.
----@field note_raised fun(text: string) Notes whether a coroutine's error is an overflow.
+---@field note_raised fun(text: string?) Notes where a coroutine's error is from.
+---@field note_chance fun() Says that a build has drawn a random number.
 ---@field is_over fun(): boolean
 ---@field pay_for_thread fun()
 ---@field hook_thread fun()
+---@field hook_other fun(thread: thread)
 ---@field was_stopped fun(thread: thread): boolean Whether a limit has ended this thread.
 ---@field check_time fun() Raises an error if the run's time is up.
 ---@field is_native fun(f: function): boolean Whether `f` is not written in Lua.
 ---@field raw_setmetatable function The original, which this file adds.
----@field name_of_caller fun(): string? The name by which a script called the function two levels up.
+---@field name_of_caller fun(): string?, boolean The name by which a script called the function two levels up,
+---and whether that was with a colon.
+---@field second_math mathlib
+---@field stand_ins { is_stand_in: (fun(value: any): boolean), next: function } What `access.lua` offers.
 
 ---@type tree.SandboxHost
 local host = ...
@@ -26,17 +31,59 @@ local error, getmetatable, rawget, select, type, gsub = error, getmetatable, raw
 local raw_pcall, raw_xpcall, raw_load, raw_setmetatable = pcall, xpcall, load, setmetatable
 local raw_create, raw_wrap, raw_resume, raw_close, status =
   coroutine.create, coroutine.wrap, coroutine.resume, coroutine.close, coroutine.status
-local raw_collect = collectgarbage
+local raw_collect, find = collectgarbage, string.find
 host.raw_setmetatable = setmetatable
 
 dofile, loadfile, string.dump = nil, nil, nil
+
+---Returns the error of a library function as a direct call of it would have worded it.
+---@param why string
+---@param name string
+---@param is_method boolean
+---@return string
+local function reworded(why, name, is_method)
+  return (gsub(why, "#(%d+) to '%?'", function(number)
+    return "#" .. number - (is_method and 1 or 0) .. " to '" .. name .. "'"
+  end, 1))
+end
 
 ---Raises the error that `raw` has for these arguments, as if the script had called it directly.
 ---@param name string the function's name where the call gives it none
 ---@param raw function
 local function refuse(name, raw, ...)
-  local why = caught((select(2, raw_pcall(raw, ...))))
-  error((gsub(why, "'(%?)'", { ["?"] = "'" .. (name_of_caller() or name) .. "'" }, 1)), 3)
+  local given, is_method = name_of_caller()
+  error(reworded(caught((select(2, raw_pcall(raw, ...)))), given or name, is_method), 3)
+end
+
+---@param name string
+---@param problem any what a library function has raised under `pcall`
+local function pass_on(name, problem)
+  if type(problem) ~= "string" or find(problem, "^[^\n]*:%d+: ") then
+    error(problem, 0)
+  end
+  local given, is_method = name_of_caller()
+  error(reworded(problem, given or name, is_method), 3)
+end
+
+-- These build their result in a buffer. When there is no room for that, Lua collects no garbage.
+for library, names in pairs({
+  [string] = { "char", "format", "lower", "pack", "rep", "reverse", "upper" },
+  [table] = { "concat" },
+  [utf8] = { "char" },
+}) do
+  for _, name in ipairs(names) do
+    local raw = library[name]
+    library[name] = function(...)
+      local ok, result = raw_pcall(raw, ...)
+      if ok then
+        return result
+      elseif result ~= "not enough memory" then
+        pass_on(name, result)
+      end
+      raw_collect()
+      return raw(...)
+    end
+  end
 end
 
 local has_caught = false
@@ -79,7 +126,12 @@ function xpcall(...)
     if is_over() then
       return problem
     end
-    return handler(caught(problem))
+    -- A panic in Rust comes out of `caught` again. It must pass the handler, and so must a limit.
+    local is_catchable, seen = raw_pcall(caught, problem)
+    if not is_catchable then
+      return seen
+    end
+    return handler(seen)
   end
   return checked(raw_xpcall(f, guarded, select(3, ...)))
 end
@@ -104,6 +156,8 @@ local function noted(problem)
     -- A level of `error` above the coroutine's function has no place in a stock Lua.
     problem = gsub(problem, "^%[tree%-core%]:%d+: ", "")
     note_raised(problem)
+  elseif type(problem) ~= "userdata" then
+    note_raised()
   end
   return problem
 end
@@ -132,11 +186,16 @@ local function body(f)
   end
 end
 
+---The coroutines that scripts have made. Each sets the hook on itself.
+local own_threads = raw_setmetatable({}, { __mode = "k" })
+
 function coroutine.create(...)
   if type((...)) ~= "function" then
     refuse("coroutine.create", raw_create, ...)
   end
-  return raw_create(body((...)))
+  local thread = raw_create(body((...)))
+  own_threads[thread] = true
+  return thread
 end
 
 function coroutine.wrap(...)
@@ -147,8 +206,12 @@ function coroutine.wrap(...)
 end
 
 function coroutine.resume(...)
-  if type((...)) ~= "thread" then
-    refuse("coroutine.resume", raw_resume, ...)
+  if not own_threads[...] then
+    if type((...)) ~= "thread" then
+      refuse("coroutine.resume", raw_resume, ...)
+    elseif status((...)) == "suspended" then
+      host.hook_other((...))
+    end
   end
   return checked(raw_resume(...))
 end

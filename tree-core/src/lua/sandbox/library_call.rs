@@ -4,7 +4,7 @@ use std::fmt;
 
 use mlua::{Integer, Lua, LuaString, MultiValue, Value};
 
-use crate::lua::fault::{CallbackError, Outcome};
+use crate::lua::failure::{CallbackError, Outcome};
 
 /// An error that a script sees as exactly this text.
 #[derive(Debug)]

@@ -10,12 +10,11 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
 
+use mlua::debug::Debug;
 use mlua::{HookTriggers, Lua, Table, Thread, VmState};
 
-use crate::lua::fault::Outcome;
-use crate::lua::limits::{Limits, exceeded};
-use crate::lua::watchdog::Watchdog;
-use crate::lua::weak::weak_table;
+use crate::lua::failure::{Limits, Outcome, Watchdog, exceeded};
+use crate::lua::values::weak_table;
 
 const FULL_STEP: u32 = 1000;
 
@@ -29,6 +28,12 @@ pub(super) struct Meter {
     instructions: AtomicU64,
     /// How many more bytes the library may hold outside Lua's heap.
     pub(super) spare_bytes: AtomicUsize,
+    /// The limit on the heap that the host has set, or 0. `usize::MAX` while that one is in force.
+    hosts_heap_limit: AtomicUsize,
+    /// The run's limit on the heap, and the size at which the heap is collected. Lua's own collector
+    /// may not start before the limit, and its last resort frees no userdata.
+    heap_limit: AtomicUsize,
+    collect_at: AtomicUsize,
     /// The step that was set last, and the address of the thread that it was set on.
     step: AtomicU32,
     thread: AtomicUsize,
@@ -48,19 +53,24 @@ impl Meter {
             max_instructions: u64::MAX.into(),
             instructions: 0.into(),
             spare_bytes: usize::MAX.into(),
+            hosts_heap_limit: usize::MAX.into(),
+            heap_limit: usize::MAX.into(),
+            collect_at: usize::MAX.into(),
             step: FULL_STEP.into(),
             thread: 0.into(),
             has_other_steps: false.into(),
             is_main_hooked: false.into(),
             stopped_threads,
         });
-        // The hook stays `mlua`'s global one, so each thread that the host creates gets it.
-        meter.hook(lua)?;
-        lua.remove_hook();
         Ok(meter)
     }
 
-    pub(super) fn begin(self: &Arc<Self>, lua: &Lua, limits: &Limits) -> mlua::Result<()> {
+    pub(super) fn begin(
+        self: &Arc<Self>,
+        lua: &Lua,
+        limits: &Limits,
+        thread: Option<&Thread>,
+    ) -> mlua::Result<()> {
         self.instructions.store(0, Relaxed);
         self.max_instructions.store(limits.instructions, Relaxed);
         self.spare_bytes.store(limits.memory, Relaxed);
@@ -68,10 +78,33 @@ impl Meter {
         if limits.instructions != u64::MAX || self.watchdog.is_timed() {
             self.is_main_hooked.store(true, Relaxed);
             self.hook(lua)?;
+            thread.map_or(Ok(()), |thread| self.hook_other(lua, thread))?;
         }
         if limits.memory != usize::MAX {
+            let hosts = lua.set_memory_limit(0)?;
+            self.hosts_heap_limit.store(hosts, Relaxed);
             let ceiling = limits.memory.saturating_mul(4).clamp(1, isize::MAX as usize);
-            lua.set_memory_limit(lua.used_memory().saturating_add(limits.memory).min(ceiling))?;
+            let (ceiling, used) =
+                (if hosts == 0 { ceiling } else { ceiling.min(hosts) }, lua.used_memory());
+            let limit = used.saturating_add(limits.memory).min(ceiling);
+            // At the ceiling, the garbage of earlier runs counts too.
+            if self.heap_limit.swap(limit, Relaxed) != limit {
+                self.collect_at.store(used.midpoint(limit), Relaxed);
+            }
+            self.collect_if_tight(lua)?;
+            lua.set_memory_limit(limit)?;
+        }
+        Ok(())
+    }
+
+    /// Collects the garbage once the heap has taken half of the room that it had left.
+    #[inline]
+    fn collect_if_tight(&self, lua: &Lua) -> mlua::Result<()> {
+        if lua.used_memory() > self.collect_at.load(Relaxed) {
+            // The first pass only runs the finalizers.
+            (0..2).try_for_each(|_| lua.gc_collect())?;
+            let (used, limit) = (lua.used_memory(), self.heap_limit.load(Relaxed));
+            self.collect_at.store(used.midpoint(limit).max(used + limit / 64), Relaxed);
         }
         Ok(())
     }
@@ -82,7 +115,10 @@ impl Meter {
         self.spare_bytes.store(usize::MAX, Relaxed);
         self.watchdog.set_time_limit(std::time::Duration::MAX);
         // These fail only where `begin` has failed already.
-        let _ = lua.set_memory_limit(0);
+        match self.hosts_heap_limit.swap(usize::MAX, Relaxed) {
+            usize::MAX => {}
+            hosts => drop(lua.set_memory_limit(hosts)),
+        }
         if self.is_main_hooked.swap(false, Relaxed) {
             if self.step.load(Relaxed) != FULL_STEP {
                 let _ = self.set_step(lua, FULL_STEP);
@@ -94,6 +130,29 @@ impl Meter {
     /// Sets the hook on the thread that is running.
     pub(super) fn hook(self: &Arc<Self>, lua: &Lua) -> mlua::Result<()> {
         self.set_step(lua, self.wanted_step(lua))
+    }
+
+    /// Sets the hook on a coroutine that is about to be resumed. The host may have given it another.
+    pub(super) fn hook_other(self: &Arc<Self>, lua: &Lua, thread: &Thread) -> mlua::Result<()> {
+        let step = self.wanted_step(lua);
+        self.has_other_steps.fetch_or(step != FULL_STEP, Relaxed);
+        thread.set_hook(HookTriggers::new().every_nth_instruction(step), self.callback())
+    }
+
+    fn callback(self: &Arc<Self>) -> impl Fn(&Lua, &Debug<'_>) -> mlua::Result<VmState> + use<> {
+        let meter = Arc::clone(self);
+        move |lua, _| {
+            let is_limited = meter.hosts_heap_limit.load(Relaxed) != usize::MAX;
+            let Err(fault) = meter.count_step(lua) else {
+                return is_limited
+                    .then(|| meter.collect_if_tight(lua))
+                    .transpose()
+                    .map(|_| VmState::Continue);
+            };
+            is_limited.then(|| lua.set_memory_limit(0)).transpose()?;
+            meter.stopped_threads.raw_set(lua.current_thread(), true)?;
+            Err(fault.raise(lua))
+        }
     }
 
     fn wanted_step(&self, lua: &Lua) -> u32 {
@@ -115,13 +174,7 @@ impl Meter {
             self.has_other_steps.store(true, Relaxed);
             self.thread.store(running_thread(lua), Relaxed);
         }
-        let meter = Arc::clone(self);
-        lua.set_global_hook(HookTriggers::new().every_nth_instruction(step), move |lua, _| {
-            let Err(fault) = meter.count_step(lua) else { return Ok(VmState::Continue) };
-            lua.set_memory_limit(0)?;
-            meter.stopped_threads.raw_set(lua.current_thread(), true)?;
-            Err(fault.raise(lua))
-        })
+        lua.set_global_hook(HookTriggers::new().every_nth_instruction(step), self.callback())
     }
 
     /// Counts a step of instructions, and reads the clock.

@@ -8,30 +8,28 @@ mod modules;
 mod patterns;
 mod substitute;
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
+use std::sync::{Arc, Mutex, Weak};
 
-use mlua::{Function, Lua, LuaOptions, StdLib};
+use mlua::{Function, Lua, LuaOptions, StdLib, Table, Thread};
 
 use self::catching::Catches;
 use self::meter::Meter;
 use self::modules::Modules;
-use super::fault::{OWN_CHUNK, Outcome};
-use super::limits::Limits;
-use super::thrown::Catcher;
-use super::watchdog::Watchdog;
+use crate::builder::BuildApart;
 use crate::error::{Error, ErrorKind, Result};
 use crate::finally::Finally;
+use crate::lua::failure::{Limits, OWN_CHUNK, Outcome, lock};
+use crate::lua::script::Shared;
 
 pub(super) struct Sandbox {
     pub(super) modules: Arc<Modules>,
     meter: Arc<Meter>,
     errors: Arc<Catches>,
-    /// Replaces the library's slow functions. The first run with a time limit calls it.
-    make_stoppable: Function,
-    is_stoppable: AtomicBool,
+    /// What `repeatable.lua` has returned.
+    set_repeatable: Function,
+    /// Whether the last run was part of a build, and the last build that any run was part of.
+    build: Mutex<(bool, Weak<BuildApart>)>,
 }
 
 impl Sandbox {
@@ -43,11 +41,13 @@ impl Sandbox {
         Lua::new_with(libraries, LuaOptions::default())
     }
 
-    pub(super) fn install(
+    /// `stand_ins` is what `access.lua` offers.
+    pub(super) fn install<T>(
         lua: &Lua,
-        watchdog: &Arc<Watchdog>,
-        catcher: &Arc<Catcher>,
+        shared: &Shared<T>,
+        stand_ins: Table,
     ) -> mlua::Result<Self> {
+        let Shared { watchdog, catcher, has_used_tree, .. } = shared;
         let (meter, host) = (Meter::install(lua, Arc::clone(watchdog))?, lua.create_table()?);
         let errors = Arc::new(Catches::new(Arc::clone(watchdog)));
         macro_rules! provide {
@@ -64,52 +64,70 @@ impl Sandbox {
         provide! {
             "caught" => |errors, lua, problem| errors.caught(lua, problem),
             "will_catch" => |catcher, _, ()| { catcher.keep_values(); Ok(()) },
-            "note_raised" => |errors, lua, text| errors.note_raised(lua, &text),
+            "note_raised" => |errors, lua, text| errors.note_raised(lua, text),
+            "note_chance" => |has_used_tree, _, ()| { has_used_tree.store(true, Relaxed); Ok(()) },
             "is_over" => |watchdog, _, ()| Ok(watchdog.check().is_err()),
             // Each coroutine counts its instructions from zero, so one that ends before the hook's
             // first call would otherwise cost nothing.
             "pay_for_thread" => |meter, lua, ()| meter.count_step(lua),
             // It has the hook whatever the limits are now, since it may outlive them.
             "hook_thread" => |meter, lua, ()| Ok(meter.hook(lua)?),
+            "hook_other" => |meter, lua, thread| Ok(meter.hook_other(lua, &thread)?),
             "was_stopped" => |meter, _, thread| Ok(meter.has_stopped(&thread)?),
             "check_time" => |meter, lua, ()| if meter.watchdog.is_timed() { meter.check_time(lua) } else { Ok(()) },
         }
         let name_of_caller = lua.create_function(|lua, ()| {
-            Ok(lua.inspect_stack(2, |frame| frame.names().name.map(String::from)).flatten())
+            let names = lua.inspect_stack(2, |frame| {
+                (frame.names().name.map(String::from), frame.names().name_what == Some("method"))
+            });
+            Ok(names.unwrap_or_default())
         });
         host.raw_set("name_of_caller", name_of_caller?)?;
         host.raw_set(
             "is_native",
             lua.create_function(|_, it: Function| Ok(it.info().what == "C"))?,
         )?;
+        host.raw_set("second_math", second_math(lua)?)?;
+        host.raw_set("stand_ins", stand_ins)?;
         let load = |source| lua.load(source).set_name(OWN_CHUNK);
         load(include_str!("library.lua")).call::<()>(&host)?;
+        load(include_str!("stoppable.lua")).call::<()>(&host)?;
+        let set_repeatable = load(include_str!("repeatable.lua")).call(&host)?;
+        load(include_str!("stand_ins.lua")).call::<()>(host)?;
         patterns::install(lua, &meter, catcher)?;
-        Ok(Self {
-            modules: Modules::install(lua, Arc::clone(catcher))?,
-            meter,
-            errors,
-            make_stoppable: load(include_str!("stoppable.lua")).call(host)?,
-            is_stoppable: false.into(),
-        })
+        let modules = Modules::install(lua, Arc::clone(catcher), Arc::clone(has_used_tree))?;
+        Ok(Self { modules, meter, errors, set_repeatable, build: Mutex::default() })
     }
 
-    /// Calls `run` under `limits`.
+    /// Says which build of a `Live` or a template the next run is part of.
+    #[inline]
+    pub(super) fn set_build(&self, build: Option<&Arc<BuildApart>>) -> mlua::Result<()> {
+        let (was_building, last) = &mut *lock(&self.build);
+        let is_new = build.is_some_and(|build| last.as_ptr() != Arc::as_ptr(build));
+        if is_new {
+            *last = build.map_or_else(Weak::new, Arc::downgrade);
+            self.modules.forget_outdated();
+        }
+        if std::mem::replace(was_building, build.is_some()) != build.is_some() || is_new {
+            self.set_repeatable.call::<()>((build.is_some(), is_new))?;
+        }
+        Ok(())
+    }
+
+    /// Calls `run` under `limits`. `thread` is the coroutine that it resumes.
     pub(super) fn limit<R>(
         &self,
         lua: &Lua,
         limits: &Limits,
+        thread: Option<&Thread>,
         run: impl FnOnce() -> Result<R>,
     ) -> Result<R> {
-        if limits.time != Duration::MAX && !self.is_stoppable.swap(true, Relaxed) {
-            self.make_stoppable.call::<()>(()).map_err(Error::from_lua)?;
-        }
         self.errors.forget();
         let mut is_late = false;
         let result = {
             let mut meter = &self.meter;
             let meter = Finally::new(&mut meter, |meter| meter.end(lua));
-            meter.begin(lua, limits).map_err(Error::from_lua)?;
+            meter.begin(lua, limits, thread).map_err(Error::from_lua)?;
             run().inspect_err(|_| is_late = meter.watchdog.passed_time_limit().is_some())
         };
         result.map_err(|error| {
@@ -120,4 +138,15 @@ impl Sandbox {
             self.errors.recognise(error)
         })
     }
+}
+
+/// Returns another copy of the library `math`, whose `random` has a state of its own.
+fn second_math(lua: &Lua) -> mlua::Result<Table> {
+    let first: Table = lua.globals().raw_get("math")?;
+    lua.unload_module("math")?;
+    lua.load_std_libs(StdLib::MATH)?;
+    let second = lua.globals().raw_get("math")?;
+    lua.globals().raw_set("math", &first)?;
+    lua.register_module("math", first)?;
+    Ok(second)
 }

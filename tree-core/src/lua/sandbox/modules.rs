@@ -2,17 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use mlua::{Lua, Table, Value};
 
 use crate::finally::Finally;
-use crate::lua::arguments::wrong;
-use crate::lua::fault::{CallbackError, Outcome};
-use crate::lua::limits::exceeded;
-use crate::lua::source;
-use crate::lua::thrown::Catcher;
-use crate::lua::watchdog::lock;
+use crate::lua::failure::{CallbackError, Outcome, exceeded, lock};
+use crate::lua::script::{Catcher, compile, read_source, wrong};
 
 /// How many modules may load inside one another. Each takes some of the thread's stack.
 const MAX_NESTING: usize = 32;
@@ -22,6 +19,8 @@ struct Origin {
     text: Vec<u8>,
     /// The modules that required this one while they were loading, and so may have kept it.
     users: BTreeSet<String>,
+    /// Whether it used the tree as it loaded, or drew one of a build's random numbers.
+    has_effects: bool,
 }
 
 pub(crate) struct Modules {
@@ -33,12 +32,17 @@ pub(crate) struct Modules {
     /// Lua's own libraries, which a file of the same name hides.
     libraries: Table,
     catcher: Arc<Catcher>,
+    has_used_tree: Arc<AtomicBool>,
     /// The modules that are running now, outermost first.
     loading: Mutex<Vec<String>>,
 }
 
 impl Modules {
-    pub(super) fn install(lua: &Lua, catcher: Arc<Catcher>) -> mlua::Result<Arc<Self>> {
+    pub(super) fn install(
+        lua: &Lua,
+        catcher: Arc<Catcher>,
+        has_used_tree: Arc<AtomicBool>,
+    ) -> mlua::Result<Arc<Self>> {
         let (loaded, libraries) = (lua.create_table()?, lua.create_table()?);
         for name in ["_G", "coroutine", "math", "string", "table", "utf8"] {
             libraries.raw_set(name, lua.globals().raw_get::<Table>(name)?)?;
@@ -50,6 +54,7 @@ impl Modules {
             libraries,
             origins: Mutex::default(),
             catcher,
+            has_used_tree,
             loading: Mutex::default(),
         });
         let shared = Arc::clone(&modules);
@@ -90,16 +95,23 @@ impl Modules {
                 return library.map(Value::Table).ok_or(fault);
             }
         };
-        let text = source::read(&path)?;
-        let module = source::compile(lua, &path.display().to_string(), &text);
+        let text = read_source(&path)?;
+        let module = compile(lua, &path.display().to_string(), &text);
         // Noted even if it fails, so that a module which caught the error runs again once it is mended.
-        let origin = Origin { file: path, text, users: BTreeSet::new() };
+        let origin = Origin { file: path, text, users: BTreeSet::new(), has_effects: false };
         lock(&self.origins).entry(name.clone()).or_insert(origin);
         self.note_user_of(&name);
         let module = module?;
         lock(&self.loading).push(name.clone());
-        let mut loading = &self.loading;
-        let done = Finally::new(&mut loading, |loading| drop(lock(loading).pop()));
+        let mut had_used_tree = self.has_used_tree.swap(false, Relaxed);
+        let done = Finally::new(&mut had_used_tree, |had_used_tree| {
+            lock(&self.loading).pop();
+            let has_effects = self.has_used_tree.fetch_or(*had_used_tree, Relaxed);
+            lock(&self.origins)
+                .get_mut(&name)
+                .into_iter()
+                .for_each(|it| it.has_effects = has_effects);
+        });
         let value = match self.catcher.call(lua, &module, name.as_str())? {
             Value::Nil => Value::Boolean(true),
             value => value,
@@ -122,9 +134,9 @@ impl Modules {
         self.forget(|_| true);
     }
 
-    /// Makes each module whose file has changed run again at its next `require`.
-    pub(crate) fn forget_changed(&self) {
-        self.forget(|origin| source::read(&origin.file).is_ok_and(|text| text != origin.text));
+    /// Makes each module that has effects, or whose file has changed, run again at its next `require`.
+    pub(crate) fn forget_outdated(&self) {
+        self.forget(|it| it.has_effects || read_source(&it.file).is_ok_and(|text| text != it.text));
     }
 
     /// Forgets the modules for which `is_outdated` returns `true`, and the modules that required

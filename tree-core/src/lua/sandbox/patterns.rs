@@ -9,9 +9,8 @@ use mlua::{Function, Integer, Lua, MultiValue, Table, Value};
 use super::library_call::{Arguments, library_error};
 use super::matcher::{Capture, MatchError, Matcher};
 use super::meter::Meter;
-use crate::lua::fault::{CallbackError, OWN_CHUNK, Outcome};
-use crate::lua::limits::exceeded;
-use crate::lua::thrown::Catcher;
+use crate::lua::failure::{CallbackError, Outcome, exceeded};
+use crate::lua::script::Catcher;
 
 /// How many iterators of `gmatch` a script may keep. Each holds two of `mlua`'s million references.
 const MAX_ITERATORS: usize = 100_000;
@@ -19,17 +18,11 @@ const MAX_ITERATORS: usize = 100_000;
 pub(super) struct Patterns {
     pub(super) meter: Arc<Meter>,
     pub(super) catcher: Arc<Catcher>,
-    /// Returns `table[key]`. It is called through the `Catcher`, so an error that `__index` raises
-    /// keeps its Lua value.
-    pub(super) index: Function,
 }
 
 pub(super) fn install(lua: &Lua, meter: &Arc<Meter>, catcher: &Arc<Catcher>) -> mlua::Result<()> {
-    let index =
-        lua.load("local table, key = ... return table[key]").set_name(OWN_CHUNK).into_function()?;
     #[allow(clippy::arc_with_non_send_sync, reason = "it is `Send` with `mlua`'s `send`")]
-    let patterns =
-        Arc::new(Patterns { meter: Arc::clone(meter), catcher: Arc::clone(catcher), index });
+    let patterns = Arc::new(Patterns { meter: Arc::clone(meter), catcher: Arc::clone(catcher) });
     let library: Table = lua.globals().raw_get("string")?;
     macro_rules! replace {
         ($($name:literal => $method:ident($($option:expr)?)),*) => {$(

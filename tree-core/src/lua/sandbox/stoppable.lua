@@ -7,12 +7,11 @@
 ---@type tree.SandboxHost
 local host = ...
 local check_time, is_native = host.check_time, host.is_native
-local error, getmetatable, rawget, rawset, select, type = error, getmetatable, rawget, rawset, select, type
+local error, getmetatable, select, type = error, getmetatable, select, type
 local tointeger, maxinteger, ult, sub = math.tointeger, math.maxinteger, math.ult, string.sub
 local concat, insert, move, remove = table.concat, table.insert, table.move, table.remove
 local sort, unpack, rep, len, offset = table.sort, table.unpack, string.rep, utf8.len, utf8.offset
 local load, next, print, tonumber = load, next, print, tonumber
-local globals, string, table, utf8 = _G, string, table, utf8
 
 -- How many items of a list, and how many bytes of a text, are handled between two looks at the clock.
 local ITEMS, BYTES = 512, 16384
@@ -244,12 +243,16 @@ function stoppable.print(...)
   return print(...)
 end
 
-local originals = {
-  [globals] = { load = load, print = print, tonumber = tonumber },
-  [string] = { rep = rep },
-  [table] = { concat = concat, insert = insert, move = move, remove = remove, sort = sort, unpack = unpack },
-  [utf8] = { len = len, offset = offset },
-}
+for library, names in next, {
+  [_G] = { "load", "print", "tonumber" },
+  [string] = { "rep" },
+  [table] = { "concat", "insert", "move", "remove", "sort", "unpack" },
+  [utf8] = { "len", "offset" },
+} do
+  for _, name in next, names do
+    library[name] = stoppable[name]
+  end
+end
 
 -- An object that is finalised, and marked for that again, in each garbage collection.
 local watch, setmetatable = {}, host.raw_setmetatable
@@ -257,15 +260,4 @@ function watch.__gc(object)
   setmetatable(object, watch)
   check_time()
 end
-
-return function()
-  for library, functions in next, originals do
-    for name, original in next, functions do
-      -- A function that the host or a script has put there stays.
-      if rawget(library, name) == original then
-        rawset(library, name, stoppable[name])
-      end
-    end
-  end
-  setmetatable({}, watch)
-end
+setmetatable({}, watch)

@@ -9,7 +9,7 @@ use super::library_call::{Arguments, library_error, type_name};
 use super::matcher::{Capture, Matcher};
 use super::meter::Meter;
 use super::patterns::{Patterns, anchor};
-use crate::lua::fault::{Outcome, out_of_memory};
+use crate::lua::failure::{Outcome, out_of_memory};
 
 enum Replacement {
     Template(BorrowedBytes),
@@ -121,13 +121,7 @@ impl Patterns {
                 return self.fill_in(template, matcher, found, whole, output).map(|()| true);
             }
             Replacement::Table(table) => {
-                let key = self.capture(lua, matcher, 0, whole)?;
-                match table.raw_get(&key)? {
-                    Value::Nil if table.metatable().is_some() => {
-                        self.catcher.call(lua, &self.index, (table, key))?
-                    }
-                    value => value,
-                }
+                self.catcher.index(lua, table, self.capture(lua, matcher, 0, whole)?)?
             }
             Replacement::Function(function) if matcher.capture_count() <= 1 => {
                 self.catcher.call(lua, function, self.capture(lua, matcher, 0, whole)?)?

@@ -76,7 +76,7 @@ impl Lower<'_> {
             | Action::Clear(path)
             | Action::Delete(path)
             | Action::Exists(path) => self.path(path),
-            Action::Move { path, parent } => {
+            Action::Move { path, parent, .. } => {
                 self.path(path);
                 self.path(parent);
             }

@@ -1,0 +1,64 @@
+//! Libraries that know nothing of the binding work on its values.
+
+use tree_core::glam::Vec3;
+use tree_core::lua::{Data, LuaNode};
+use tree_core::{NodeId, Path};
+
+use crate::build;
+
+#[derive(Clone, Default, LuaNode)]
+struct Thing {
+    size: Vec3,
+    tags: Vec<String>,
+    target: Option<NodeId>,
+    home: Option<Path>,
+    data: Data,
+}
+
+#[track_caller]
+fn after(code: &str) -> Thing {
+    let libraries = include_str!("libraries.lua");
+    let first = "{ size = { 1, 2, 3 }, tags = { 'a' }, data = { log = { 7 }, none = {} } }";
+    std::mem::take(
+        &mut build::<Thing>(&format!(
+            "{libraries} create('a', {first}, function(self) {code} end)"
+        ))["a"],
+    )
+}
+
+#[test]
+fn an_encoder_and_an_inspector_see_every_part() {
+    after(
+        r#"local size = '{"x":1,"y":2,"z":3}'
+        assert(encode(self.size) == size and encode(vec3(1, 2, 3)) == size and encode(self.size:copy()) == size)
+        assert(encode(self.data) == '{"log":[7],"none":[]}' and next(self.data.none) == nil and rawlen(self.data.log) == 1)
+        assert(encode(self:copy()) == '{"data":' .. encode(self.data) .. ',"size":' .. size .. ',"tags":["a"]}')
+        assert(inspect(self.size) == '{x=1.0 y=2.0 z=3.0}' and inspect(self.data) == '{log={1=7} none={}}')"#,
+    );
+}
+
+#[test]
+fn a_path_or_a_reference_is_never_lost_silently() {
+    after(
+        "self.home, self.target = root.a, self
+         assert(not pcall(encode, { self.home }) and not pcall(encode, { self.target }) and not pcall(encode, self.tags))
+         assert(inspect(self:copy()):find('home=root.a .* target=ref%(root.a%)'))
+         assert(self:equals(deep_copy(self:copy())))",
+    );
+}
+
+#[test]
+fn copies_tweens_and_classes_write_what_they_should() {
+    let thing = after(
+        "local copy = deep_copy(self.size)
+         copy.x = 9
+         assert(copy + copy == vec3(18, 4, 6) and self.size.x == 1 and deep_copy(self.data).log[1] == 7)
+         tween(self, { size = { x = 3 } }, 0.5)
+         self.size = tween(self.size:copy(), vec3(2, 4, 3), 0.5)
+         rawset(self.size, 'z', 4)
+         rawset(self.data, 'made', class({ z = 1, scale = print })({ x = 5 }))
+         create('b', { size = class({ z = 1, scale = print })({ x = 5 }) }, function(b) assert(b.size == vec3(5, 0, 1)) end)",
+    );
+    assert_eq!(thing.size, Vec3::new(2.0, 3.0, 4.0));
+    assert_eq!(format!("{:?}", thing.data.get("made")), r#"Some({"x": 5})"#);
+}

@@ -1,0 +1,69 @@
+//! Converts between the paths of a script, whose `root` is the node that it runs on, and the paths
+//! that nodes store, which mean the same to everyone.
+
+use super::frames::{Builder, Kind};
+use crate::error::Result;
+use crate::id::{NodeId, SlabKey};
+use crate::name::NameKey;
+use crate::path::{Path, Start};
+use crate::storage::Place;
+
+impl<T> Builder<T> {
+    /// Returns the node that `root` refers to, unless `anonymous` hides it.
+    pub(crate) fn root_id(&self) -> Option<NodeId> {
+        Some(self.store.id(self.origin().root?.key))
+    }
+
+    /// Returns the path from `root` to the node `key`, if there is one.
+    pub(crate) fn path_to(&self, key: SlabKey) -> Option<Path> {
+        let (root, mut names) = (self.origin().root?, Vec::new());
+        let mut next = (key != root.key).then_some(key);
+        while let Some(at) = next {
+            names.push(self.store.name(at)?.as_str().to_owned());
+            let scope = self.store.scope(at);
+            next = if scope == root.scope { None } else { Some(scope.owner()?) };
+        }
+        names.reverse();
+        Some(Path::from_root(names))
+    }
+
+    /// Makes a path that starts at `root` remember which node that is.
+    pub(crate) fn path_to_store(&self, path: Path) -> Result<Path> {
+        if path.start() != Start::Root {
+            return Ok(path);
+        }
+        let at =
+            self.frames.iter().rposition(|it| matches!(it.kind, Kind::Transaction | Kind::Edit));
+        let (outer, root) = self.frames.split_at(at.unwrap_or_default());
+        if outer.iter().any(|frame| frame.kind == Kind::Anonymous) {
+            // Its names are about to be dropped, and could then lead to another node.
+            let advice = "a prefab inside `anonymous` can store a path only to a node that exists";
+            let id = self.find(&path).map_err(|error| error.with_advice(advice))?;
+            return Ok(Path::default().starting_at(Start::Node(id)));
+        }
+        // An anonymous root shares its scope, but a path from its id leads only to nodes below it.
+        let root = root[0].place;
+        let first = path.names().next().and_then(|name| self.child(root, name));
+        let is_beside = first.is_some_and(|first| !self.store.is_within(first.key, root.key));
+        let key = root.scope.owner().filter(|_| is_beside).unwrap_or(root.key);
+        Ok(path.starting_at(Start::Node(self.store.id(key))))
+    }
+
+    /// Returns the path from `root` that leads where the stored `path` does, if there is one.
+    pub(crate) fn path_as_seen(&self, path: &Path) -> Option<Path> {
+        let (Start::Node(start), mut names) = (path.start(), path.names()) else { return None };
+        let (root, start) = (self.origin().root?, self.store.key(start).ok()?);
+        let top = self.path_to(start).or_else(|| {
+            let mut place = self.store.place(start);
+            while place != root {
+                place = self.child(place, names.next()?)?;
+            }
+            Some(Path::root())
+        })?;
+        names.try_fold(top, Path::join).ok()
+    }
+
+    fn child(&self, place: Place, name: &str) -> Option<Place> {
+        self.store.find(place.scope, NameKey::new(name)?).map(Place::named)
+    }
+}
