@@ -201,3 +201,18 @@ fn a_tree_is_send_whenever_its_values_are() {
     assert_eq!(tree.template_of("root"), Some("cell"));
     is_send((tree.copy("root").unwrap(), tree));
 }
+
+#[test]
+fn a_node_in_a_bag_is_the_games_also_while_an_instance_in_it_is_reloaded() -> Result<()> {
+    for (new, expected) in [("pole", "pole"), ("pole 1(hook)", "pole 1")] {
+        let mut tree = scene!({ mount(lamp("pole hook")) })?;
+        let hook = tree.find("hook")?;
+        scene!(tree, { with(hook, { create(spare, { mount(lamp("pole hook")) }) }) })?;
+        tree.edit(|editor| editor.detach(hook))?;
+        assert_eq!(tree.reload(&lamp(new))?.skipped().len(), 1);
+        assert_eq!((all(&tree).as_str(), tree.detached().next()), (expected, Some(hook)));
+        tree.edit(|editor| editor.restore(hook))?;
+        assert_eq!(show(&tree, hook), format!("spare({new})"));
+    }
+    Ok(())
+}

@@ -55,13 +55,32 @@ impl Update {
         if plan.is_unchanged && plan.to_merge.is_empty() {
             return Ok(false);
         }
+        let (in_tree, in_bags): (Vec<_>, Vec<_>) =
+            links.iter().partition(|link| editor.store().has_live(link.ids[TOP as usize]));
+        self.update_links(editor, &in_tree, &plan, kept_as)?;
+
         // Only nodes in the tree can be created, moved and deleted. So an instance in a bag is taken
-        // out for as long as that lasts.
-        let bags = if plan.has_same_nodes { Vec::new() } else { detached_tops(editor, links) };
+        // out for as long as that lasts. The others come first, since to them a bag must stay one.
+        let bags = if plan.has_same_nodes { Vec::new() } else { detached_tops(editor, &in_bags) };
         let anchors: Vec<_> =
             bags.iter().map(|&top| editor.store().anchor(editor.store().id(top))).collect();
         bags.iter().for_each(|&top| editor.store_mut().restore_apart(top));
+        self.update_links(editor, &in_bags, &plan, kept_as)?;
+        for (top, anchor) in bags.into_iter().zip(anchors) {
+            editor.store_mut().detach(top);
+            editor.store_mut().set_anchor(top, anchor);
+        }
+        Ok(!plan.is_unchanged)
+    }
 
+    #[track_caller]
+    fn update_links<T: Merge + MapIds>(
+        &mut self,
+        editor: &mut Editor<'_, T>,
+        links: &[&Link],
+        plan: &Plan<'_, T>,
+        kept_as: &Arc<Layout>,
+    ) -> Result<()> {
         for link in links {
             let top = link.ids[TOP as usize];
             // The reload of another instance may have dropped this one's node.
@@ -70,7 +89,7 @@ impl Update {
             }
             let mut reload = Reload {
                 editor,
-                plan: &plan,
+                plan,
                 report: &mut self.report,
                 written: &mut self.written,
                 link,
@@ -89,12 +108,7 @@ impl Update {
                 editor.store_mut().set_source_link(top.key, Some(link));
             }
         }
-
-        for (top, anchor) in bags.into_iter().zip(anchors) {
-            editor.store_mut().detach(top);
-            editor.store_mut().set_anchor(top, anchor);
-        }
-        Ok(!plan.is_unchanged)
+        Ok(())
     }
 
     /// Notes the writes. That comes last, so that a reload which fails shows a renderer nothing.
@@ -106,10 +120,9 @@ impl Update {
 }
 
 /// Returns the tops of the detached subtrees that hold the nodes of `links`.
-fn detached_tops<T>(editor: &Editor<'_, T>, links: &[Link]) -> Vec<SlabKey> {
+fn detached_tops<T>(editor: &Editor<'_, T>, links: &[&Link]) -> Vec<SlabKey> {
     let (store, mut seen, mut tops) = (editor.store(), HashSet::new(), Vec::new());
-    let nodes = links.iter().map(|link| link.ids[TOP as usize]);
-    for id in nodes.filter(|&id| store.is_kept(id) && !store.has_live(id)) {
+    for id in links.iter().map(|link| link.ids[TOP as usize]).filter(|&id| store.is_kept(id)) {
         let lineage = std::iter::successors(Some(id.key), |&key| store.parent(key));
         let last = lineage.take_while(|&key| seen.insert(key)).last();
         tops.extend(last.filter(|&key| store.parent(key).is_none()));
