@@ -216,3 +216,19 @@ fn a_node_in_a_bag_is_the_games_also_while_an_instance_in_it_is_reloaded() -> Re
     }
     Ok(())
 }
+
+#[test]
+fn the_copy_of_an_instance_gains_no_override_from_a_node_that_it_lacks() -> Result<()> {
+    let switch = |target| {
+        let mut source = scene!({ mount(|b: &mut Builder<Node>| build(b, "bulb fan switch")) })?;
+        source["switch"].target = Some(source.find(target)?);
+        Template::new("switch", &source)
+    };
+    let mut tree = street(&switch("bulb")?);
+    tree.edit(|editor| editor.delete(editor.find("a.bulb")?))?;
+    let copy = tree.edit(|editor| editor.duplicate(editor.find("a")?))?;
+    assert_eq!(tree.overrides(copy)?.to_string(), "deleted 1: `bulb`");
+    tree.reload(&switch("fan")?)?;
+    assert_eq!(tree["a_2.switch"].target, tree.find("a_2.fan").ok());
+    Ok(())
+}

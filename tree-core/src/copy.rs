@@ -44,6 +44,9 @@ pub struct Subtree<T> {
     links: Vec<Link>,
     /// The templates of those links.
     templates: Vec<Source<T>>,
+    /// The nodes that those instances have lost. A pasted value and its link must agree on the stale
+    /// id for such a node, or the value would count as an override.
+    lost: HashSet<NodeId>,
 }
 
 #[derive(Clone)]
@@ -83,7 +86,9 @@ impl<T: Clone> Tree<T> {
         let layouts =
             links.iter().map(|link| &link.layout).filter(|it| seen.insert(Arc::as_ptr(it)));
         let templates = layouts.map(|layout| template_in(store, layout)).collect();
-        Ok(Subtree { nodes, index_of, links, templates })
+        let members = links.iter().flat_map(|link| &*link.ids).copied();
+        let lost = members.filter(|&id| !store.is_kept(id)).collect();
+        Ok(Subtree { nodes, index_of, links, templates, lost })
     }
 }
 
@@ -151,7 +156,8 @@ impl<T: Clone + MapIds> Subtree<T> {
         });
         let copies = builder.create_nodes(to, nodes)?;
         let copy_of = |id| self.index_of.get(&id).map(|&at| copies[at]);
-        builder.map_ids_in(&copies, |id| copy_of(id).unwrap_or(id));
+        let outside = |id: NodeId| if self.lost.contains(&id) { id.to_nowhere() } else { id };
+        builder.map_ids_in(&copies, |id| copy_of(id).unwrap_or_else(|| outside(id)));
         for link in &self.links {
             let template = self.templates.iter().find(|it| Arc::ptr_eq(&it.layout, &link.layout));
             builder.link_copy(link, copy_of, || template.expect("each link has its own").clone());
