@@ -232,3 +232,13 @@ fn the_copy_of_an_instance_gains_no_override_from_a_node_that_it_lacks() -> Resu
     assert_eq!(tree["a_2.switch"].target, tree.find("a_2.fan").ok());
     Ok(())
 }
+
+#[test]
+fn a_revert_takes_back_a_mount_on_one_of_the_instances_nodes() -> Result<()> {
+    let mut tree = street(&lamp("socket"));
+    let bulb = Template::new("bulb", lamp("wire"))?;
+    scene!(tree, { with(a.socket, { mount(&bulb) }) })?;
+    tree.edit(|editor| editor.revert(editor.find("a")?))?;
+    assert_eq!((all(&tree).as_str(), tree.template_of("a.socket")), ("a(socket) b(socket)", None));
+    scene!(tree, { with(a.socket, { mount(&bulb) }) })
+}

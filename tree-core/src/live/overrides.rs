@@ -180,7 +180,7 @@ impl<T: Merge + MapIds> Editor<'_, T> {
     /// node itself, which holds the instance's place in the world.
     ///
     /// The instance's nodes keep their ids, and those that were deleted are created anew. Any other
-    /// node below them is deleted.
+    /// node below them is deleted, and a template that was mounted on one of them is unlinked.
     ///
     /// ```
     /// let lamp = tree_core::live::Template::new("lamp", &tree_core::scene!({ create(bulb = 60) })?)?;
@@ -204,7 +204,14 @@ impl<T: Merge + MapIds> Editor<'_, T> {
             editor.with_source(&link.layout, |editor, source| {
                 let ids = editor.revert_structure(&link, source)?;
                 editor.revert_values(&link, source, &ids);
-                editor.store_mut().set_source_link(key, Some(Link { ids, ..link.clone() }));
+                let store = editor.store_mut();
+                // What another source had built on one of these nodes is gone now.
+                for id in &ids[1..] {
+                    if store.source_link(id.key).is_some() {
+                        store.set_source_link(id.key, None);
+                    }
+                }
+                store.set_source_link(key, Some(Link { ids, ..link.clone() }));
                 Ok(())
             })
         });
