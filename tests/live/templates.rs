@@ -242,3 +242,31 @@ fn a_revert_takes_back_a_mount_on_one_of_the_instances_nodes() -> Result<()> {
     assert_eq!((all(&tree).as_str(), tree.template_of("a.socket")), ("a(socket) b(socket)", None));
     scene!(tree, { with(a.socket, { mount(&bulb) }) })
 }
+
+#[test]
+fn a_revert_gives_the_callback_of_the_last_reload_also_after_a_load() -> Result<()> {
+    #[derive(Clone, Default, MapIds, Merge, serde::Serialize, serde::Deserialize)]
+    struct Button {
+        width: u8,
+        #[serde(skip)]
+        icon: u8,
+        #[serde(skip)]
+        #[merge(source)]
+        on_click: u8,
+    }
+    let menu = |on_click| {
+        Template::new("menu", &scene!({ create(ok = Button { width: 1, icon: 1, on_click }) })?)
+    };
+    let (first, second) = (menu(1)?, menu(2)?);
+    let original = scene!({ mount(&first) })?;
+    let loaded = serde_json::from_str(&serde_json::to_string(&original).unwrap()).unwrap();
+    for mut tree in [original, loaded] {
+        for (version, on_click) in [(&second, 2), (&first, 1)] {
+            tree.reload(version)?;
+            tree["ok"].width = 9;
+            tree.edit(|editor| editor.revert(editor.root()))?;
+            assert_eq!((tree["ok"].width, tree["ok"].on_click), (1, on_click));
+        }
+    }
+    Ok(())
+}

@@ -28,7 +28,7 @@ impl<T> Editor<'_, T> {
     pub(super) fn with_source<R>(
         &mut self,
         layout: &Arc<Layout>,
-        f: impl FnOnce(&mut Self, &Source<T>) -> R,
+        f: impl FnOnce(&mut Self, &mut Source<T>) -> R,
     ) -> R {
         let source = self.store_mut().sources_mut().take(layout);
         let mut both = (self, Some(source));
@@ -36,7 +36,7 @@ impl<T> Editor<'_, T> {
             source.take().into_iter().for_each(|it| editor.store_mut().sources_mut().keep(it));
         });
         let (editor, source) = &mut *both;
-        f(editor, source.as_ref().expect("it is put back only at the end"))
+        f(editor, source.as_mut().expect("it is put back only at the end"))
     }
 }
 
@@ -48,10 +48,10 @@ impl Update {
         &mut self,
         editor: &mut Editor<'_, T>,
         links: &[Link],
-        (old, new): (&Source<T>, &Source<T>),
+        (old, new): (&mut Source<T>, &Source<T>),
         kept_as: &Arc<Layout>,
     ) -> Result<bool> {
-        let plan = Plan::new(old, new);
+        let mut plan = Plan::new(old, new);
         if plan.is_unchanged && plan.to_merge.is_empty() {
             return Ok(false);
         }
@@ -70,7 +70,15 @@ impl Update {
             editor.store_mut().detach(top);
             editor.store_mut().set_anchor(top, anchor);
         }
-        Ok(!plan.is_unchanged)
+
+        let (is_unchanged, to_merge) = (plan.is_unchanged, std::mem::take(&mut plan.to_merge));
+        drop(plan);
+        // The links keep the old source then, and a revert must find the new `#[merge(source)]` fields in it.
+        for at in to_merge.into_iter().filter(|_| is_unchanged) {
+            old.content.may_hold_ids[at] |= new.content.may_hold_ids[at];
+            old.content.values[at].merge(&new.content.values[at], &new.content.values[at]);
+        }
+        Ok(!is_unchanged)
     }
 
     #[track_caller]
