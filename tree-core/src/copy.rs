@@ -40,9 +40,9 @@ pub struct Subtree<T> {
     nodes: Vec<Copied<T>>,
     /// The index of each node, by the id of its original.
     index_of: HashMap<NodeId, usize>,
-    /// The links of the instances among the nodes, with the ids of the originals.
-    links: Vec<Link>,
-    /// The templates of those links.
+    /// The links of the instances among the nodes, with the ids of the originals. Each comes with the
+    /// index of its template.
+    links: Vec<(Link, usize)>,
     templates: Vec<Source<T>>,
     /// The nodes that those instances have lost. A pasted value and its link must agree on the stale
     /// id for such a node, or the value would count as an override.
@@ -75,18 +75,20 @@ impl<T: Clone> Tree<T> {
     #[track_caller]
     pub fn copy(&self, top: impl AsPath) -> Result<Subtree<T>> {
         let (store, mut nodes, mut index_of) = (self.store(), Vec::new(), HashMap::new());
-        let mut links = Vec::new();
+        let (mut links, mut templates, mut seen) = (Vec::new(), Vec::new(), HashMap::new());
         for (depth, key) in store.with_depths(self.resolve(&top)?) {
-            links.extend(instance_link(store, key).cloned());
+            if let Some(link) = instance_link(store, key) {
+                let index = *seen.entry(Arc::as_ptr(&link.layout)).or_insert_with(|| {
+                    templates.push(template_in(store, &link.layout));
+                    templates.len() - 1
+                });
+                links.push((link.clone(), index));
+            }
             index_of.insert(store.id(key), nodes.len());
             let (name, value) = (store.name(key).cloned(), store.value(key).clone());
             nodes.push(Copied { depth, name, value });
         }
-        let mut seen = HashSet::new();
-        let layouts =
-            links.iter().map(|link| &link.layout).filter(|it| seen.insert(Arc::as_ptr(it)));
-        let templates = layouts.map(|layout| template_in(store, layout)).collect();
-        let members = links.iter().flat_map(|link| &*link.ids).copied();
+        let members = links.iter().flat_map(|(link, _)| &*link.ids).copied();
         let lost = members.filter(|&id| !store.is_kept(id)).collect();
         Ok(Subtree { nodes, index_of, links, templates, lost })
     }
@@ -136,10 +138,11 @@ impl<T: Clone + MapIds> Subtree<T> {
             content.values.0.iter_mut().for_each(|value| value.map_ids(&mut map));
             if has_changed {
                 // It is another version now, which needs an identity of its own.
-                let old = std::mem::replace(layout, Arc::new(Layout::clone(layout)));
-                let links = self.links.iter_mut().filter(|link| Arc::ptr_eq(&link.layout, &old));
-                links.for_each(|link| link.layout = Arc::clone(layout));
+                *layout = Arc::new(Layout::clone(layout));
             }
+        }
+        for (link, index) in &mut self.links {
+            link.layout = Arc::clone(&self.templates[*index].layout);
         }
     }
 
@@ -158,9 +161,8 @@ impl<T: Clone + MapIds> Subtree<T> {
         let copy_of = |id| self.index_of.get(&id).map(|&at| copies[at]);
         let outside = |id: NodeId| if self.lost.contains(&id) { id.to_nowhere() } else { id };
         builder.map_ids_in(&copies, |id| copy_of(id).unwrap_or_else(|| outside(id)));
-        for link in &self.links {
-            let template = self.templates.iter().find(|it| Arc::ptr_eq(&it.layout, &link.layout));
-            builder.link_copy(link, copy_of, || template.expect("each link has its own").clone());
+        for &(ref link, index) in &self.links {
+            builder.link_copy(link, copy_of, || self.templates[index].clone());
         }
         Ok(copies[0])
     }

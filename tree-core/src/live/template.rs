@@ -103,7 +103,7 @@ impl<T: Merge> Template<T> {
         let (Source { layout, content }, sources) = (self.source(), store.sources_mut());
         sources.tidy();
         let equal = sources
-            .all()
+            .versions(self.name())
             .find(|(it, kept)| it == layout && kept.values.0.is_same(&content.values.0));
         let kept_as = equal.map_or_else(|| Arc::clone(layout), |(equal, _)| equal);
         sources.keep_as(layout, &kept_as);

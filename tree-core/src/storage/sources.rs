@@ -29,6 +29,8 @@ pub(crate) struct Sources<T> {
     linked: KeySet,
     /// By the address of each layout, which the weak reference keeps from being used again.
     kept: HashMap<usize, (Weak<Layout>, Kept<T>)>,
+    /// For each template's name, the addresses of its versions, oldest first.
+    versions: HashMap<String, Vec<usize>>,
     /// How many nodes of sources have been linked or unlinked since the last sweep.
     work: usize,
 }
@@ -39,8 +41,8 @@ fn address(layout: &Arc<Layout>) -> usize {
 
 impl<T> Default for Sources<T> {
     fn default() -> Self {
-        let (links, linked, kept, work) = Default::default();
-        Self { links, linked, kept, work }
+        let (links, linked, kept, versions, work) = Default::default();
+        Self { links, linked, kept, versions, work }
     }
 }
 
@@ -94,17 +96,26 @@ impl<T> Sources<T> {
         }
     }
 
-    /// Returns the sources that are kept and may still be in use.
-    pub(crate) fn all(&self) -> impl Iterator<Item = (Arc<Layout>, &Content<T>)> {
-        self.kept.values().filter_map(|(layout, kept)| match kept {
-            Kept::Content(content) => Some((layout.upgrade()?, content)),
-            Kept::SameAs(_) => None,
+    /// Returns the versions of a template that are kept and may still be in use.
+    pub(crate) fn versions(&self, name: &str) -> impl Iterator<Item = (Arc<Layout>, &Content<T>)> {
+        let addresses = self.versions.get(name).into_iter().flatten();
+        addresses.filter_map(|address| self.kept.get(address)).filter_map(|(layout, kept)| {
+            match kept {
+                Kept::Content(content) => Some((layout.upgrade()?, content)),
+                Kept::SameAs(_) => None,
+            }
         })
     }
 
     /// Keeps `source`, in place of any other values for its layout.
     pub(crate) fn keep(&mut self, Source { layout, content }: Source<T>) {
         self.work += layout.nodes.0.len();
+        if let Some(name) = &layout.template {
+            let versions = self.versions.entry_ref(name.as_str()).or_default();
+            if !versions.contains(&address(&layout)) {
+                versions.push(address(&layout));
+            }
+        }
         self.kept.insert(address(&layout), (Arc::downgrade(&layout), Kept::Content(content)));
     }
 
@@ -133,12 +144,18 @@ impl<T> Sources<T> {
 
     pub(super) fn sweep(&mut self) {
         self.work = 0;
-        self.kept.retain(|_, (layout, _)| layout.strong_count() > 0);
+        let is_used = |(layout, _): &(Weak<Layout>, _)| layout.strong_count() > 0;
+        self.versions.retain(|_, versions| {
+            versions.retain(|address| self.kept.get(address).is_some_and(is_used));
+            !versions.is_empty()
+        });
+        self.kept.retain(|_, kept| is_used(kept));
     }
 
     pub(super) fn shrink_to_fit(&mut self) {
         self.sweep();
         self.kept.shrink_to_fit();
+        self.versions.shrink_to_fit();
         self.links.shrink_to_fit();
         self.linked.shrink_to_fit();
     }
