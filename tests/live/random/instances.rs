@@ -1,7 +1,7 @@
 //! Mounts, overrides, copies, saves, undoes and reloads instances at random, at several versions.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::panic::catch_unwind;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
 use tree_core::editor::Position;
@@ -39,6 +39,21 @@ fn random_instances_follow_their_template_and_keep_their_overrides() {
         compared = [compared[0] + counts[0], compared[1] + counts[1]];
     }
     assert!(compared.iter().all(|&count| count > 500), "only {compared:?} were compared");
+}
+
+#[test]
+fn a_panic_anywhere_in_a_first_mount_leaves_the_template_usable() {
+    let lamp =
+        Template::new("lamp", &scene!({ create(bulb = Value::default()) }).unwrap()).unwrap();
+    for calls in 0..10 {
+        let mut tree = Tree::new();
+        let mut mount = || scene!(tree, { create(_, { anonymous({ mount(&lamp) }) }) }).unwrap();
+        source::UNTIL_PANIC.set(Some(calls));
+        drop(catch_unwind(AssertUnwindSafe(&mut mount)));
+        source::UNTIL_PANIC.set(None);
+        mount();
+        tree_core::__private::verify(&tree);
+    }
 }
 
 /// Returns how many instances without overrides, and how many overrides, were followed through a reload.

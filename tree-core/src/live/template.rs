@@ -106,9 +106,11 @@ impl<T: Merge> Template<T> {
             .versions(self.name())
             .find(|(it, kept)| it == layout && kept.values.0.is_same(&content.values.0));
         let kept_as = equal.map_or_else(|| Arc::clone(layout), |(equal, _)| equal);
-        sources.keep_as(layout, &kept_as);
         // The fields that are never compared may still differ, and the newer ones are right.
         sources.keep(Source { layout: Arc::clone(&kept_as), content: content.clone() });
+        if !Arc::ptr_eq(layout, &kept_as) {
+            sources.keep_as(layout, &kept_as);
+        }
         kept_as
     }
 }
