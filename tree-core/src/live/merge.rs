@@ -89,7 +89,7 @@ pub fn replace_whole<T: Clone>(
 }
 
 /// Visits a field that has `Merge`.
-pub fn field<T: Merge>(parts: &mut Parts<'_>, name: &str, own: &mut T, other: &T) {
+pub(crate) fn field<T: Merge>(parts: &mut Parts<'_>, name: &str, own: &mut T, other: &T) {
     parts.visit(name, (own, other), T::__print, T::__fields);
 }
 

@@ -8,7 +8,7 @@ use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
-pub use crate::live::merge::{field, replace_whole};
+pub use crate::live::merge::replace_whole;
 pub use crate::live::parts::Parts;
 pub use crate::live::printer::Printer;
 

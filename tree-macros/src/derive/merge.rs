@@ -24,7 +24,8 @@ fn local(name: &str) -> Ident {
 /// `variables` are the field in the own, the old and the new value.
 fn calls(field: &Field, krate: &syn::Path, variables: [&Ident; 3]) -> Calls {
     let (ty, name, span) = (&field.ty, field.name(), field.span());
-    // With one span for all calls, the compiler reports a missing trait once.
+    // With one span for all calls, the compiler reports a missing trait once. A method that is passed
+    // as a value would be reported again, so it is called in a closure.
     let at_field = |variable: &Ident| Ident::new(&variable.to_string(), span);
     let ([own, old, new], out) = (variables.map(at_field), at_field(&local("__out")));
     let fields = quote!(#krate::__private::fields);
@@ -36,7 +37,14 @@ fn calls(field: &Field, krate: &syn::Path, variables: [&Ident; 3]) -> Calls {
                 merge: quote_spanned!(span=> | #merge::merge(#own, #old, #new)),
                 fingerprint: quote_spanned!(span=> #merge::fingerprint(#own, #out);),
                 print: quote_spanned!(span=> #merge::__print(#own, #out);),
-                visit: quote_spanned!(span=> #out.visit(#name, (#own, #new), #merge::__print, #merge::__fields);),
+                visit: quote_spanned! {span=>
+                    #out.visit(
+                        #name,
+                        (#own, #new),
+                        |#own, #out| #merge::__print(#own, #out),
+                        |#own, #new, #out| #merge::__fields(#own, #new, #out),
+                    );
+                },
                 has_source_fields: quote_spanned!(span=> || #merge::__has_source_fields(#own)),
             }
         }
