@@ -183,6 +183,8 @@ struct Standard {
     sets: (HashSet<NodeId>, std::collections::BTreeSet<u8>, std::ops::Range<f32>),
     shared: (std::sync::Arc<[f32]>, Rc<std::cell::RefCell<u8>>, std::cell::Cell<u8>, Box<[u8]>),
     other: (Option<Result<u8, String>>, std::marker::PhantomData<str>, std::num::Wrapping<u8>),
+    ranges: Option<(std::ops::RangeFrom<u8>, std::ops::RangeTo<u8>, std::ops::Bound<NodeId>)>,
+    paths: Option<(Box<std::path::Path>, std::borrow::Cow<'static, std::path::Path>)>,
     glam: (tree_core::glam::BVec3, tree_core::glam::DMat4, tree_core::glam::EulerRot),
     long: (u8, u8, u8, u8, u8, u8),
 }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedL
 use std::hash::{BuildHasher, Hash};
 use std::marker::PhantomData;
 use std::num::{Saturating, Wrapping};
-use std::ops::{Range, RangeInclusive};
+use std::ops::{Bound, Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock, atomic};
 
@@ -89,6 +89,7 @@ macro_rules! plain_types {
         $each!(std::num::NonZeroI64, std::num::NonZeroI128, std::num::NonZeroIsize);
         $each!(std::time::Duration, std::time::Instant, std::time::SystemTime);
         $each!(std::path::PathBuf, &std::path::Path, Rc<std::path::Path>, Arc<std::path::Path>);
+        $each!(Box<std::path::Path>, Cow<'_, std::path::Path>, &std::ffi::OsStr);
         $each!(std::ffi::OsString, std::ffi::CString, &std::ffi::CStr);
         $each!(std::net::IpAddr, std::net::Ipv4Addr, std::net::Ipv6Addr);
         $each!(std::net::SocketAddr, std::net::SocketAddrV4, std::net::SocketAddrV6);
@@ -205,6 +206,10 @@ containers! {
     <T> [] Range<T>: |it, map| { it.start.map_ids(map); it.end.map_ids(map) };
     <T: [Clone]> [] RangeInclusive<T>:
         |it, map| *it = mapped(it.start().clone(), map)..=mapped(it.end().clone(), map);
+    <T> [] RangeFrom<T>: |it, map| it.start.map_ids(map);
+    <T> [] RangeTo<T>: |it, map| it.end.map_ids(map);
+    <T> [] RangeToInclusive<T>: |it, map| it.end.map_ids(map);
+    <T> [] Bound<T>: |it, map| if let Bound::Included(it) | Bound::Excluded(it) = it { it.map_ids(map); };
     <T> [] Cell<T>: |it, map| it.get_mut().map_ids(map);
     <T> [] RefCell<T>: |it, map| it.get_mut().map_ids(map);
     <T> [] OnceCell<T>: |it, map| it.get_mut().into_iter().for_each(|it| it.map_ids(map));

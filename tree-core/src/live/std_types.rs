@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedL
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::marker::PhantomData;
 use std::num::{Saturating, Wrapping};
-use std::ops::{Range, RangeInclusive};
+use std::ops::{Bound, Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
 use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 
@@ -100,6 +100,11 @@ holders! {
     [T: Merge] Option<T>: |it| "some": it.as_ref(), it.as_mut();
     [T: Merge, E: Merge] Result<T, E>:
         |it| "ok": it.as_ref().ok(), it.as_mut().ok() => "error": it.as_ref().err(), it.as_mut().err();
+    [T: Merge] Bound<T>: |it|
+        "included": if let Bound::Included(it) = it { Some(it) } else { None },
+            if let Bound::Included(it) = it { Some(it) } else { None }
+        => "excluded": if let Bound::Excluded(it) = it { Some(it) } else { None },
+            if let Bound::Excluded(it) = it { Some(it) } else { None };
     [T: Merge] Box<T>: |it| "": Some(&**it), Some(&mut **it);
     [T: Merge] Wrapping<T>: |it| "": Some(&it.0), Some(&mut it.0);
     [T: Merge] Saturating<T>: |it| "": Some(&it.0), Some(&mut it.0);
@@ -172,6 +177,9 @@ lists! {
     [] BTreeSet<T>: |it| it.iter();
     [] Range<T>: |it| [&it.start, &it.end].into_iter();
     [] RangeInclusive<T>: |it| [it.start(), it.end()].into_iter();
+    [] RangeFrom<T>: |it| [&it.start].into_iter();
+    [] RangeTo<T>: |it| [&it.end].into_iter();
+    [] RangeToInclusive<T>: |it| [&it.end].into_iter();
 }
 
 /// Feeds the sum of the items' hashes, since equal sets and maps may list them in different orders.
