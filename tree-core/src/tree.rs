@@ -261,6 +261,10 @@ impl<T> Tree<T> {
     /// Use it to migrate a saved game: load the tree with its old node type, and convert that. The
     /// new tree has no record of changes and no history.
     ///
+    /// `f` also converts the sources that the tree keeps for its [`live`](crate::live) nodes. It gets
+    /// each of their values with the id of a node that was made from it, so an id may come again, or
+    /// be stale.
+    ///
     /// ```
     /// let old = tree_core::scene!({ create(hero = 80_u8) })?;
     /// let hero = old.find("hero")?;
