@@ -1,5 +1,6 @@
 //! Sizes at which anything quadratic or recursive would not finish. `benches/` has the timings.
 
+use tree_core::live::Template;
 use tree_core::{Result, Tree, path, scene};
 
 #[test]
@@ -80,5 +81,18 @@ fn two_thousand_literal_siblings_compile() -> Result<()> {
     }
     let tree = repeat!([x x x x x x x x x x] create(_ = 1_u8); create(_, |node| *node = 2);)?;
     assert_eq!(tree.len(), 2049);
+    Ok(())
+}
+
+#[test]
+fn fifty_thousand_different_templates_are_mounted_and_pasted() -> Result<()> {
+    let source = scene!({ create(_ = ()) })?;
+    let tree = scene!({
+        for id in 0..50_000 {
+            create([id], { mount(Template::new(id.to_string(), &source)?) });
+        }
+    })?;
+    let copy = tree.copy("root")?;
+    assert_eq!(scene!({ mount(&copy) })?.template_of("7"), Some("7"));
     Ok(())
 }
