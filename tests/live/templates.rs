@@ -270,3 +270,20 @@ fn a_revert_gives_the_callback_of_the_last_reload_also_after_a_load() -> Result<
     }
     Ok(())
 }
+
+#[test]
+fn a_template_that_is_made_in_another_source_may_hold_an_id_of_that_source() -> Result<()> {
+    let room = |b: &mut Builder<Node>| {
+        let target = Some(b.create_named("door", Node::default())?);
+        let lever = scene!({ create(lever = Node { target, ..Node::default() }) })?;
+        b.mount(Template::new("lever", &lever)?)
+    };
+    let mut tree = scene!({
+        create(a);
+        create(b, { mount(Template::new("room", room)?) })
+    })?;
+    Live::new().apply(&mut tree, "a", room)?;
+    assert_eq!(tree["a.lever"].target, tree.find("a.door").ok());
+    assert_eq!(tree["b.lever"].target, tree.find("b.door").ok());
+    Ok(())
+}

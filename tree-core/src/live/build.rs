@@ -1,14 +1,30 @@
 //! Runs a prefab in a tree of its own, and turns that tree into a source.
 
+use std::cell::Cell;
+use std::ops::Range;
+
 use hashbrown::HashMap;
 
 use super::merge::{Merge, walk};
 use super::parts::Task;
 use crate::builder::{Builder, Prefab};
 use crate::error::{Error, ErrorKind, Result};
+use crate::finally::Finally;
 use crate::id::NodeId;
 use crate::map_ids::MapIds;
 use crate::storage::{At, Prints, SOURCE_GENERATIONS, Source, Store, TOP, own_id};
+
+thread_local! {
+    /// How many builds are under way. A prefab may make a template, and pass it one of its own ids.
+    static DEPTH: Cell<u32> = const { Cell::new(0) };
+}
+
+/// Returns the generations for a build inside `depth` others. They are neither those of the others
+/// nor that of an [`own_id`], so an id of an outer build passes through unchanged.
+fn generations_at(depth: u32) -> Range<u32> {
+    let start = SOURCE_GENERATIONS.start + ((depth % 255 + 1) << 20);
+    start..start + (1 << 20)
+}
 
 /// The ids that a prefab got from its builder.
 #[derive(Clone, Default)]
@@ -17,13 +33,14 @@ pub(super) struct BuilderIds {
     numbers: Vec<At>,
     /// By number, the id that the node had.
     ids: Vec<NodeId>,
+    generations: Range<u32>,
 }
 
 impl BuilderIds {
     /// Returns the source's [`own_id`] for one of these ids, and any other id as it is.
     #[inline]
     pub(super) fn own_id(&self, id: NodeId) -> NodeId {
-        if !SOURCE_GENERATIONS.contains(&id.generation) {
+        if !self.generations.contains(&id.generation) {
             return id;
         }
         let at = self.numbers.get(id.key.index()).filter(|&&at| self.ids[at as usize] == id);
@@ -38,7 +55,10 @@ pub(super) fn build<T: Merge + MapIds>(
     start: T,
     prefab: impl Prefab<T>,
 ) -> Result<(Source<T>, BuilderIds)> {
-    let mut scratch = Builder::new(Store::with_generation(SOURCE_GENERATIONS.start, start.clone()));
+    let mut depth = DEPTH.replace(DEPTH.get() + 1);
+    let generations = generations_at(depth);
+    let _depth = Finally::new(&mut depth, |depth| DEPTH.set(*depth));
+    let mut scratch = Builder::new(Store::with_generation(generations.start, start.clone()));
     // A closure for `transact` would hide the caller's line from the prefab's errors.
     let mut builder = scratch.guard();
     builder.begin()?;
@@ -50,7 +70,7 @@ pub(super) fn build<T: Merge + MapIds>(
     let by_key: Vec<_> = store.iter().map(|(id, _)| id).collect();
     let (mut source, numbers) = store.into_source(template, start, Prints::Of(prints_of));
     by_key.into_iter().for_each(|id| ids[numbers[id.key.index()] as usize] = id);
-    let ids = BuilderIds { numbers, ids };
+    let ids = BuilderIds { numbers, ids, generations };
     replace_ids(&mut source, |id| ids.own_id(id));
     Ok((source, ids))
 }

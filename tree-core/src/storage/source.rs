@@ -16,9 +16,9 @@ pub(crate) type At = u32;
 /// The node that the prefab was mounted on.
 pub(crate) const TOP: At = 0;
 
-/// The generations of the tree that a source is built in. They are far above those of a game's
-/// tree, so an id tells which of the two it belongs to.
-pub(crate) const SOURCE_GENERATIONS: Range<u32> = 3 << 30..(3 << 30) + (1 << 20);
+/// The generations of sources, and of the trees that they are built in. They are far above those of
+/// a game's tree, so an id tells which it belongs to.
+pub(crate) const SOURCE_GENERATIONS: Range<u32> = 3 << 30..(3 << 30) + (1 << 28);
 
 /// Returns the id by which a source's values refer to its node `at`.
 #[inline]
