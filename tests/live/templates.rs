@@ -201,3 +201,89 @@ fn a_tree_is_send_whenever_its_values_are() {
     assert_eq!(tree.template_of("root"), Some("cell"));
     is_send((tree.copy("root").unwrap(), tree));
 }
+
+#[test]
+fn a_node_in_a_bag_is_the_games_also_while_an_instance_in_it_is_reloaded() -> Result<()> {
+    for (new, expected) in [("pole", "pole"), ("pole 1(hook)", "pole 1")] {
+        let mut tree = scene!({ mount(lamp("pole hook")) })?;
+        let hook = tree.find("hook")?;
+        scene!(tree, { with(hook, { create(spare, { mount(lamp("pole hook")) }) }) })?;
+        tree.edit(|editor| editor.detach(hook))?;
+        assert_eq!(tree.reload(&lamp(new))?.skipped().len(), 1);
+        assert_eq!((all(&tree).as_str(), tree.detached().next()), (expected, Some(hook)));
+        tree.edit(|editor| editor.restore(hook))?;
+        assert_eq!(show(&tree, hook), format!("spare({new})"));
+    }
+    Ok(())
+}
+
+#[test]
+fn the_copy_of_an_instance_gains_no_override_from_a_node_that_it_lacks() -> Result<()> {
+    let switch = |target| {
+        let mut source = scene!({ mount(|b: &mut Builder<Node>| build(b, "bulb fan switch")) })?;
+        source["switch"].target = Some(source.find(target)?);
+        Template::new("switch", &source)
+    };
+    let mut tree = street(&switch("bulb")?);
+    tree.edit(|editor| editor.delete(editor.find("a.bulb")?))?;
+    let copy = tree.edit(|editor| editor.duplicate(editor.find("a")?))?;
+    assert_eq!(tree.overrides(copy)?.to_string(), "deleted 1: `bulb`");
+    tree.reload(&switch("fan")?)?;
+    assert_eq!(tree["a_2.switch"].target, tree.find("a_2.fan").ok());
+    Ok(())
+}
+
+#[test]
+fn a_revert_takes_back_a_mount_on_one_of_the_instances_nodes() -> Result<()> {
+    let mut tree = street(&lamp("socket"));
+    let bulb = Template::new("bulb", lamp("wire"))?;
+    scene!(tree, { with(a.socket, { mount(&bulb) }) })?;
+    tree.edit(|editor| editor.revert(editor.find("a")?))?;
+    assert_eq!((all(&tree).as_str(), tree.template_of("a.socket")), ("a(socket) b(socket)", None));
+    scene!(tree, { with(a.socket, { mount(&bulb) }) })
+}
+
+#[test]
+fn a_revert_gives_the_callback_of_the_last_reload_also_after_a_load() -> Result<()> {
+    #[derive(Clone, Default, MapIds, Merge, serde::Serialize, serde::Deserialize)]
+    struct Button {
+        width: u8,
+        #[serde(skip)]
+        icon: u8,
+        #[serde(skip)]
+        #[merge(source)]
+        on_click: u8,
+    }
+    let menu = |on_click| {
+        Template::new("menu", &scene!({ create(ok = Button { width: 1, icon: 1, on_click }) })?)
+    };
+    let (first, second) = (menu(1)?, menu(2)?);
+    let original = scene!({ mount(&first) })?;
+    let loaded = serde_json::from_str(&serde_json::to_string(&original).unwrap()).unwrap();
+    for mut tree in [original, loaded] {
+        for (version, on_click) in [(&second, 2), (&first, 1)] {
+            tree.reload(version)?;
+            tree["ok"].width = 9;
+            tree.edit(|editor| editor.revert(editor.root()))?;
+            assert_eq!((tree["ok"].width, tree["ok"].on_click), (1, on_click));
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_template_that_is_made_in_another_source_may_hold_an_id_of_that_source() -> Result<()> {
+    let room = |b: &mut Builder<Node>| {
+        let target = Some(b.create_named("door", Node::default())?);
+        let lever = scene!({ create(lever = Node { target, ..Node::default() }) })?;
+        b.mount(Template::new("lever", &lever)?)
+    };
+    let mut tree = scene!({
+        create(a);
+        create(b, { mount(Template::new("room", room)?) })
+    })?;
+    Live::new().apply(&mut tree, "a", room)?;
+    assert_eq!(tree["a.lever"].target, tree.find("a.door").ok());
+    assert_eq!(tree["b.lever"].target, tree.find("b.door").ok());
+    Ok(())
+}

@@ -28,7 +28,7 @@ impl<T> Editor<'_, T> {
     pub(super) fn with_source<R>(
         &mut self,
         layout: &Arc<Layout>,
-        f: impl FnOnce(&mut Self, &Source<T>) -> R,
+        f: impl FnOnce(&mut Self, &mut Source<T>) -> R,
     ) -> R {
         let source = self.store_mut().sources_mut().take(layout);
         let mut both = (self, Some(source));
@@ -36,7 +36,7 @@ impl<T> Editor<'_, T> {
             source.take().into_iter().for_each(|it| editor.store_mut().sources_mut().keep(it));
         });
         let (editor, source) = &mut *both;
-        f(editor, source.as_ref().expect("it is put back only at the end"))
+        f(editor, source.as_mut().expect("it is put back only at the end"))
     }
 }
 
@@ -48,20 +48,47 @@ impl Update {
         &mut self,
         editor: &mut Editor<'_, T>,
         links: &[Link],
-        (old, new): (&Source<T>, &Source<T>),
+        (old, new): (&mut Source<T>, &Source<T>),
         kept_as: &Arc<Layout>,
     ) -> Result<bool> {
-        let plan = Plan::new(old, new);
+        let mut plan = Plan::new(old, new);
         if plan.is_unchanged && plan.to_merge.is_empty() {
             return Ok(false);
         }
+        let (in_tree, in_bags): (Vec<_>, Vec<_>) =
+            links.iter().partition(|link| editor.store().has_live(link.ids[TOP as usize]));
+        self.update_links(editor, &in_tree, &plan, kept_as)?;
+
         // Only nodes in the tree can be created, moved and deleted. So an instance in a bag is taken
-        // out for as long as that lasts.
-        let bags = if plan.has_same_nodes { Vec::new() } else { detached_tops(editor, links) };
+        // out for as long as that lasts. The others come first, since to them a bag must stay one.
+        let bags = if plan.has_same_nodes { Vec::new() } else { detached_tops(editor, &in_bags) };
         let anchors: Vec<_> =
             bags.iter().map(|&top| editor.store().anchor(editor.store().id(top))).collect();
         bags.iter().for_each(|&top| editor.store_mut().restore_apart(top));
+        self.update_links(editor, &in_bags, &plan, kept_as)?;
+        for (top, anchor) in bags.into_iter().zip(anchors) {
+            editor.store_mut().detach(top);
+            editor.store_mut().set_anchor(top, anchor);
+        }
 
+        let (is_unchanged, to_merge) = (plan.is_unchanged, std::mem::take(&mut plan.to_merge));
+        drop(plan);
+        // The links keep the old source then, and a revert must find the new `#[merge(source)]` fields in it.
+        for at in to_merge.into_iter().filter(|_| is_unchanged) {
+            old.content.may_hold_ids[at] |= new.content.may_hold_ids[at];
+            old.content.values[at].merge(&new.content.values[at], &new.content.values[at]);
+        }
+        Ok(!is_unchanged)
+    }
+
+    #[track_caller]
+    fn update_links<T: Merge + MapIds>(
+        &mut self,
+        editor: &mut Editor<'_, T>,
+        links: &[&Link],
+        plan: &Plan<'_, T>,
+        kept_as: &Arc<Layout>,
+    ) -> Result<()> {
         for link in links {
             let top = link.ids[TOP as usize];
             // The reload of another instance may have dropped this one's node.
@@ -70,7 +97,7 @@ impl Update {
             }
             let mut reload = Reload {
                 editor,
-                plan: &plan,
+                plan,
                 report: &mut self.report,
                 written: &mut self.written,
                 link,
@@ -89,12 +116,7 @@ impl Update {
                 editor.store_mut().set_source_link(top.key, Some(link));
             }
         }
-
-        for (top, anchor) in bags.into_iter().zip(anchors) {
-            editor.store_mut().detach(top);
-            editor.store_mut().set_anchor(top, anchor);
-        }
-        Ok(!plan.is_unchanged)
+        Ok(())
     }
 
     /// Notes the writes. That comes last, so that a reload which fails shows a renderer nothing.
@@ -106,10 +128,9 @@ impl Update {
 }
 
 /// Returns the tops of the detached subtrees that hold the nodes of `links`.
-fn detached_tops<T>(editor: &Editor<'_, T>, links: &[Link]) -> Vec<SlabKey> {
+fn detached_tops<T>(editor: &Editor<'_, T>, links: &[&Link]) -> Vec<SlabKey> {
     let (store, mut seen, mut tops) = (editor.store(), HashSet::new(), Vec::new());
-    let nodes = links.iter().map(|link| link.ids[TOP as usize]);
-    for id in nodes.filter(|&id| store.is_kept(id) && !store.has_live(id)) {
+    for id in links.iter().map(|link| link.ids[TOP as usize]).filter(|&id| store.is_kept(id)) {
         let lineage = std::iter::successors(Some(id.key), |&key| store.parent(key));
         let last = lineage.take_while(|&key| seen.insert(key)).last();
         tops.extend(last.filter(|&key| store.parent(key).is_none()));
