@@ -5,13 +5,13 @@ max_line_length = 120
 exclude_files = { "**/*.d.lua" }
 
 -- The sandbox replaces parts of the standard library.
-files["**/sandbox/library.lua"] = { ignore = { "121", "122" } }
+files["**/sandbox/*.lua"] = { ignore = { "121", "122" } }
 
 files["**/examples"] = {
   globals = { "tasks" },
   read_globals = {
     "create", "with", "clear", "delete", "move", "mount", "anonymous", "exists",
-    "root", "here", "path_of", "world_position", "vec3", "nearest",
+    "root", "here", "ref", "path_of", "world_position", "vec3", "nearest",
   },
   -- A nested block names its node `self` too.
   ignore = { "43./self" },

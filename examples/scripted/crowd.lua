@@ -1,4 +1,4 @@
--- What villagers and triggers do. The script keeps paths, never nodes.
+-- What villagers and triggers do. Each has a reference to its node, and keeps its state in that node.
 --
 -- Each behaviour is a coroutine. The game resumes it once a frame, with the seconds that have passed.
 
@@ -10,9 +10,10 @@ tasks = tasks or {}
 
 ---Starts a task, unless one of that name is running. So a reload starts none twice.
 ---@param name string
----@param behaviour fun()
-function crowd.start(name, behaviour)
-  tasks[name] = tasks[name] or coroutine.create(behaviour)
+---@param behaviour fun(me: tree.Reference)
+---@param me tree.Reference
+function crowd.start(name, behaviour, me)
+  tasks[name] = tasks[name] or coroutine.create(function() behaviour(me) end)
 end
 
 ---@param seconds number
@@ -22,45 +23,41 @@ local function wait(seconds)
   end
 end
 
----Walks to the node's `target`. A block cannot yield, so each frame opens the node again.
----@param me tree.Path
+---Walks to the node's `target`.
+---@param me tree.Reference
 local function walk(me)
   repeat
     local stride = 3 * coroutine.yield()
-    local has_arrived = with(me, function(self)
-      local way = world_position(assert(self.target)) - self:world_position()
-      local distance = way:length()
-      self.transform.translation = self.transform.translation + way:normalize() * math.min(stride, distance)
-      self.transform.rotation = { 0, 0, 0, 1 }
-      self.transform:rotate_y(math.atan(way.x, way.z))
-      return distance <= stride
-    end)
-  until has_arrived
+    local from, to = me:world_position(), world_position(me.target --[[@as tree.Reference]])
+    local distance = from:distance(to)
+    me:look_at(to)
+    me:set_world_position(distance <= stride and to or from:lerp(to, stride / distance))
+  until distance <= stride
 end
 
----Walks to each of `stops` in turn, for ever.
----@param me tree.Path
----@param stops tree.Path[]
-function crowd.wander(me, stops)
+---Walks to each stop of the node's quest in turn, for ever. The quest is in the node, so it is saved.
+---@param me tree.Reference
+function crowd.wander(me)
   while true do
-    for _, stop in ipairs(stops) do
-      with(me, function(self) self.target = stop end)
-      walk(me)
-      wait(1)
-    end
+    local quest = me.data.quest:copy()
+    me.target = quest.stops[quest.stage]
+    walk(me)
+    me.data.quest.stage = quest.stage % #quest.stops + 1
+    wait(1)
   end
 end
 
 ---Waits until a villager comes near. Then it lifts its `target`, and deletes itself.
----@param me tree.Path
+---@param me tree.Reference
 function crowd.trigger(me)
-  repeat
-    coroutine.yield()
+  while exists(me) do
     local visitor = nearest(root.npc, me)
-  until visitor and (world_position(visitor) - world_position(me)):length() < 1
-  local gate = with(me, function(self) return self.target end)
-  with(gate, function(self) self.transform.translation.y = 2.5 end)
-  delete(me)
+    if visitor and visitor:world_position():distance(me:world_position()) < 1 then
+      me.target.transform.translation.y = 2.5
+      delete(me)
+    end
+    coroutine.yield()
+  end
 end
 
 return crowd

@@ -1,14 +1,19 @@
 ---@meta
 -- Written by `Runtime::definitions`. It is for editors, and is never run.
 
----A path value. Each key is one name, and is never parsed: `root.npc[id]`.
+---A path value. Each key is one name, and is never parsed: `root.npc[id]`. So is the text in
+---a call, even if it is the name of a field: `root.hero("hp")`.
 ---@class (exact) tree.PathValue
+---@overload fun(name: string|integer): tree.PathValue
 ---@field [string|integer] tree.PathValue
 
 ---A path value whose keys a shape knows.
 ---@class (exact) tree.ShapedPath
 
----@alias tree.Path string|integer|tree.PathValue|tree.ShapedPath
+---One node, wherever it is moved. It has the node's fields, and can be used wherever a path can.
+---@class (exact) tree.Reference: Node
+
+---@alias tree.Path string|integer|tree.PathValue|tree.ShapedPath|tree.Reference
 ---@alias tree.Block fun(self: Node): ...
 ---@alias tree.Prefab function|"axe"|"character"|"sword"|"torch"
 
@@ -57,14 +62,19 @@ function mount(prefab, ...) end
 function anonymous(block) end
 
 ---Whether there is a node at `path`.
----@param path tree.Path
+---@param path tree.Path|nil
 ---@return boolean
 function exists(path) end
 
----Returns the path from `root` to the node of a block, or `nil` if that node has no name.
----@param self Node
+---Returns the reference to a node that has a name.
+---@param node tree.Path|Node
+---@return tree.Reference
+function ref(node) end
+
+---Returns the path from `root` to a node, or `nil` if that node has no name.
+---@param node Node a `self` or a reference
 ---@return tree.PathValue?
-function path_of(self) end
+function path_of(node) end
 
 ---A vector or a quaternion. `+`, `-`, `*` and `/` work part by part, with a vector or a number.
 ---@class tree.Vector
@@ -76,6 +86,8 @@ function path_of(self) end
 ---@field normalize fun(self: tree.Vector): tree.Vector Returns it with a length of 1. A zero vector stays zero.
 ---@field dot fun(self: tree.Vector, other: tree.Vector|table): number
 ---@field cross fun(self: tree.Vector, other: tree.Vector|table): tree.Vector
+---@field distance fun(self: tree.Vector, other: tree.Vector|table): number
+---@field lerp fun(self: tree.Vector, other: tree.Vector|table, share: number): tree.Vector Goes that share of the way to `other`.
 ---@field copy fun(self: tree.Vector): tree.Vector
 ---@field equals fun(self: tree.Vector, other: any): boolean
 ---@operator add: tree.Vector
@@ -110,13 +122,33 @@ function vec4(x, y, z, w) end
 ---@return tree.Vector
 function quat(x, y, z, w) end
 
+---A point of the world, or a node for the point where it is.
+---@alias tree.Point tree.Vector|number[]|tree.Path|Node
+
 ---Returns where a node is in the world now.
 ---@param node tree.Path|Node
 ---@return tree.Vector
 function world_position(node) end
 
+---Puts a node at a point of the world.
+---@param node tree.Path|Node
+---@param point tree.Point
+function set_world_position(node, point) end
+
+---Turns a node's z axis to a point of the world, and keeps it upright.
+---@param node tree.Path|Node
+---@param point tree.Point
+function look_at(node, point) end
+
+---Like `move`, and changes the node's transform so that it stays where it is in the world.
+---@param path tree.Path
+---@param parent tree.Path
+function move_keeping_world(path, parent) end
+
 ---@class Node
 ---@field world_position fun(self: Node): tree.Vector
+---@field set_world_position fun(self: Node, point: tree.Point)
+---@field look_at fun(self: Node, point: tree.Point)
 
 ---@class (exact) Node
 ---@field copy fun(self: Node): Node
@@ -128,10 +160,11 @@ function world_position(node) end
 ---@field colour integer Red, green and blue, written as 0xRRGGBB.
 ---@field glows boolean Whether it shines, as a flame does.
 ---@field hp integer Hit points.
----@field target tree.Path|nil The node that it walks to, or acts on.
+---@field target tree.Reference|nil The node that it walks to, or acts on.
+---@field data any Whatever scripts want to keep.
 ---@field hurt fun(self: Node, arg1: integer): boolean
 
----@alias Node.Table { transform: Transform|Transform.Table, mesh: string, size: Vec3|Vec3.Table, offset: Vec3|Vec3.Table, colour: integer, glows: boolean, hp: integer, target: tree.Path|nil }
+---@alias Node.Table { transform: Transform|Transform.Table, mesh: string, size: Vec3|Vec3.Table, offset: Vec3|Vec3.Table, colour: integer, glows: boolean, hp: integer, target: tree.Reference|nil, data: any }
 
 ---@class (exact) Transform
 ---@field copy fun(self: Transform): Transform
@@ -140,6 +173,7 @@ function world_position(node) end
 ---@field rotation Quat|Quat.Table A quaternion.
 ---@field scale Vec3|Vec3.Table
 ---@field shear Vec3|Vec3.Table
+---@field look_at fun(self: Transform, arg1: Vec3|Vec3.Table): nil
 ---@field rotate_x fun(self: Transform, arg1: number): nil
 ---@field rotate_y fun(self: Transform, arg1: number): nil
 ---@field rotate_z fun(self: Transform, arg1: number): nil
@@ -175,7 +209,7 @@ function world_position(node) end
 
 ---@alias Quat.Table { x: number, y: number, z: number, w: number }|number[]|tree.Vector
 
----@type fun(arg1: tree.Path, arg2: tree.Path): tree.Path|nil
+---@type fun(arg1: tree.Reference, arg2: tree.Reference): tree.Reference|nil
 nearest = nil
 
 ---@class (exact) tree.Hamlet.root_0: tree.ShapedPath

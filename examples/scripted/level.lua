@@ -34,11 +34,7 @@ create("well", { mesh = "drum", size = { 1.5, 0.8, 1.5 }, transform = { translat
 create("gate", { mesh = "box", size = { 3, 2, 0.2 }, colour = 0x7a5230, transform = { translation = { 6, 0, 10 } } })
 create("plate", { mesh = "drum", size = { 2, 0.1, 2 }, target = root.gate, transform = { translation = { 5, 0, 8 } } })
 create("doorstep", { transform = { translation = { 5, 0, 8 } } })
-crowd.start("plate", function()
-  if exists(root.plate) then
-    crowd.trigger(root.plate)
-  end
-end)
+crowd.start("plate", crowd.trigger, ref(root.plate))
 
 local villagers = {
   ann = { clothes = "red", x = -2, stops = { root.well, root.doorstep } },
@@ -48,13 +44,12 @@ local villagers = {
 }
 
 create("npc", function()
-  for _, name in ipairs({ "ann", "bob", "cat" }) do
-    local villager = villagers[name]
+  for name, villager in pairs(villagers) do
     create(name, { transform = { translation = { villager.x, 0, -4 } } }, function(self)
       mount("character", villager.clothes)
       with("left_hand", function() mount(name == "bob" and "axe" or "torch") end)
-      local me = assert(path_of(self))
-      crowd.start(name, function() crowd.wander(me, villager.stops) end)
+      self.data.quest = { stage = 1, stops = villager.stops }
+      crowd.start(name, crowd.wander, ref(self))
     end)
   end
 end)

@@ -1,6 +1,6 @@
 //! Runs a level that is written in Lua.
 //!
-//! `scripted [--watch] [FILE]` plays `level.lua`, or `FILE`, for twelve ticks. With `--watch` it goes
+//! `scripted [--watch] [FILE]` plays `level.lua`, or `FILE`, for twelve ticks, with a save and a load half way. With `--watch` it goes
 //! on, and reloads the level each time that a script is saved. `--definitions` prints the file that
 //! editors read, `game.d.lua`.
 
@@ -48,6 +48,11 @@ fn play(file: &Path) -> Result<(), Box<dyn Error>> {
     for second in 1..=12 {
         tick(&mut level, &mut tree, 1.0);
         println!("{second:2} s: {}", state(&tree));
+        if second == 6 {
+            let saved = level.save(&tree)?;
+            (level, tree) = level.restore(&saved)?;
+            println!("The game is saved in {} bytes, and loaded into a new Lua.", saved.len());
+        }
     }
     Ok(())
 }
@@ -81,12 +86,14 @@ fn tick(level: &mut Level, tree: &mut Tree<Node>, seconds: f32) {
     }
 }
 
-/// Says where each villager is, and whether the gate is open.
+/// Says where each villager is, the stage of its quest, and whether the gate is open.
 fn state(tree: &Tree<Node>) -> String {
     let villagers = tree.find(path!(Hamlet, npc)).into_iter().flat_map(|npc| tree.children(npc));
     let places = villagers.map(|id| {
         let at = tree[id].transform.translation;
-        format!("{} ({:.0}, {:.0})", tree.name(id).unwrap_or("_"), at.x, at.z)
+        let stage = tree[id].data.get("quest").and_then(|quest| quest.get("stage")?.as_i64());
+        let name = tree.name(id).unwrap_or("_");
+        format!("{name} ({:.0}, {:.0}) at stage {}", at.x, at.z, stage.unwrap_or(0))
     });
     let is_open = tree.get(path!(Hamlet, gate)).is_some_and(|it| it.transform.translation.y > 0.0);
     places.chain(is_open.then(|| "the gate is open".to_owned())).collect::<Vec<_>>().join(", ")
@@ -105,8 +112,24 @@ mod tests {
             matches!(&errors[..], [error] if error.to_string().contains("`inn`")),
             "{errors:?}"
         );
-        assert!(state(&tree).ends_with("cat (-5, 2), the gate is open"), "{}", state(&tree));
+        assert!(
+            state(&tree).ends_with("cat (-5, 2) at stage 2, the gate is open"),
+            "{}",
+            state(&tree)
+        );
         assert!(!tree.contains(path!(Hamlet, plate)));
+        Ok(())
+    }
+
+    #[test]
+    fn a_quest_goes_on_after_a_save_and_a_load() -> tree_core::Result<()> {
+        let mut tree = Tree::new();
+        let mut level = load(&mut tree, LEVEL.as_ref())?;
+        (0..6).for_each(|_| drop(level.tick(&mut tree, 1.0)));
+        let (mut level, mut loaded) = level.restore(&level.save(&tree)?)?;
+        assert!(loaded == tree && state(&tree).contains("at stage 2, bob"), "{}", state(&loaded));
+        (0..6).for_each(|_| drop(level.tick(&mut loaded, 1.0)));
+        assert!(state(&loaded).ends_with("the gate is open"), "{}", state(&loaded));
         Ok(())
     }
 

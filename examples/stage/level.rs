@@ -38,7 +38,7 @@ impl Level {
     ///
     /// If the script fails, which leaves the tree as it was.
     pub fn load(tree: &mut Tree<Node>, file: &Path) -> Result<Self> {
-        Self::load_as(tree, file, false)
+        Self::load_as(tree, file, Live::new(), false)
     }
 
     /// Like [`load`](Self::load), for a level that must be a [`Hamlet`](struct@Hamlet).
@@ -47,13 +47,37 @@ impl Level {
     ///
     /// Also if the level lacks one of the shape's names.
     pub fn load_hamlet(tree: &mut Tree<Node>, file: &Path) -> Result<Self> {
-        Self::load_as(tree, file, true)
+        Self::load_as(tree, file, Live::new(), true)
     }
 
-    fn load_as(tree: &mut Tree<Node>, file: &Path, is_hamlet: bool) -> Result<Self> {
+    /// Returns the game as JSON. What the scripts have kept in nodes is part of it.
+    ///
+    /// # Errors
+    ///
+    /// If a value cannot be written.
+    pub fn save(&self, tree: &Tree<Node>) -> Result<String> {
+        serde_json::to_string(&(tree, &self.live)).map_err(Error::other)
+    }
+
+    /// Returns a saved game of this level, in a Lua of its own. The script runs once, to start its tasks.
+    ///
+    /// # Errors
+    ///
+    /// If the text is no saved game, or the script fails.
+    pub fn restore(&self, saved: &str) -> Result<(Self, Tree<Node>)> {
+        let (mut tree, live) = serde_json::from_str(saved).map_err(Error::other)?;
+        Ok((Self::load_as(&mut tree, &self.file, live, self.is_hamlet)?, tree))
+    }
+
+    fn load_as(
+        tree: &mut Tree<Node>,
+        file: &Path,
+        live: Live<Node>,
+        is_hamlet: bool,
+    ) -> Result<Self> {
         let mut lua = runtime()?;
         lua.set_module_folder(crate::folder_of(file));
-        let mut level = Self { file: file.to_owned(), lua, live: Live::new(), is_hamlet };
+        let mut level = Self { file: file.to_owned(), lua, live, is_hamlet };
         level.reload(tree).map(|_| level)
     }
 

@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
-use tree_core::Path;
+use serde::{Deserialize, Serialize};
+use tree_core::NodeId;
 use tree_core::glam::{Quat, Vec3};
 use tree_core::live::{MapIds, Merge};
-use tree_core::lua::LuaNode;
+use tree_core::lua::{Data, LuaNode};
 use tree_core::spatial::{Aabb, Spatial, Transform};
 
 /// A place, and perhaps something to draw there.
-#[derive(Clone, Debug, LuaNode, MapIds, Merge)]
+#[derive(Clone, Debug, PartialEq, LuaNode, MapIds, Merge, Serialize, Deserialize)]
 #[lua(methods(hurt))]
 pub struct Node {
     /// Where it is, relative to its parent.
@@ -27,7 +28,9 @@ pub struct Node {
     /// Hit points.
     pub hp: i32,
     /// The node that it walks to, or acts on.
-    pub target: Option<Path>,
+    pub target: Option<NodeId>,
+    /// Whatever scripts want to keep.
+    pub data: Data,
 }
 
 /// A node that draws nothing.
@@ -87,6 +90,7 @@ impl Default for Node {
             glows: false,
             hp: 0,
             target: None,
+            data: Data::default(),
         }
     }
 }

@@ -2,10 +2,8 @@
 
 #![expect(clippy::unreadable_literal, reason = "colours")]
 
-use std::time::Duration;
-
 use tree_core::lua::{Caller, Runtime};
-use tree_core::{Path, Result};
+use tree_core::{NodeId, Result};
 
 use crate::{Axe, Character, Node, Sword, Torch};
 
@@ -16,7 +14,6 @@ use crate::{Axe, Character, Node, Sword, Torch};
 /// If Lua cannot start.
 pub fn runtime() -> Result<Runtime<Node>> {
     let mut lua = Runtime::new()?;
-    lua.limits_mut().time = Duration::from_secs(2);
     lua.register_function("nearest", nearest)?;
     lua.register("character", |clothes: Option<String>| {
         Character(match clothes.as_deref() {
@@ -33,14 +30,12 @@ pub fn runtime() -> Result<Runtime<Node>> {
 }
 
 /// Returns the child of `among` that is nearest to the node `to`.
-fn nearest(caller: &Caller<Node>, among: Path, to: Path) -> Result<Option<Path>> {
+fn nearest(caller: &Caller<Node>, among: NodeId, to: NodeId) -> Result<Option<NodeId>> {
     let tree = caller.tree();
     let position = |id| tree.world_transform(id).map(|world| world.translation);
-    let centre = position(caller.find(to)?)?;
+    let centre = position(to)?;
     let distance = |id| position(id).map_or(f32::MAX, |at| at.distance(centre));
-    let found =
-        tree.children(caller.find(among)?).min_by(|&a, &b| distance(a).total_cmp(&distance(b)));
-    Ok(found.and_then(|id| caller.path_of(id)))
+    Ok(tree.children(among).min_by(|&a, &b| distance(a).total_cmp(&distance(b))))
 }
 
 #[test]

@@ -239,24 +239,29 @@ impl<T: LuaNode + Clone + Default + MaybeSend> Runtime<T> {
         arguments: impl IntoLuaMulti,
     ) -> Result<Resumed<R>> {
         self.check_state(thread.weak_lua())?;
-        if !thread.is_resumable() || self.failed_threads.raw_get(thread).unwrap_or(false) {
-            return Err(Error::new(
-                ErrorKind::Script,
-                "cannot resume a coroutine that has finished or failed, or is running",
-            ));
-        }
-        let step = |builder: &mut _| {
-            self.execute(
-                builder,
-                Some(thread),
-                || "a coroutine".to_owned(),
-                || thread.resume(arguments),
-            )
+        let dead = || {
+            let message = "cannot resume a coroutine that has finished or failed, or is running";
+            Error::new(ErrorKind::Script, message)
         };
+        match self.threads.raw_get(thread).map_err(Error::from_lua)? {
+            Some(true) => {}
+            Some(false) => return Err(dead().at_caller()),
+            None => {
+                #[cfg(feature = "lua")]
+                self.sandbox.iter().try_for_each(|it| it.adopt(thread)).map_err(Error::from_lua)?;
+                self.threads.raw_set(thread, true).map_err(Error::from_lua)?;
+            }
+        }
+        let resume = || match thread.resume(arguments) {
+            Err(mlua::Error::CoroutineUnresumable) => Ok(None),
+            other => other.map(Some),
+        };
+        let step = |builder: &mut _| self.execute(builder, || "a coroutine".to_owned(), resume);
         let value = target.__builder().transact(step).inspect_err(|_| {
             // It fails only if Lua has no memory left.
-            let _ = self.failed_threads.raw_set(thread, true);
+            let _ = self.threads.raw_set(thread, false);
         })?;
+        let Some(value) = value else { return Err(dead().at_caller()) };
         Ok(if thread.is_resumable() { Resumed::Yielded(value) } else { Resumed::Finished(value) })
     }
 
@@ -280,15 +285,14 @@ impl<T: LuaNode + Clone + Default + MaybeSend> Runtime<T> {
             let source = function.info().source.unwrap_or_default();
             source.strip_prefix(['@', '=']).unwrap_or("Lua").to_owned()
         };
-        self.execute(builder, None, script, || function.call(arguments))
+        self.execute(builder, script, || function.call(arguments))
     }
 
     /// Runs Lua code at the builder's current node, in a transaction that the caller has opened.
-    /// `thread` is the coroutine that it resumes, and `script` returns the location to report for an error that has none from Lua.
+    /// `script` returns the location to report for an error that has none from Lua.
     fn execute<R>(
         &self,
         builder: &mut Builder<T>,
-        #[cfg_attr(not(feature = "lua"), expect(unused_variables))] thread: Option<&Thread>,
         script: impl Fn() -> String,
         code: impl FnOnce() -> mlua::Result<R>,
     ) -> Result<R> {
@@ -309,7 +313,7 @@ impl<T: LuaNode + Clone + Default + MaybeSend> Runtime<T> {
             #[cfg(feature = "lua")]
             if let Some(sandbox) = &self.sandbox {
                 sandbox.set_build(build.as_ref()).map_err(Error::from_lua)?;
-                return sandbox.limit(&self.lua, &self.limits, thread, run);
+                return sandbox.limit(&self.lua, &self.limits, run);
             }
             run()
         })

@@ -45,9 +45,9 @@ pub struct Runtime<T> {
     /// The text for a definition file, by the name of each registered function.
     functions: BTreeMap<String, String>,
     pub(super) limits: Limits,
-    /// A weak set of the coroutines whose last step was undone. Lua may still think them healthy, as
-    /// when what they yielded had the wrong type.
-    pub(super) failed_threads: Table,
+    /// For each coroutine that has been resumed, whether it may go on. Lua may still think one healthy
+    /// whose last step was undone, as when what it yielded had the wrong type. The keys are weak.
+    pub(super) threads: Table,
     #[cfg(feature = "lua")]
     pub(super) sandbox: Option<Sandbox>,
 }
@@ -145,7 +145,7 @@ impl<T: LuaNode + Clone + Default + MaybeSend> Runtime<T> {
         let Installed { prefabs, stand_ins } =
             set_up(script::install(&shared, &lua, is_sandboxed))?;
         let runtime = Self {
-            failed_threads: set_up(weak_table(&lua, "k"))?,
+            threads: set_up(weak_table(&lua, "k"))?,
             lua,
             shared,
             prefabs,

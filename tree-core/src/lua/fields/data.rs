@@ -10,9 +10,7 @@ use super::write::Write;
 use crate::error::Error;
 use crate::lua::data::{Atom, Content, Data, ENTRY_SIZE, Number, Oversize};
 use crate::lua::failure::CallbackError;
-use crate::lua::values::{
-    PathValue, Reference, Values, Vector, expected, large_integer, owned_path,
-};
+use crate::lua::values::{PathValue, Reference, Vector, expected, large_integer, owned_path};
 
 /// Returns the atom that `value` is, if it is one. A path in it does not remember its root yet.
 pub(crate) fn atom_of(value: &Value) -> mlua::Result<Option<Atom>> {

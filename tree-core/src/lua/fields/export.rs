@@ -131,9 +131,10 @@ impl Schema {
         let Some(kind) = ty.vector_kind else { return Ok(None) };
         let mut parts = [const { Value::Nil }; 4];
         for (part, field) in parts.iter_mut().zip(&ty.fields) {
-            if let (Form::Leaf(leaf), Some(number)) =
-                (&self[field.ty].form, self.project(value, field.at))
-            {
+            let Some(number) = self.project(value, field.at) else { continue };
+            if let Some(&single) = number.downcast_ref::<f32>() {
+                *part = Value::Number(single.into());
+            } else if let Form::Leaf(leaf) = &self[field.ty].form {
                 *part = (leaf.get)(number, lua)?;
             }
         }

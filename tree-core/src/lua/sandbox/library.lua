@@ -31,7 +31,7 @@ local error, getmetatable, rawget, select, type, gsub = error, getmetatable, raw
 local raw_pcall, raw_xpcall, raw_load, raw_setmetatable = pcall, xpcall, load, setmetatable
 local raw_create, raw_wrap, raw_resume, raw_close, status =
   coroutine.create, coroutine.wrap, coroutine.resume, coroutine.close, coroutine.status
-local raw_collect, find = collectgarbage, string.find
+local raw_yield, raw_collect, find = coroutine.yield, collectgarbage, string.find
 host.raw_setmetatable = setmetatable
 
 dofile, loadfile, string.dump = nil, nil, nil
@@ -186,7 +186,18 @@ local function body(f)
   end
 end
 
----The coroutines that scripts have made. Each sets the hook on itself.
+---@return any ...
+local function hooked(...)
+  hook_thread()
+  return ...
+end
+
+---The host may set a hook of its own while a coroutine waits.
+function coroutine.yield(...)
+  return hooked(raw_yield(...))
+end
+
+---The coroutines that have had the hook. Each sets it on itself from then on.
 local own_threads = raw_setmetatable({}, { __mode = "k" })
 
 function coroutine.create(...)
@@ -210,6 +221,7 @@ function coroutine.resume(...)
     if type((...)) ~= "thread" then
       refuse("coroutine.resume", raw_resume, ...)
     elseif status((...)) == "suspended" then
+      own_threads[...] = true
       host.hook_other((...))
     end
   end

@@ -65,12 +65,7 @@ impl Meter {
         Ok(meter)
     }
 
-    pub(super) fn begin(
-        self: &Arc<Self>,
-        lua: &Lua,
-        limits: &Limits,
-        thread: Option<&Thread>,
-    ) -> mlua::Result<()> {
+    pub(super) fn begin(self: &Arc<Self>, lua: &Lua, limits: &Limits) -> mlua::Result<()> {
         self.instructions.store(0, Relaxed);
         self.max_instructions.store(limits.instructions, Relaxed);
         self.spare_bytes.store(limits.memory, Relaxed);
@@ -78,7 +73,6 @@ impl Meter {
         if limits.instructions != u64::MAX || self.watchdog.is_timed() {
             self.is_main_hooked.store(true, Relaxed);
             self.hook(lua)?;
-            thread.map_or(Ok(()), |thread| self.hook_other(lua, thread))?;
         }
         if limits.memory != usize::MAX {
             let hosts = lua.set_memory_limit(0)?;
@@ -132,11 +126,9 @@ impl Meter {
         self.set_step(lua, self.wanted_step(lua))
     }
 
-    /// Sets the hook on a coroutine that is about to be resumed. The host may have given it another.
-    pub(super) fn hook_other(self: &Arc<Self>, lua: &Lua, thread: &Thread) -> mlua::Result<()> {
-        let step = self.wanted_step(lua);
-        self.has_other_steps.fetch_or(step != FULL_STEP, Relaxed);
-        thread.set_hook(HookTriggers::new().every_nth_instruction(step), self.callback())
+    /// Sets the hook on a coroutine that the host may have made. Once it runs, it sets the hook on itself.
+    pub(super) fn hook_other(self: &Arc<Self>, thread: &Thread) -> mlua::Result<()> {
+        thread.set_hook(HookTriggers::new().every_nth_instruction(FULL_STEP), self.callback())
     }
 
     fn callback(self: &Arc<Self>) -> impl Fn(&Lua, &Debug<'_>) -> mlua::Result<VmState> + use<> {

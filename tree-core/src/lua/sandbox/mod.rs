@@ -72,7 +72,7 @@ impl Sandbox {
             "pay_for_thread" => |meter, lua, ()| meter.count_step(lua),
             // It has the hook whatever the limits are now, since it may outlive them.
             "hook_thread" => |meter, lua, ()| Ok(meter.hook(lua)?),
-            "hook_other" => |meter, lua, thread| Ok(meter.hook_other(lua, &thread)?),
+            "hook_other" => |meter, _, thread| Ok(meter.hook_other(&thread)?),
             "was_stopped" => |meter, _, thread| Ok(meter.has_stopped(&thread)?),
             "check_time" => |meter, lua, ()| if meter.watchdog.is_timed() { meter.check_time(lua) } else { Ok(()) },
         }
@@ -114,12 +114,16 @@ impl Sandbox {
         Ok(())
     }
 
-    /// Calls `run` under `limits`. `thread` is the coroutine that it resumes.
+    /// Gets a coroutine ready for its first resume.
+    pub(super) fn adopt(&self, thread: &Thread) -> mlua::Result<()> {
+        self.meter.hook_other(thread)
+    }
+
+    /// Calls `run` under `limits`.
     pub(super) fn limit<R>(
         &self,
         lua: &Lua,
         limits: &Limits,
-        thread: Option<&Thread>,
         run: impl FnOnce() -> Result<R>,
     ) -> Result<R> {
         self.errors.forget();
@@ -127,7 +131,7 @@ impl Sandbox {
         let result = {
             let mut meter = &self.meter;
             let meter = Finally::new(&mut meter, |meter| meter.end(lua));
-            meter.begin(lua, limits, thread).map_err(Error::from_lua)?;
+            meter.begin(lua, limits).map_err(Error::from_lua)?;
             run().inspect_err(|_| is_late = meter.watchdog.passed_time_limit().is_some())
         };
         result.map_err(|error| {

@@ -8,6 +8,7 @@
 ---@class tree.AccessHost
 ---@field getters table<any, fun(self: any): ...> Each returns a `Reading`.
 ---@field setters table<any, fun(self: any, value: any): boolean>
+---@field self_setters table<any, fun(self: lightuserdata, value: any): boolean>
 ---@field get_other fun(self: any, key: any): ...
 ---@field set_other fun(self: any, value: any, key: any): boolean
 ---@field set_part fun(link: lightuserdata, at: integer, value: any): number Returns the number as stored.
@@ -24,7 +25,7 @@
 local host = ...
 local getters, setters, get_other, set_other = host.getters, host.setters, host.get_other, host.set_other
 local set_part, length, keys_of, is_ours = host.set_part, host.length, host.keys, host.is_ours
-local LINK, read_metatables = host.vectors.link, host.vectors.read_metatables
+local self_setters, LINK, read_metatables = host.self_setters, host.vectors.link, host.vectors.read_metatables
 local error, pairs, rawget, setmetatable, tostring, type = error, pairs, rawget, setmetatable, tostring, type
 
 local meta = {}
@@ -65,8 +66,11 @@ local function get(self, key)
 end
 
 local function set(self, key, value)
-  local setter = setters[key]
-  if setter and setter(self, value) or set_other(self, value, key) then
+  (setters[key] or set_other)(self, value, key)
+end
+
+function meta.__newindex(self, key, value)
+  if (self_setters[key] or set_other)(self, value, key) then
     return
   elseif type(host_newindex) == "function" then
     return host_newindex(self, key, value)
@@ -111,7 +115,7 @@ local function entries(self)
   end, self, nil
 end
 
-meta.__index, meta.__newindex = get, set
+meta.__index = get
 STAND_IN.__index, STAND_IN.__newindex, STAND_IN.__len, STAND_IN.__pairs = get, set, length, entries
 
 function meta.__len(self)

@@ -21,7 +21,8 @@ pub(super) fn install<T: NodeValue>(
     built_ins: &Table,
     is_sandboxed: bool,
 ) -> mlua::Result<Table> {
-    let (getters, setters) = (lua.create_table()?, lua.create_table()?);
+    let (getters, setters, self_setters) =
+        (lua.create_table()?, lua.create_table()?, lua.create_table()?);
     let own_methods: Table = shared.values.vectors.module.raw_get("own_methods")?;
     for key in 0..shared.schema.keys.len() {
         let method = shared.function(lua, move |shared, lua, (this, arguments): (Value, _)| {
@@ -44,10 +45,17 @@ pub(super) fn install<T: NodeValue>(
             let Some(this) = shared.receiver(&this) else { return Ok(false) };
             shared.write_member(this, key, value, lua).map(|()| true)
         })?;
+        // Building a scene is mostly these writes, and an argument of a known type is quicker to take.
+        let set_on_self = shared.function(lua, move |shared, lua, (this, value)| {
+            let Some(this) = Handle::of(this) else { return Ok(false) };
+            shared.write_member(Receiver::Handle(this), key, value, lua).map(|()| true)
+        })?;
         getters.raw_set(&name, get)?;
+        self_setters.raw_set(&name, set_on_self)?;
         setters.raw_set(name, set)?;
     }
     let host = lua.create_table_from([("getters", getters), ("setters", setters)])?;
+    host.raw_set("self_setters", self_setters)?;
     host.raw_set("vectors", &shared.values.vectors.module)?;
     host.raw_set("metatable", lua.type_metatable::<LightUserData>())?;
     host.raw_set("has_stand_ins", is_sandboxed)?;
@@ -119,7 +127,7 @@ fn add_functions<T: NodeValue>(
     });
     let is_ours =
         shared.function(lua, |shared, _, this: Value| Ok(shared.receiver(&this).is_some()));
-    let are_equal = shared.function(lua, |shared, _, (a, b): (Value, Value)| {
+    let are_equal = shared.function(lua, |_, _, (a, b): (Value, Value)| {
         let [a, b] = [a, b].map(|it| Reference::read(&it));
         Ok(a.is_some() && a == b)
     });

@@ -30,7 +30,7 @@ pub(super) fn replaced() -> CallbackError {
     CallbackError::script("this part of a node has been replaced since it was read")
 }
 
-#[inline]
+#[inline(always)]
 fn node_value<T: NodeValue>(
     builder: &mut Builder<T>,
     id: NodeId,
@@ -43,7 +43,7 @@ fn node_value<T: NodeValue>(
 
 impl<T: NodeValue> Shared<T> {
     /// Returns the value of `owner`, without its wrappers. For a part of a `Data` it is the whole.
-    #[inline]
+    #[inline(always)]
     pub(super) fn value<'a>(
         &self,
         session: &'a mut Session<T>,
@@ -57,7 +57,7 @@ impl<T: NodeValue> Shared<T> {
         Ok(self.unwrapped((builder, own_values), open, owner, how)?.1)
     }
 
-    #[inline]
+    #[inline(always)]
     fn unwrapped<'a>(
         &self,
         roots: Roots<'a, T>,

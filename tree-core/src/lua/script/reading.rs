@@ -25,7 +25,7 @@ pub(super) fn plain(value: Value) -> Reading {
 
 impl<T: NodeValue> Shared<T> {
     /// Returns the field of `value` whose name is `key`. Returns `None` if `key` is the `kind` of an enum.
-    #[inline]
+    #[inline(always)]
     pub(super) fn field(
         &self,
         ty: TypeIndex,

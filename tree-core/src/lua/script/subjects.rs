@@ -30,7 +30,7 @@ pub(super) struct Subject {
 }
 
 impl<T: NodeValue> Shared<T> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn receiver(&self, value: &Value) -> Option<Receiver> {
         match value {
             Value::LightUserData(handle) => Handle::of(*handle).map(Receiver::Handle),
@@ -41,7 +41,7 @@ impl<T: NodeValue> Shared<T> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn subject(&self, session: &Session<T>, receiver: Receiver) -> Result<Subject> {
         let (depth, id) = match receiver {
             Receiver::Reference(id) => (session.builder.depth() - 1, session.builder.find(id)?),

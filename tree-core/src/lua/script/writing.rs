@@ -7,7 +7,7 @@ use mlua::{Lua, Value};
 
 use super::handles::Handle;
 use super::places::{Use, replaced};
-use super::session::{NodeValue, Shared};
+use super::session::{NodeValue, Session, Shared};
 use super::subjects::{Receiver, Subject};
 use super::views::{Owner, Place};
 use crate::lua::failure::{CallbackError, Outcome};
@@ -30,7 +30,7 @@ pub(super) fn mismatch(name: impl Display, why: &str) -> CallbackError {
 pub(super) const READ_ONLY: &str = "it is read-only";
 
 impl<T: NodeValue> Shared<T> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn write_member(
         &self,
         this: Receiver,
@@ -38,47 +38,69 @@ impl<T: NodeValue> Shared<T> {
         new: Value,
         lua: &Lua,
     ) -> Outcome<()> {
-        let name = &self.schema.keys[key];
-        let rest = self.with(|session| {
-            let subject = self.subject(session, this)?;
-            if self.schema[subject.ty].has_items() {
-                return Ok(Some((subject, None, new)));
-            }
-            let last_copy = session.views.last_copy.take();
-            let value = self.value(session, subject.owner, Use::Write)?;
-            let field = self.field(subject.ty, value, key)?;
-            if subject.is_read_only || field.is_some_and(|field| field.is_read_only) {
-                return Err(mismatch(name, READ_ONLY));
-            }
-            if let Some(field) = field
-                && let Some(part) = self.schema.project(value, field.at)
-            {
-                let ty = &self.schema[field.ty];
-                if let Form::Leaf(leaf) = &ty.form {
-                    if self.schema[subject.ty].normalize.is_some() {
-                        return Err(mismatch(name, ONE_PART_OF_A_ROTATION));
-                    }
-                    let len = text_len(&new);
-                    let checked = if leaf.is_float { finite(&new) } else { Ok(()) };
-                    checked
-                        .and_then(|()| (leaf.set)(part, new, lua))
-                        .map_err(|why| refusal(name, why))?;
-                    return self.spend(session, len, lua).map(|()| None);
-                } else if self.write_single_vector(ty, part, &new)? {
-                    let place = (subject.owner, Step::Field(field.at));
-                    return self.vacate(session, &place, None, lua).map(|()| None);
-                }
-            }
-            session.views.last_copy = last_copy;
-            Ok(Some((subject, field, new)))
+        let mut new = Some(new);
+        self.with(|session| self.write_simple(session, this, key, &mut new, lua))?;
+        new.map_or(Ok(()), |new| self.write_composite(this, key, new, lua))
+    }
+
+    /// Takes `new` and writes it, if that runs no Lua code and displaces no group.
+    #[inline(always)]
+    fn write_simple(
+        &self,
+        session: &mut Session<T>,
+        this: Receiver,
+        key: MemberId,
+        new: &mut Option<Value>,
+        lua: &Lua,
+    ) -> Outcome<()> {
+        let subject = self.subject(session, this)?;
+        let owner = &self.schema[subject.ty];
+        let field = owner.fields.iter().find(|it| it.key == key && it.variant.is_none());
+        let is_plain = !subject.is_read_only && owner.normalize.is_none();
+        let Some(field) = field.filter(|it| is_plain && !it.is_read_only) else { return Ok(()) };
+        let (ty, name) = (&self.schema[field.ty], || &self.schema.keys[key]);
+        if !matches!(ty.form, Form::Leaf(_)) && ty.vector_kind.is_none() {
+            return Ok(());
+        }
+        let part = self.schema.project(self.value(session, subject.owner, Use::Write)?, field.at);
+        let part = part.ok_or_else(replaced)?;
+        if let Form::Leaf(leaf) = &ty.form
+            && let Some(new) = new.take()
+        {
+            let (len, checked) =
+                (text_len(&new), if leaf.is_float { finite(&new) } else { Ok(()) });
+            checked
+                .and_then(|()| (leaf.set)(part, new, lua))
+                .map_err(|why| refusal(name(), why))?;
+            return if len == 0 { Ok(()) } else { self.spend(session, len, lua) };
+        }
+        if let Some(vector) = new
+            && self.write_single_vector(ty, part, vector)?
+        {
+            *new = None;
+            return self.vacate(session, &(subject.owner, Step::Field(field.at)), None, lua);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn write_composite(&self, this: Receiver, key: MemberId, new: Value, lua: &Lua) -> Outcome<()> {
+        let (subject, name) =
+            (self.with(|session| Ok(self.subject(session, this)?))?, &self.schema.keys[key]);
+        if self.schema[subject.ty].has_items() {
+            return self.write_item(subject, &self.schema.lua_key(key, lua)?, new, lua);
+        }
+        let field = self.with(|session| {
+            self.field(subject.ty, self.value(session, subject.owner, Use::Read)?, key)
         })?;
-        match rest {
-            None => Ok(()),
-            Some((subject, Some(field), new)) => self.write_field(subject, field, new, lua),
-            Some((subject, None, new)) if self.schema[subject.ty].has_items() => {
-                self.write_item(subject, &self.schema.lua_key(key, lua)?, new, lua)
-            }
-            Some((subject, None, new)) => self.write_kind(subject, new, lua),
+        if subject.is_read_only || field.is_some_and(|field| field.is_read_only) {
+            return Err(mismatch(name, READ_ONLY));
+        } else if self.schema[subject.ty].normalize.is_some() {
+            return Err(mismatch(name, ONE_PART_OF_A_ROTATION));
+        }
+        match field {
+            Some(field) => self.write_field(subject, field, new, lua),
+            None => self.write_kind(subject, new, lua),
         }
     }
 
@@ -113,7 +135,6 @@ impl<T: NodeValue> Shared<T> {
         Ok(fits)
     }
 
-    #[inline(never)]
     fn write_field(&self, subject: Subject, field: &Field, new: Value, lua: &Lua) -> Outcome<()> {
         let (name, place) = (&self.schema.keys[field.key], (subject.owner, Step::Field(field.at)));
         let Some(source) = self.source_of(&new, &place, name)? else { return Ok(()) };
@@ -162,7 +183,6 @@ impl<T: NodeValue> Shared<T> {
         })
     }
 
-    #[inline(never)]
     fn write_kind(&self, subject: Subject, new: Value, lua: &Lua) -> Outcome<()> {
         let refused = |why| refusal("kind", why);
         let write =

@@ -157,11 +157,12 @@ end
 
 ---A quaternion turns a `vec3`, or follows another quaternion.
 function operators.__mul(a, b)
-  if type(b) == "number" and getmetatable(a) == VEC3_TWIN then
-    if a._x then
+  if type(b) == "number" then
+    if a._is_plain_vec3 then
+      return setmetatable({ x = a.x * b, y = a.y * b, z = a.z * b }, VEC3)
+    elseif getmetatable(a) == VEC3_TWIN then
       return setmetatable({ x = a._x * b, y = a._y * b, z = a._z * b }, VEC3)
     end
-    return setmetatable({ x = a.x * b, y = a.y * b, z = a.z * b }, VEC3)
   end
   local kind, x, y, z, w = parts(a)
   if kind == "quat" then
@@ -212,24 +213,23 @@ end
 local methods = {}
 
 function methods.length(a)
-  if getmetatable(a) == VEC3_TWIN and not a._x then
-    local x, y, z = a.x, a.y, a.z
-    return (1.0 * x * x + 1.0 * y * y + 1.0 * z * z) ^ 0.5
+  if a and a._is_plain_vec3 then
+    return (a.x ^ 2 + a.y ^ 2 + a.z ^ 2) ^ 0.5
   end
   local kind, x, y, z, w = own_parts("length", a)
-  return sum(kind, 1.0 * x * x, 1.0 * y * y, 1.0 * z * z, 1.0 * w * w) ^ 0.5
+  return sum(kind, x ^ 2, y ^ 2, z ^ 2, w ^ 2) ^ 0.5
 end
 
 function methods.normalize(a)
-  if getmetatable(a) == VEC3_TWIN and not a._x then
-    local x, y, z = a.x + 0.0, a.y + 0.0, a.z + 0.0
-    local length = (x * x + y * y + z * z) ^ 0.5
+  if a and a._is_plain_vec3 then
+    local x, y, z = a.x, a.y, a.z
+    local length = (x ^ 2 + y ^ 2 + z ^ 2) ^ 0.5
     if length ~= 0 then
       return setmetatable({ x = x / length, y = y / length, z = z / length }, VEC3)
     end
   end
   local kind, x, y, z, w = own_parts("normalize", a)
-  local length = sum(kind, 1.0 * x * x, 1.0 * y * y, 1.0 * z * z, 1.0 * w * w) ^ 0.5
+  local length = sum(kind, x ^ 2, y ^ 2, z ^ 2, w ^ 2) ^ 0.5
   if length == 0 then
     length = 1
   end
@@ -321,11 +321,14 @@ local function equip(meta, find)
   end
 end
 
-local constructors = {}
+local constructors, vec3_members = {}, setmetatable({ _is_plain_vec3 = true, _x = false }, { __index = methods })
+for name, method in pairs(methods) do
+  vec3_members[name] = method
+end
 
 for kind, size in pairs({ vec2 = 2, vec3 = 3, vec4 = 4, quat = 4 }) do
-  equip(metatables[kind], methods)
-  equip(metatables[kind].__metatable, methods)
+  equip(metatables[kind], kind == "vec3" and vec3_members or methods)
+  equip(metatables[kind].__metatable, metatables[kind].__index)
   constructors[kind] = function(x, y, z, w, extra)
     local has_all = type(x) == "number" and type(y) == "number"
       and (size < 3 and z == nil or size >= 3 and type(z) == "number")
