@@ -28,7 +28,7 @@ end
 local function walk(me)
   repeat
     local stride = 3 * coroutine.yield()
-    local from, to = me:world_position(), world_position(me.target --[[@as tree.Reference]])
+    local from, to = me:world_position(), world_position(assert(me.target))
     local distance = from:distance(to)
     me:look_at(to)
     me:set_world_position(distance <= stride and to or from:lerp(to, stride / distance))

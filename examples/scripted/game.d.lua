@@ -160,11 +160,11 @@ function move_keeping_world(path, parent) end
 ---@field colour integer Red, green and blue, written as 0xRRGGBB.
 ---@field glows boolean Whether it shines, as a flame does.
 ---@field hp integer Hit points.
----@field target tree.Reference|nil The node that it walks to, or acts on.
+---@field target tree.Reference|tree.Path|nil The node that it walks to, or acts on.
 ---@field data any Whatever scripts want to keep.
 ---@field hurt fun(self: Node, arg1: integer): boolean
 
----@alias Node.Table { transform: Transform|Transform.Table, mesh: string, size: Vec3|Vec3.Table, offset: Vec3|Vec3.Table, colour: integer, glows: boolean, hp: integer, target: tree.Reference|nil, data: any }
+---@alias Node.Table { transform: Transform|Transform.Table, mesh: string, size: Vec3|Vec3.Table, offset: Vec3|Vec3.Table, colour: integer, glows: boolean, hp: integer, target: tree.Reference|tree.Path|nil, data: any }
 
 ---@class (exact) Transform
 ---@field copy fun(self: Transform): Transform
@@ -209,7 +209,7 @@ function move_keeping_world(path, parent) end
 
 ---@alias Quat.Table { x: number, y: number, z: number, w: number }|number[]|tree.Vector
 
----@type fun(arg1: tree.Reference, arg2: tree.Reference): tree.Reference|nil
+---@type fun(arg1: tree.Reference|tree.Path, arg2: tree.Reference|tree.Path): tree.Reference|tree.Path|nil
 nearest = nil
 
 ---@class (exact) tree.Hamlet.root_0: tree.ShapedPath

@@ -178,7 +178,7 @@ fn the_deepest_data_is_saved_in_every_format() {
 #[test]
 fn saved_data_keeps_its_form_and_damaged_data_is_refused_with_its_cause() {
     let saved =
-        r##"[{"table":2},{"integer":1},{"vec2":[1.0,2.0]},{"text":"home"},{"path":"[#0v0].a"}]"##;
+        r#"[{"table":2},{"integer":1},{"vec2":[1.0,2.0]},{"text":"home"},{"path":"[#0v0].a"}]"#;
     let tree = build::<Npc>("create('a', { data = { vec2(1, 2), home = root.a } })");
     assert_eq!(serde_json::to_string(&tree["a"].data).unwrap(), saved);
     for (tokens, words) in [

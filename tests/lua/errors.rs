@@ -106,9 +106,12 @@ fn the_long_form_of_an_error_lists_the_calls_that_led_to_it() {
     if cfg!(feature = "sandbox") {
         runs.push("coroutine.wrap(outer)()");
     }
-    for mistake in
-        ["local _ = nil + 1", "delete('nobody')", "error({})", "create(function(s) s.hp = {} end)"]
-    {
+    for mistake in [
+        "local _ = nil + 1",
+        "delete('nobody')",
+        "error('no')",
+        "create(function(s) s.hp = {} end)",
+    ] {
         for run in &runs {
             let error = failure(format!(
                 "local function inner()\n{mistake} end\nfunction outer()\ninner() return 1 end\n{run}"

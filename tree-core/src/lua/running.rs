@@ -298,7 +298,9 @@ impl<T: LuaNode + Clone + Default + MaybeSend> Runtime<T> {
     ) -> Result<R> {
         let watchdog = &self.shared.watchdog;
         let run = || {
-            let result = code().map_err(|error| Thrown::into_text(error, &self.lua));
+            let result = code().map_err(|error| {
+                self.shared.catcher.with_first_trace(Thrown::into_text(error, &self.lua))
+            });
             match (result, watchdog.reset()) {
                 (Ok(value), None) => Ok(value),
                 (_, Some(error)) => Err(error.at(&script())),

@@ -1,7 +1,5 @@
 //! What the limits and the sandbox's own pattern matcher cost.
 
-use std::time::Duration;
-
 use tree_benches::{Samples, compare, heading, take_turns, timed};
 use tree_core::Tree;
 use tree_core::lua::mlua::Lua;
@@ -17,6 +15,11 @@ const ARITHMETIC: &str = "local sum = 0 for i = 1, 5e6 do sum = sum + i * 0.5 - 
 const LISTS: &str = "for _ = 1, 50 do
     local copy = {} for i = 1, #list do table.insert(copy, list[i]) end
     table.sort(copy) table.concat(copy, ',') while #copy > 0 do table.remove(copy) end end";
+
+const PAIRS: &str = "local few = { a = 1, b = 2, c = 3, d = 4, e = 5, f = 6, g = 7, h = 8 }
+    for _ = 1, 1e5 do for _ in pairs(few) do end end";
+
+const FORMAT: &str = "for i = 1, 1e5 do local _ = ('%d hp'):format(i) end";
 
 const PATTERNS: [(&str, &str); 7] = [
     ("trim a line", "for _ = 1, 2e4 do line:match('^%s*(.-)%s*$') end"),
@@ -47,16 +50,16 @@ fn pair(mut first: impl FnMut() -> f64, mut second: impl FnMut() -> f64) -> [Sam
 }
 
 pub fn run() {
-    let (usual, mut with_time) = (Limits::default(), Limits::default());
-    with_time.time = Duration::from_secs(60);
-    heading("without", "with");
-    for (work, code, without, with) in [
-        ("arithmetic: the default limits", ARITHMETIC, Limits::NONE, usual),
-        ("arithmetic: a time limit besides", ARITHMETIC, usual, with_time),
-        ("insert, sort, join and remove: a time limit besides", LISTS, usual, with_time),
+    heading("a stock Lua", "the sandbox");
+    for (work, code, limits) in [
+        ("arithmetic", ARITHMETIC, Limits::default()),
+        ("arithmetic, under `Limits::NONE`", ARITHMETIC, Limits::NONE),
+        ("insert, sort, join and remove", LISTS, Limits::default()),
+        ("`pairs` on 8 entries, under `Limits::NONE`", PAIRS, Limits::NONE),
+        ("`format` a number, under `Limits::NONE`", FORMAT, Limits::NONE),
     ] {
-        let [without, with] = pair(|| ours(without, code), || ours(with, code));
-        compare(work, &without, &with);
+        let [theirs, own] = pair(|| stock(code), || ours(limits, code));
+        compare(work, &theirs, &own);
     }
     heading("Lua's matcher", "the sandbox's");
     for (work, code) in PATTERNS {

@@ -1,8 +1,6 @@
 //! 1,000 NPCs, each with a coroutine that is resumed once a frame and moves towards a target.
 
-use std::time::Duration;
-
-use tree_benches::{Samples, timed};
+use tree_benches::{Samples, compare, heading, take_turns, timed};
 use tree_core::Tree;
 use tree_core::glam::Vec3;
 use tree_core::lua::mlua::Thread;
@@ -22,6 +20,9 @@ const SCRIPT: &str = "
       local scale = 0.1 / math.sqrt(dx * dx + dz * dz)
       at.x, at.z = x + dx * scale, z + dz * scale
     end
+    local function speed(self) return self.speed end
+    function by_with() local at = root[7] for _ = 1, 1e5 do local _ = with(at, speed) end end
+    function by_reference() local it = ref(root[7]) for _ = 1, 1e5 do local _ = it.speed end end
     function born(id, step)
       create(id)
       local me = root[id]
@@ -31,13 +32,13 @@ const SCRIPT: &str = "
 #[derive(Clone, Default, LuaNode)]
 struct Npc {
     position: Vec3,
+    speed: f32,
 }
 
 pub fn run() {
     println!("\n| A step with | Time for each NPC | Bytes of garbage |\n| --- | ---: | ---: |");
     for (label, step) in [("`x` and `z`", "by_parts"), ("vector arithmetic", "by_vectors")] {
         let (mut tree, mut lua) = (Tree::<Npc>::new(), Runtime::new().unwrap());
-        lua.limits_mut().time = Duration::from_secs(1);
         lua.run(&mut tree, "npc.lua", SCRIPT).unwrap();
         let npcs: Vec<Thread> =
             (0..NPCS).map(|id| lua.call(&mut tree, "born", (id, step)).unwrap()).collect();
@@ -55,4 +56,12 @@ pub fn run() {
         println!("| {label} | {samples} | {} |", (state.used_memory() - before) / NPCS);
         assert!((tree["7"].position.length() - 20.2).abs() < 0.01);
     }
+    let read = |function| {
+        let (mut tree, mut lua) = (Tree::<Npc>::new(), Runtime::new().unwrap());
+        lua.run(&mut tree, "npc.lua", format!("{SCRIPT} create(7)")).unwrap();
+        timed(|| lua.call::<()>(&mut tree, function, ()).unwrap()).0 / 1e5
+    };
+    let [with, reference] = take_turns(15, [&mut || read("by_with"), &mut || read("by_reference")]);
+    heading("a `with` that returns it", "a reference");
+    compare("read a field", &with, &reference);
 }

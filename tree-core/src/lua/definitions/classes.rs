@@ -105,7 +105,8 @@ fn kinds(ty: &Type) -> String {
 fn annotation(schema: &Schema, index: TypeIndex) -> String {
     let ty = &schema[index];
     match &ty.form {
-        Form::Leaf(_) | Form::Path | Form::Reference | Form::Data => ty.name.clone(),
+        Form::Leaf(_) | Form::Path | Form::Data => ty.name.clone(),
+        Form::Reference => "tree.Reference|tree.Path".to_owned(),
         Form::Collection(collection) => items(collection, &annotation(schema, collection.item)),
         Form::Wrapper(wrapper) if wrapper.is_optional => annotation(schema, wrapper.inner) + "|nil",
         Form::Wrapper(wrapper) => annotation(schema, wrapper.inner),

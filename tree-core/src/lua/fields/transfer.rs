@@ -144,10 +144,10 @@ impl Schema {
                 count += 1;
                 let is_item = key.as_usize().is_some_and(|number| (1..=len).contains(&number));
                 Ok(if is_item {
-                    ()
+                    Ok(())
                 } else {
-                    expected("a list with no gap and no other key", &key)?
-                })
+                    expected("a list with no gap and no other key", &key)
+                }?)
             })?;
             if count != len {
                 return Err(Rejection::Mismatch("expected a list, got one with a gap".to_owned()));

@@ -27,17 +27,44 @@ pub(super) fn no_more(verb: &str, extra: &Value) -> Outcome<()> {
     if extra.is_nil() { Ok(()) } else { Err(wrong(verb, "no further argument", extra)) }
 }
 
-impl<T> Shared<T> {
-    #[inline]
-    pub(super) fn path(&self, verb: &str, value: &Value) -> Outcome<PathArgument> {
-        let expected = if value.is_light_userdata() {
-            "a path (the current node is `here`)"
-        } else {
-            "a path"
-        };
-        PathArgument::read(value)?.ok_or_else(|| wrong(verb, expected, value))
-    }
+#[inline]
+pub(super) fn path(verb: &str, value: &Value) -> Outcome<PathArgument> {
+    let expected =
+        if value.is_light_userdata() { "a path (the current node is `here`)" } else { "a path" };
+    PathArgument::read(value)?.ok_or_else(|| wrong(verb, expected, value))
+}
 
+/// Reads the name in `create(name)`.
+#[inline]
+pub(super) fn name(value: &Value) -> Outcome<Name> {
+    if let Some(name) = name_of(value)? {
+        let (is_absolute, mut names) = Segments::new(name.as_str());
+        if value.is_string()
+            && (is_absolute || !matches!(names.next(), Some(Ok(first)) if first == name.as_str()))
+        {
+            let quoted = describe_value(value);
+            let message = format!(
+                "{quoted} would not read back as one name; to use it as one, write \
+                     `create(here[{quoted}])`, and to create further down, use `with`"
+            );
+            return Err(Error::new(ErrorKind::InvalidName, message).into());
+        }
+        return Ok(name);
+    }
+    let Some(path @ PathArgument::Value(..)) = PathArgument::read(value)? else {
+        return Err(wrong("create", "a name or a block", value));
+    };
+    let path = path.to_path()?;
+    match path.names().collect::<Vec<_>>()[..] {
+        [name] if !path.is_absolute() => Ok(checked_name(&name)?),
+        _ => {
+            let message = format!("`create` takes one name, and `{path}` is a path; use `with`");
+            Err(Error::new(ErrorKind::InvalidName, message).into())
+        }
+    }
+}
+
+impl<T> Shared<T> {
     /// Reads the argument of a verb that takes only a path. Such a verb may take long, so this also
     /// reads the clock.
     #[inline]
@@ -47,7 +74,7 @@ impl<T> Shared<T> {
         (path, extra): (Value, Value),
         lua: &Lua,
     ) -> Outcome<PathArgument> {
-        let path = self.path(verb, &path)?;
+        let path = self::path(verb, &path)?;
         no_more(verb, &extra)?;
         self.watchdog.check_time(lua).map(|()| path)
     }
@@ -58,38 +85,6 @@ impl<T> Shared<T> {
         (path, parent, extra): (Value, Value, Value),
         lua: &Lua,
     ) -> Outcome<(PathArgument, PathArgument)> {
-        Ok((self.path(verb, &path)?, self.only_path(verb, (parent, extra), lua)?))
-    }
-
-    /// Reads the name in `create(name)`.
-    #[inline]
-    pub(super) fn name(&self, value: &Value) -> Outcome<Name> {
-        if let Some(name) = name_of(value)? {
-            let (is_absolute, mut names) = Segments::new(name.as_str());
-            if value.is_string()
-                && (is_absolute
-                    || !matches!(names.next(), Some(Ok(first)) if first == name.as_str()))
-            {
-                let quoted = describe_value(value);
-                let message = format!(
-                    "{quoted} would not read back as one name; to use it as one, write \
-                     `create(here[{quoted}])`, and to create further down, use `with`"
-                );
-                return Err(Error::new(ErrorKind::InvalidName, message).into());
-            }
-            return Ok(name);
-        }
-        let Some(path @ PathArgument::Value(..)) = PathArgument::read(value)? else {
-            return Err(wrong("create", "a name or a block", value));
-        };
-        let path = path.to_path()?;
-        match path.names().collect::<Vec<_>>()[..] {
-            [name] if !path.is_absolute() => Ok(checked_name(&name)?),
-            _ => {
-                let message =
-                    format!("`create` takes one name, and `{path}` is a path; use `with`");
-                Err(Error::new(ErrorKind::InvalidName, message).into())
-            }
-        }
+        Ok((self::path(verb, &path)?, self.only_path(verb, (parent, extra), lua)?))
     }
 }

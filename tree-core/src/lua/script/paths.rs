@@ -17,7 +17,7 @@ pub(super) fn install<T: NodeValue>(shared: &Arc<Shared<T>>, lua: &Lua) -> mlua:
         if key.as_i64() == Some(1)
             && lua.inspect_stack(1, |it| it.source().what == "C") == Some(true)
         {
-            return Err(shared.not_a_list(&path));
+            return Err(not_a_list(&path));
         }
         let (longer, name) = shared.join(&path, &key, lua)?;
         if key.is_string() && shared.is_member(&name) {
@@ -27,23 +27,22 @@ pub(super) fn install<T: NodeValue>(shared: &Arc<Shared<T>>, lua: &Lua) -> mlua:
     })?;
     let call = shared.function(lua, |shared, lua, (path, name): (Value, Value)| {
         if name.as_userdata().is_some_and(AnyUserData::is::<PathValue>) {
-            let owner = shared.print(&name);
+            let owner = print(&name);
             let message =
                 format!("`{owner}` is a path, and has no methods; call them on `ref({owner})`");
             return Err(CallbackError::script(message));
         }
         Ok(shared.join(&path, &name, lua)?.0)
     })?;
-    let assign = shared.function(lua, |shared, _, (path, key): (Value, Value)| {
-        let (path, key) = (shared.print(&path), key_name(&key));
+    let assign = shared.function(lua, |_, _, (path, key): (Value, Value)| {
+        let (path, key) = (print(&path), key_name(&key));
         let message = format!(
             "`{path}` is a path, not a node; to set a field, write `ref({path}).{key} = …`"
         );
         Err::<(), _>(CallbackError::script(message))
     })?;
-    let iterate =
-        shared.function(lua, |shared, _, path: Value| Err::<(), _>(shared.not_a_list(&path)))?;
-    let print = shared.function(lua, |shared, _, path: Value| Ok(shared.print(&path)))?;
+    let iterate = shared.function(lua, |_, _, path: Value| Err::<(), _>(not_a_list(&path)))?;
+    let to_string = shared.function(lua, |_, _, path: Value| Ok(print(&path)))?;
     // A path in a `:copy()` keeps the root that it was stored with, so it may be another value.
     let are_equal = shared.function(lua, |shared, _, (a, b): (Value, Value)| {
         let has_start = |it: &Value| it.as_userdata()?.borrow_scoped(PathValue::has_start).ok();
@@ -51,8 +50,12 @@ pub(super) fn install<T: NodeValue>(shared: &Arc<Shared<T>>, lua: &Lua) -> mlua:
         Ok((first || second) && shared.as_seen(&a)? == shared.as_seen(&b)?)
     })?;
     lua.register_userdata_type::<PathValue>(|registry| {
-        let events =
-            [("__index", index), ("__call", call), ("__newindex", assign), ("__tostring", print)];
+        let events = [
+            ("__index", index),
+            ("__call", call),
+            ("__newindex", assign),
+            ("__tostring", to_string),
+        ];
         let lists =
             ["__pairs", "__ipairs", "__iter", "__len"].map(|event| (event, iterate.clone()));
         for (event, function) in events.into_iter().chain(lists).chain([("__eq", are_equal)]) {
@@ -64,11 +67,20 @@ pub(super) fn install<T: NodeValue>(shared: &Arc<Shared<T>>, lua: &Lua) -> mlua:
     lua.globals().set("here", shared.values.path_value(&Path::default(), lua)?)
 }
 
-impl<T: NodeValue> Shared<T> {
-    fn print(&self, path: &Value) -> String {
-        owned_path(path).map_or_else(|_| describe_value(path), |path| path.to_string())
-    }
+fn print(path: &Value) -> String {
+    owned_path(path).map_or_else(|_| describe_value(path), |path| path.to_string())
+}
 
+#[cold]
+fn not_a_list(path: &Value) -> CallbackError {
+    CallbackError::script(format!(
+        "`{}` is a path, and a script cannot list a node's children; keep a list as you create \
+             them, as in `table.insert(list, ref(self))`",
+        print(path)
+    ))
+}
+
+impl<T: NodeValue> Shared<T> {
     fn as_seen(&self, path: &Value) -> Outcome<(Start, Path)> {
         let path = owned_path(path)?;
         let path =
@@ -79,7 +91,7 @@ impl<T: NodeValue> Shared<T> {
     #[inline]
     fn join(&self, path: &Value, key: &Value, lua: &Lua) -> Outcome<(Value, Name)> {
         let (Some(data), Some(name)) = (path.as_userdata(), name_of(key)?) else {
-            let (path, got) = (self.print(path), describe_value(key));
+            let (path, got) = (print(path), describe_value(key));
             return Err(CallbackError::script(format!(
                 "expected a name after `{path}`, got {got}"
             )));
@@ -107,19 +119,10 @@ impl<T: NodeValue> Shared<T> {
         {
             return Ok(());
         }
-        let (path, name) = (self.print(path), name.as_str());
+        let (path, name) = (print(path), name.as_str());
         Err(CallbackError::script(format!(
             "`{path}` is a path, and has no fields; to use `{name}` of that node, write \
              `ref({path}).{name}`, and for a child of that name, write `{path}(\"{name}\")`"
         )))
-    }
-
-    #[cold]
-    fn not_a_list(&self, path: &Value) -> CallbackError {
-        CallbackError::script(format!(
-            "`{}` is a path, and a script cannot list a node's children; keep a list as you create \
-             them, as in `table.insert(list, ref(self))`",
-            self.print(path)
-        ))
     }
 }

@@ -91,10 +91,10 @@ impl<T: NodeValue> Shared<T> {
         lua: &Lua,
     ) -> Outcome<Reading> {
         if !self.schema[subject.ty].has_items() {
-            return match self.is_past_the_end(subject, key.as_usize()) {
-                true => Ok(plain(Value::Nil)),
-                false => Err(self.no_such_key(session, subject, key)),
-            };
+            let is_end = self.is_past_the_end(subject, key.as_usize());
+            return is_end
+                .then(|| plain(Value::Nil))
+                .ok_or_else(|| self.no_such_key(session, subject, key));
         }
         // A key that could not be stored is in no table.
         let key = match atom_of(key).ok().flatten() {

@@ -71,6 +71,8 @@ pub(crate) struct Catcher {
     is_needed: AtomicBool,
     traceback: Arc<Mutex<String>>,
     index: Function,
+    /// The last error that a verb has raised again in a host's Lua, and the traceback of its first raise.
+    raised: Arc<Mutex<(String, String)>>,
 }
 
 struct LuaHalf {
@@ -95,7 +97,13 @@ impl Catcher {
             _ => None,
         };
         let index = lua.load("local table, key = ... return table[key]").set_name(OWN_CHUNK);
-        Ok(Self { lua_half, is_needed: false.into(), traceback, index: index.into_function()? })
+        Ok(Self {
+            lua_half,
+            is_needed: false.into(),
+            traceback,
+            index: index.into_function()?,
+            raised: Arc::default(),
+        })
     }
 
     /// Returns `table[key]`. An error that its `__index` raises keeps its value.
@@ -103,6 +111,18 @@ impl Catcher {
         match table.raw_get(&key)? {
             Value::Nil if table.has_metatable() => self.call(lua, &self.index, (table, key)),
             value => Ok(value),
+        }
+    }
+
+    /// Gives an error that verbs have raised again the calls that first led to it.
+    pub(crate) fn with_first_trace(&self, error: mlua::Error) -> mlua::Error {
+        let (description, trace) = std::mem::take(&mut *lock(&self.raised));
+        let mlua::Error::RuntimeError(text) = &error else { return error };
+        match text.rsplit_once("\nstack traceback:") {
+            Some((message, _)) if message == description => {
+                mlua::Error::runtime(format!("{message}\n{trace}"))
+            }
+            _ => error,
         }
     }
 
@@ -160,11 +180,19 @@ impl Catcher {
     ) -> mlua::Result<Function> {
         let Some(half) = &self.lua_half else { return lua.create_function(verb) };
         self.keep_values();
+        let raised = Arc::clone(&self.raised);
         half.raising.call(lua.create_function(move |lua, arguments| {
             match verb(lua, arguments) {
                 Ok(results) => (true, results).into_lua_multi(lua),
                 Err(error) => match Thrown::inside(&error) {
                     Some(thrown) if !thrown.needs_explaining() => {
+                        let (description, trace) = &mut *lock(&raised);
+                        if *description != thrown.description
+                            || trace.len() < thrown.traceback.len()
+                        {
+                            (*description, *trace) =
+                                (thrown.description.clone(), thrown.traceback.clone());
+                        }
                         (false, thrown.value(lua)?).into_lua_multi(lua)
                     }
                     _ => Err(error),

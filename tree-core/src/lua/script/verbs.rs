@@ -98,7 +98,7 @@ impl<T: NodeValue> Shared<T> {
         // The arguments are counted, so that a name that is `nil` by mistake makes no anonymous node.
         let name = match arguments.front() {
             None | Some(Value::Function(_) | Value::Table(_)) => None,
-            Some(_) => arguments.pop_front().map(|name| self.name(&name)).transpose()?,
+            Some(_) => arguments.pop_front().map(|name| arguments::name(&name)).transpose()?,
         };
         let values =
             arguments.front().is_some_and(Value::is_table).then(|| arguments.pop_front()).flatten();
@@ -133,7 +133,9 @@ impl<T: NodeValue> Shared<T> {
     ) -> Outcome<MultiValue> {
         let (path, block, extra) = match first {
             Value::Function(block) => (None, block, second),
-            path => (Some(self.path("with", &path)?), arguments::block("with", second)?, extra),
+            path => {
+                (Some(arguments::path("with", &path)?), arguments::block("with", second)?, extra)
+            }
         };
         no_more("with", &extra)?;
         if path.as_ref().is_some_and(PathArgument::is_long) {

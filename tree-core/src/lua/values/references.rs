@@ -91,10 +91,9 @@ impl References {
     /// Returns the one Lua value for `id`.
     pub(crate) fn value(&self, id: NodeId, lua: &Lua) -> mlua::Result<Value> {
         let reference = self.to(id);
-        let of_build = match self.has_builds.load(Relaxed) {
-            true => self.settle(reference.build.as_ref(), lua)?,
-            false => None,
-        };
+        let settled =
+            self.has_builds.load(Relaxed).then(|| self.settle(reference.build.as_ref(), lua));
+        let of_build = settled.transpose()?.flatten();
         let (in_use, key) = (of_build.as_ref().unwrap_or(&self.in_use), key(id, lua)?);
         let known: Value = in_use.raw_get(&key)?;
         if !known.is_nil() {
