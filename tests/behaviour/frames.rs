@@ -53,6 +53,7 @@ fn crowd(count: u16) -> Result<Tree<Node>> {
         });
     })?;
     tree.update_spatial();
+    assert_eq!(tree.moved().count(), tree.len());
     Ok(tree)
 }
 
@@ -110,7 +111,6 @@ fn no_call_hides_a_change_from_another() -> Result<()> {
     tree["npc[1]"].0.translation.x = 200.0;
     tree.update_bounds();
     tree.update_transforms();
-    assert_eq!(tree.moved().count(), tree.len());
     tree["npc[2].hand"].0.translation.y = 1.0;
     let written = tree.drain_written();
     assert_eq!(paths(&tree, written), "npc[1] npc[2].hand");
@@ -119,6 +119,76 @@ fn no_call_hides_a_change_from_another() -> Result<()> {
     assert_eq!((right_side(&tree), tree.drain_written().len()), ("200.5".into(), 0));
     tree.update_spatial();
     assert_eq!(tree.moved().count(), 0);
+    Ok(())
+}
+
+#[test]
+fn a_write_that_moves_nothing_stops_at_the_children() -> Result<()> {
+    for count in [3, 300] {
+        let mut tree = crowd(count)?;
+        tree["npc"].0.scale = Vec3::ONE;
+        tree.update_spatial();
+        assert_eq!(paths(&tree, tree.moved()), "npc");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_kept_transform_moves_the_children_though_its_own_matrix_is_right() -> Result<()> {
+    let mut tree = crowd(100)?;
+    let kept = tree["npc[5]"].0;
+    tree["npc[5]"].0.translation.x = 500.0;
+    tree.update_spatial();
+    tree["npc[5]"].0 = kept;
+    tree.update_spatial();
+    assert_eq!(tree["npc[5].hand"].0.world(), kept.world());
+    assert_eq!(right_side(&tree), "99.5");
+    Ok(())
+}
+
+#[test]
+fn moved_keeps_growing_until_it_is_read() -> Result<()> {
+    let mut tree = crowd(100)?;
+    for path in ["npc[1].hand", "npc[2].hand", "npc[1].hand"] {
+        tree[path].0.translation.y += 1.0;
+        tree.update_spatial();
+    }
+    assert_eq!(paths(&tree, tree.moved()), "npc[1].hand npc[2].hand");
+    assert_eq!(tree.moved().count(), 2);
+    tree.update_spatial();
+    assert_eq!(tree.moved().count(), 0);
+    Ok(())
+}
+
+#[test]
+fn a_new_node_has_its_world_transform_when_its_transaction_ends() -> Result<()> {
+    let mut tree = crowd(10)?;
+    let step = || Node(Transform::from_xyz(1.0, 0.0, 0.0));
+    scene!(tree, {
+        with(npc[7].hand, {
+            create(gun = step(), { create(muzzle) });
+            with(gun.muzzle, |muzzle| *muzzle = step());
+        });
+    })?;
+    assert_eq!(tree["npc[7].hand.gun.muzzle"].0.world().translation, [9.0, 0.0, 0.0].into());
+    Ok(())
+}
+
+#[test]
+fn a_scene_can_move_a_node_and_keep_its_place_in_the_world() -> Result<()> {
+    let mut tree = crowd(10)?;
+    scene!(tree, { move_keeping_world(npc[7].hand, npc) })?;
+    assert_eq!(tree["npc.hand"].0, Transform::from_xyz(7.0, 0.0, 0.0));
+    Ok(())
+}
+
+#[test]
+fn a_drain_starts_its_list_in_a_tree_that_has_none() -> Result<()> {
+    let mut tree = crowd(2)?.clone();
+    assert_eq!((tree.drain_written().len(), tree.drain_changes().count()), (0, 5));
+    tree["npc[1]"].0.scale *= 2.0;
+    scene!(tree, { delete(npc[0].hand) })?;
+    assert_eq!((tree.drain_written().len(), tree.drain_changes().count()), (1, 1));
     Ok(())
 }
 

@@ -164,7 +164,7 @@ fn an_undo_shows_in_the_record_and_the_updates_as_any_edit_does() -> Result<()> 
     let plate = tree.edit(|editor| editor.create(Position::LastIn(table), at(1.0)))?;
     tree.update_spatial();
     tree.start_recording();
-    drop(tree.drain_changes());
+    drop((tree.drain_changes(), tree.moved()));
 
     tree.undo();
     tree.update_spatial();
@@ -172,7 +172,7 @@ fn an_undo_shows_in_the_record_and_the_updates_as_any_edit_does() -> Result<()> 
     assert!(matches!(changes[..], [
         Change::Removed { id, value, .. }, Change::Moved { id: moved, after, .. }
     ] if (id, value, moved, after) == (plate, at(1.0), cup, Some(table))));
-    assert!(tree.drain_written().eq([cup]) && tree.moved().eq([cup, spoon]));
+    assert!(tree.drain_written().eq([cup]) && tree.moved().eq([cup]));
     assert_eq!(tree[spoon].world(), at(6.0).local());
     Ok(())
 }

@@ -102,3 +102,18 @@ fn deeply_nested_json_overflows_no_stack() {
     assert_eq!(model.nodes()[0].extras.as_ref(), Some(&nested));
     assert_eq!(kind(with("{}", &nested)), ErrorKind::Other);
 }
+
+#[test]
+fn a_file_that_needs_a_newer_loader_is_refused() {
+    let load = |needed| {
+        let json = format!(r#"{{"asset": {{"version": "2.1", "minVersion": {needed}}}}}"#);
+        tree_core::gltf::Model::from_slice(json.as_bytes())
+    };
+    assert!(load(r#""2.0""#).is_ok() && load("null").is_ok());
+    for needed in [r#""2.1""#, r#""2.10""#, "2.1", r#""3.0""#] {
+        assert!(
+            load(needed).unwrap_err().to_string().contains("needs a loader for glTF"),
+            "{needed}"
+        );
+    }
+}

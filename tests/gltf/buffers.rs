@@ -133,3 +133,30 @@ fn sparse_values_and_morph_targets_count() {
     morphed["meshes"][0]["primitives"][0]["targets"] = json!([{"POSITION": 3}]);
     assert_eq!(bounds_in(&folder, morphed), Aabb { min: WHOLE.min - 7.0 * Vec3::Y, ..WHOLE });
 }
+
+#[test]
+fn a_skin_whose_bind_matrices_cannot_be_read_is_refused() {
+    let compressed =
+        json!({"byteLength": 65, "extensions": {"EXT_meshopt_compression": {"fallback": true}}});
+    for buffer in [compressed, json!({"byteLength": 65, "uri": "missing.bin"})] {
+        let mut properties = skinned("");
+        properties["buffers"][0] = buffer;
+        properties["skins"][0]["inverseBindMatrices"] = json!(3);
+        properties["accessors"][3] =
+            json!({"bufferView": 0, "componentType": 5126, "count": 1, "type": "MAT4"});
+        let model = model(properties).unwrap();
+        assert_eq!(mounted(&model).1.skinned(&model, 0), None);
+    }
+}
+
+#[test]
+fn an_accessor_without_min_and_max_is_measured() {
+    let (path, mut properties) = (folder("measured").join("models/model.gltf"), skinned(URI));
+    let instanced = |name: &str| json!({"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {name: 0}}}});
+    properties["nodes"] = json!([{"mesh": 0}, instanced("TRANSLATION"), instanced("SCALE")]);
+    std::fs::write(&path, file(properties)).unwrap();
+    let model = Model::open(path).unwrap();
+    let [doubled, squared] = [|it| it + it, |it| it * it]
+        .map(|f: fn(Vec3) -> Vec3| Aabb { min: f(WHOLE.min), max: f(WHOLE.max) });
+    assert!(model.nodes().iter().map(|it| it.cull_bounds).eq([WHOLE, doubled, squared].map(Some)));
+}

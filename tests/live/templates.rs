@@ -3,6 +3,7 @@
 use tree_core::editor::Position;
 use tree_core::live::{Live, MapIds, Merge, Skipped, Template};
 use tree_core::lua::{LuaNode, Runtime};
+use tree_core::spatial::Transform;
 use tree_core::{Builder, ErrorKind, Result, Tree, scene};
 use tree_tests::{kind, message};
 
@@ -285,5 +286,29 @@ fn a_template_that_is_made_in_another_source_may_hold_an_id_of_that_source() -> 
     Live::new().apply(&mut tree, "a", room)?;
     assert_eq!(tree["a.lever"].target, tree.find("a.door").ok());
     assert_eq!(tree["b.lever"].target, tree.find("b.door").ok());
+    Ok(())
+}
+
+#[test]
+fn a_node_that_a_reload_rescues_keeps_its_place_in_the_world() -> Result<()> {
+    let at = |x| Transform::from_xyz(x, 0.0, 0.0);
+    let ship = |deck, has_mast| {
+        Template::new("ship", move |b: &mut Builder<Transform>| {
+            scene!(b, {
+                create(deck = at(deck), {
+                    if has_mast {
+                        create(mast = at(10.0).with_scale([2.0; 3].into()));
+                    }
+                });
+            })
+        })
+    };
+    let mut tree = scene!({ create(ship = at(100.0), { mount(ship(1.0, true)?) }) })?;
+    scene!(tree, { with(ship.deck.mast, { create(sailor = at(3.0)) }) })?;
+    tree.update_spatial();
+    let before = tree["ship.deck.mast.sailor"].world();
+    tree.reload(&ship(5.0, false)?)?;
+    tree.update_spatial();
+    assert_eq!(tree["ship.deck.sailor"].world(), before);
     Ok(())
 }

@@ -66,7 +66,7 @@ struct Game {
     written: HashSet<NodeId>,
     /// Written, created, moved or restored since the last update of either kind.
     touched: HashSet<NodeId>,
-    /// All that an update may have recomputed since the last `update_spatial`.
+    /// All that an update may have recomputed since `moved` was last read.
     may_have_moved: HashSet<NodeId>,
     renderer: Option<Renderer>,
     /// While the history is on, the tree after each step, and how many steps are done. A step is
@@ -74,6 +74,9 @@ struct Game {
     snapshots: Option<(Vec<Tree<Node>>, usize)>,
     /// Whether a step was taken back or made again since the last frame.
     has_travelled: bool,
+    /// Transforms from earlier frames, with the matrices and boxes that they had then.
+    kept: Vec<(NodeId, Transform)>,
+    has_been_updated: bool,
 }
 
 pub(crate) fn run(seed: u64) {
@@ -92,7 +95,7 @@ pub(crate) fn run(seed: u64) {
     })
     .unwrap();
     let (touched, [written, may_have_moved]) = ([tree.root()].into(), Default::default());
-    let (renderer, snapshots, has_travelled) = Default::default();
+    let (renderer, snapshots, has_travelled, kept, has_been_updated) = Default::default();
     let mut game = Game {
         rng,
         tree,
@@ -104,6 +107,8 @@ pub(crate) fn run(seed: u64) {
         renderer,
         snapshots,
         has_travelled,
+        kept,
+        has_been_updated,
     };
     let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
         (0..600).for_each(|_| game.step());
@@ -113,7 +118,7 @@ pub(crate) fn run(seed: u64) {
 
 impl Game {
     fn step(&mut self) {
-        match self.rng.u8(..46) {
+        match self.rng.u8(..54) {
             0..12 => self.write(),
             12..14 => self.read(),
             14..27 => self.edit(),
@@ -121,6 +126,12 @@ impl Game {
             28..30 => self.update_transforms(),
             30 => self.tree.update_bounds(),
             31..37 => self.use_history(),
+            37..42 => self.assign_kept(),
+            42..44 => self.spawn(),
+            44 => {
+                self.expect_update();
+                self.tree.update_spatial();
+            }
             _ => self.frame(),
         }
     }
@@ -189,6 +200,42 @@ impl Game {
         self.lent(lent);
     }
 
+    /// Keeps a node's transform, and assigns one that was kept: mostly to the node that it came from.
+    fn assign_kept(&mut self) {
+        let any = self.id();
+        self.kept.push((any, self.tree[any].transform));
+        let (owner, kept) =
+            *self.rng.choice(&self.kept[self.kept.len().saturating_sub(6)..]).unwrap();
+        let id = if self.tree.contains(owner) && self.rng.u8(..4) > 0 { owner } else { any };
+        if self.rng.bool() {
+            // So the kept matrix is right for the node, though no longer for its children.
+            self.tree[id].transform.translation.x += 1.0;
+            self.lent([id]);
+            self.update_transforms();
+        }
+        self.tree[id].transform = kept;
+        self.lent([id]);
+    }
+
+    fn spawn(&mut self) {
+        let (parent, [top, below]) = (self.id(), [(); 2].map(|()| node(&mut self.rng)));
+        let mut ids = vec![parent];
+        scene!(self.tree, {
+            with(&parent, {
+                create(_ = top, |_, id| {
+                    ids.push(id);
+                    create(_ = below, |_, id| ids.push(id));
+                });
+            });
+        })
+        .unwrap();
+        for pair in ids.windows(2).filter(|_| self.has_been_updated) {
+            let (parent, node) = (self.tree[pair[0]].transform, self.tree[pair[1]].transform);
+            assert_eq!(bits(node.world()), bits(parent.world() * node.local()));
+        }
+        self.touched.insert(ids[1]);
+    }
+
     fn read(&mut self) {
         let id = self.id();
         self.script(id, "read");
@@ -243,10 +290,12 @@ impl Game {
             1 | 2 => {
                 (self.renderer, self.snapshots) = (None, None);
                 self.touched.insert(self.tree.root());
+                self.has_been_updated = false;
             }
             3 => {
                 self.tree.propagate(|_, child| child.transform.translation.x += 1.0);
                 self.lent(self.tree.descendants(self.tree.root()).collect::<Vec<_>>());
+                self.touched.insert(self.tree.root());
             }
             _ => self.tree.shrink_to_fit(),
         }
@@ -287,6 +336,7 @@ impl Game {
 
     /// Notes what the next update may recompute.
     fn expect_update(&mut self) {
+        self.has_been_updated = true;
         for id in self.touched.drain() {
             self.may_have_moved.extend(self.tree.descendants(id).chain([id]));
         }

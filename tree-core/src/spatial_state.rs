@@ -1,16 +1,16 @@
 //! What a tree keeps between its spatial updates. The module `spatial` does the work.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::id::NodeId;
-use crate::storage::KeySet;
+use crate::storage::{KeySet, Store};
 
 #[derive(Clone, Default)]
 pub(crate) struct SpatialState {
     /// The nodes whose world transform was recomputed since `update_spatial` last ended.
     pub(crate) recomputed: KeySet,
-    /// What `recomputed` held when `update_spatial` last ended.
-    pub(crate) moved: Vec<NodeId>,
+    pub(crate) moved: Moved,
     /// Whether all subtree bounds are right, apart from the changes that have been noted.
     pub(crate) has_bounds: bool,
     /// For some nodes with many children, how far those children reach.
@@ -25,6 +25,45 @@ impl SpatialState {
         self.moved.shrink_to_fit();
         self.extents.clear();
         self.scratch = KeySet::default();
+    }
+}
+
+/// The list that `Tree::moved` returns.
+#[derive(Default)]
+pub(crate) struct Moved {
+    keys: KeySet,
+    /// By key, the generation of the node that was listed. A new node may have the key by now.
+    generations: Vec<u32>,
+    is_read: AtomicBool,
+}
+
+impl Moved {
+    /// Adds the nodes of an update, after starting a new list if the old one has been read.
+    pub(crate) fn add<T>(&mut self, keys: &KeySet, store: &Store<T>) {
+        if std::mem::take(self.is_read.get_mut()) {
+            self.keys.clear();
+        }
+        self.keys.insert_all(keys);
+        self.generations.resize(self.generations.len().max(store.key_count()), 0);
+        keys.iter().for_each(|key| self.generations[key.index()] = store.id(key).generation);
+    }
+
+    pub(crate) fn read(&self) -> impl Iterator<Item = NodeId> {
+        self.is_read.store(true, Relaxed);
+        self.keys.iter().map(|key| NodeId { key, generation: self.generations[key.index()] })
+    }
+
+    fn shrink_to_fit(&mut self) {
+        self.keys.shrink_to_fit();
+        self.generations.truncate(self.keys.iter().last().map_or(0, |key| key.index() + 1));
+        self.generations.shrink_to_fit();
+    }
+}
+
+impl Clone for Moved {
+    fn clone(&self) -> Self {
+        let is_read = self.is_read.load(Relaxed).into();
+        Self { keys: self.keys.clone(), generations: self.generations.clone(), is_read }
     }
 }
 

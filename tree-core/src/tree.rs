@@ -348,11 +348,13 @@ impl<T: Default> Default for Tree<T> {
 /// Ids mean the same nodes in the copy.
 impl<T: Clone> Clone for Tree<T> {
     fn clone(&self) -> Self {
-        Self {
-            builder: Builder::new(self.store().snapshot()),
-            #[cfg(feature = "glam")]
-            spatial: self.spatial.clone(),
+        #[cfg_attr(not(feature = "glam"), expect(unused_mut))]
+        let mut copy = Self::from_store(self.store().snapshot());
+        #[cfg(feature = "glam")]
+        {
+            (copy.builder.spatial, copy.spatial) = (self.builder.spatial, self.spatial.clone());
         }
+        copy
     }
 }
 

@@ -23,8 +23,8 @@ pub(super) struct Asset {
 pub(super) struct Primitive {
     pub(super) positions: Vec<Vec3>,
     pub(super) uvs: Vec<[f32; 2]>,
-    /// For each vertex, four joints and their weights. It is empty if the mesh has no skin.
-    pub(super) joints: Vec<([u16; 4], [f32; 4])>,
+    /// Sets of four joints and their weights for each vertex. A mesh without a skin has none.
+    pub(super) joints: Vec<Vec<([u16; 4], [f32; 4])>>,
     pub(super) indices: Vec<u32>,
     pub(super) colour: Vec4,
     pub(super) image: Option<usize>,
@@ -57,7 +57,12 @@ fn primitive(primitive: &gltf::Primitive<'_>, buffers: &[gltf::buffer::Data]) ->
     let reader = primitive.reader(|buffer| Some(&buffers[buffer.index()]));
     let positions: Vec<_> = reader.read_positions()?.map(Vec3::from).collect();
     let material = primitive.material().pbr_metallic_roughness();
-    let joints = reader.read_joints(0).zip(reader.read_weights(0));
+    let joints = (0..).map_while(|set| {
+        Some(
+            reader.read_joints(set)?.into_u16().zip(reader.read_weights(set)?.into_f32()).collect(),
+        )
+    });
+    let joints = joints.filter(|set: &Vec<_>| set.len() == positions.len()).collect();
     let indices: Vec<_> = match reader.read_indices() {
         Some(indices) => indices.into_u32().collect(),
         None => (0..).take(positions.len()).collect(),
@@ -66,9 +71,7 @@ fn primitive(primitive: &gltf::Primitive<'_>, buffers: &[gltf::buffer::Data]) ->
     (is_sound && primitive.mode() == gltf::mesh::Mode::Triangles).then(|| Primitive {
         positions,
         uvs: reader.read_tex_coords(0).map_or_else(Vec::new, |it| it.into_f32().collect()),
-        joints: joints.map_or_else(Vec::new, |(joints, weights)| {
-            joints.into_u16().zip(weights.into_f32()).collect()
-        }),
+        joints,
         indices,
         colour: material.base_color_factor().into(),
         image: material.base_color_texture().map(|it| it.texture().source().index()),

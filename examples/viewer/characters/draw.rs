@@ -19,9 +19,7 @@ pub(super) fn draw(tree: &Tree<Node>, assets: &[Asset], camera: &Frustum) {
         for primitive in assets[asset].meshes.get(mesh).into_iter().flatten() {
             // A skinned mesh ignores the transform of its own node.
             let positions: Vec<_> = match &joints {
-                Some(joints) if primitive.joints.len() == primitive.positions.len() => {
-                    skin(primitive, joints).collect()
-                }
+                Some(joints) if !primitive.joints.is_empty() => skin(primitive, joints).collect(),
                 _ => primitive
                     .positions
                     .iter()
@@ -35,10 +33,13 @@ pub(super) fn draw(tree: &Tree<Node>, assets: &[Asset], camera: &Frustum) {
 }
 
 fn skin(primitive: &Primitive, matrices: &[Affine3A]) -> impl Iterator<Item = Vec3> {
-    primitive.positions.iter().zip(&primitive.joints).map(|(&position, (joints, weights))| {
-        let parts = joints.iter().zip(weights).filter_map(|(&joint, &weight)| {
-            Some(matrices.get(usize::from(joint))?.transform_point3(position) * weight)
-        });
+    primitive.positions.iter().enumerate().map(|(vertex, &position)| {
+        let sets = primitive.joints.iter().map(|set| set[vertex]);
+        let parts = sets.flat_map(|(joints, weights)| joints.into_iter().zip(weights)).filter_map(
+            |(joint, weight)| {
+                Some(matrices.get(usize::from(joint))?.transform_point3(position) * weight)
+            },
+        );
         parts.sum()
     })
 }
@@ -60,4 +61,18 @@ fn shade(primitive: &Primitive, positions: &[Vec3]) -> Vec<Vertex> {
         })
     };
     primitive.indices.as_chunks().0.iter().flat_map(triangle).collect()
+}
+
+#[test]
+fn a_vertex_follows_the_joints_of_every_set() {
+    let primitive = Primitive {
+        positions: vec![Vec3::ZERO],
+        uvs: Vec::new(),
+        joints: [0, 1].map(|joint| vec![([joint; 4], [0.125; 4])]).into(),
+        indices: Vec::new(),
+        colour: Vec3::ONE.extend(1.0),
+        image: None,
+    };
+    let matrices = [Vec3::X, Vec3::Y].map(Affine3A::from_translation);
+    assert!(skin(&primitive, &matrices).eq([vec3(0.5, 0.5, 0.0)]));
 }

@@ -7,6 +7,8 @@
 use std::sync::Arc;
 
 use super::apart::BuildApart;
+#[cfg(feature = "glam")]
+use super::spatial_hooks::SpatialHooks;
 use crate::error::{Error, ErrorKind, Result};
 use crate::id::{NodeId, SlabKey};
 use crate::message;
@@ -51,6 +53,8 @@ pub struct Builder<T> {
     pub(super) reachable: Option<Scope>,
     /// It is there if the store is not a game's, but that of a `Live`'s or a template's build.
     pub(crate) apart: Option<Arc<BuildApart>>,
+    #[cfg(feature = "glam")]
+    pub(crate) spatial: Option<SpatialHooks<T>>,
 }
 
 #[derive(Clone, Copy)]
@@ -76,7 +80,14 @@ pub(super) enum Kind {
 
 impl<T> Builder<T> {
     pub(crate) fn new(store: Store<T>) -> Self {
-        Self { store, frames: Vec::new(), reachable: None, apart: None }
+        Self {
+            store,
+            frames: Vec::new(),
+            reachable: None,
+            apart: None,
+            #[cfg(feature = "glam")]
+            spatial: None,
+        }
     }
 
     #[inline]
@@ -201,6 +212,10 @@ impl<T> Builder<T> {
     #[inline]
     pub(super) fn commit(&mut self, depth: usize) {
         self.close_to(depth + 1);
+        #[cfg(feature = "glam")]
+        if let Some(hooks) = &self.spatial {
+            (hooks.place_new_nodes)(&mut self.store);
+        }
         self.frames.pop();
         self.reachable = None;
         self.store.commit();

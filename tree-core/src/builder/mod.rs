@@ -8,6 +8,8 @@ mod locks;
 mod prefab;
 #[cfg(feature = "lua-host")]
 mod roots;
+#[cfg(feature = "glam")]
+mod spatial_hooks;
 mod target;
 mod verbs;
 
@@ -16,5 +18,7 @@ pub(crate) use changes::Destination;
 pub use frames::Builder;
 pub(crate) use guard::{Guard, Holder};
 pub use prefab::Prefab;
+#[cfg(feature = "glam")]
+pub(crate) use spatial_hooks::SpatialHooks;
 pub use target::Target;
 pub(crate) use target::sealed::Sealed as SealedTarget;

@@ -38,6 +38,7 @@ impl<T> Tree<T> {
     /// let mut tree = tree_core::Tree::new();
     /// tree.start_recording();
     /// tree_core::scene!(tree, { create(hero = 100) })?;
+    /// tree_core::scene!(tree, { delete(hero) })?;
     /// tree.stop_recording();
     /// assert_eq!(tree.drain_changes().count(), 0);
     /// # Ok::<(), tree_core::Error>(())
@@ -46,14 +47,13 @@ impl<T> Tree<T> {
         self.store_mut().stop_recording();
     }
 
-    /// Takes the changes out of the [record](Self::start_recording), oldest first.
+    /// Takes the changes out of the [record](Self::start_recording), oldest first. It starts
+    /// the record if that is off, so the first call gives a [`Change::Created`] for every node.
     ///
     /// The iterator does not borrow the tree, so a loop over it can read the nodes.
     ///
     /// ```
-    /// let mut tree = tree_core::Tree::new();
-    /// tree.start_recording();
-    /// tree_core::scene!(tree, { create(hero = 100) })?;
+    /// let mut tree = tree_core::scene!({ create(hero = 100) })?;
     /// let changes: Vec<_> = tree.drain_changes().collect();
     /// assert!(matches!(changes[..], [tree_core::engine::Change::Created { .. }]));
     /// # Ok::<(), tree_core::Error>(())
@@ -63,8 +63,8 @@ impl<T> Tree<T> {
     }
 
     /// Returns the ids of the live nodes whose value was borrowed mutably since the last call, and
-    /// clears that list. Each id comes once, in no particular order. Returns nothing unless the
-    /// [record](Self::start_recording) is on.
+    /// clears that list. Each id comes once, in no particular order. The list begins with the first call, or
+    /// with the [record](Self::start_recording).
     ///
     /// A value counts if the tree lent a `&mut` to it, even if nothing was changed. Reads and the
     /// tree's own spatial updates do not count. The iterator does not borrow the tree.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat};
 use tree_shared::gltf::{self as raw, Linked, Local};
 
-use super::skinned::JointBoxes;
+use super::joint_boxes::JointBoxes;
 use super::{Model, Node, Scene, Skin};
 use crate::spatial::{Aabb, Transform};
 

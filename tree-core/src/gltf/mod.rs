@@ -24,6 +24,7 @@
 pub(crate) mod compiled;
 mod convert;
 mod import;
+mod joint_boxes;
 mod merging;
 mod skinned;
 
@@ -36,7 +37,7 @@ pub use import::{Import, Instance};
 pub use skinned::Skinned;
 pub use tree_shared::gltf::{Camera, Light, LightKind, Projection};
 
-use self::skinned::JointBoxes;
+use self::joint_boxes::JointBoxes;
 use crate::error::{Error, Result};
 use crate::spatial::{Aabb, Transform};
 
@@ -228,6 +229,7 @@ impl Model {
     /// ```
     #[must_use]
     pub fn inverse_bind_matrices(&self, skin: usize) -> Option<&[Affine3A]> {
-        self.skins.get(skin)?.inverse_binds.as_deref()
+        let skin = self.skins.get(skin)?;
+        skin.inverse_binds.as_deref().filter(|it| it.len() == skin.joints.len())
     }
 }

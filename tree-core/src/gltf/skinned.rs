@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3, Vec3A};
 
+use super::convert::aabb;
+use super::joint_boxes::JointBoxes;
 use super::{Instance, Model, Skin};
 use crate::id::NodeId;
 use crate::live::MapIds;
@@ -23,8 +25,8 @@ const ROUNDING: f32 = 2e-6;
 pub struct Skinned {
     node: NodeId,
     joints: Vec<NodeId>,
-    /// Empty if they could not be read.
-    #[cfg_attr(feature = "serde", serde(with = "shared_list"))]
+    /// Empty if the file names something else as those.
+    #[cfg_attr(feature = "serde", serde(with = "super::joint_boxes::shared_list"))]
     inverse_binds: Arc<[Affine3A]>,
     /// `None` if the mesh is unbounded.
     joint_boxes: Option<JointBoxes>,
@@ -32,41 +34,12 @@ pub struct Skinned {
     morph: Aabb,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct JointBoxes {
-    /// For each joint that moves a vertex, in order, the box around the vertices that it moves.
-    #[cfg_attr(feature = "serde", serde(with = "shared_list"))]
-    pub(super) boxes: Arc<[(u16, Aabb)]>,
-    /// By how much the weights of one vertex differ from a sum of 1, at most.
-    pub(super) weight_error: f32,
-}
-
-/// `serde` handles an `Arc` only with a feature, which would change it for every other crate too.
-#[cfg(feature = "serde")]
-mod shared_list {
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    use super::Arc;
-
-    pub(super) fn serialize<S: Serializer>(
-        list: &[impl Serialize],
-        to: S,
-    ) -> Result<S::Ok, S::Error> {
-        list.serialize(to)
-    }
-
-    pub(super) fn deserialize<'de, D: Deserializer<'de>, X: Deserialize<'de>>(
-        from: D,
-    ) -> Result<Arc<[X]>, D::Error> {
-        Vec::deserialize(from).map(Arc::from)
-    }
-}
-
 impl Instance {
     /// Returns the skinned mesh of the node with this index in `model`.
     ///
     /// Returns `None` if the node lacks a mesh or a skin, or was not in the scene that was mounted.
+    /// It also does if the skin's inverse bind matrices [could not be read](crate::manual::gltf#buffers),
+    /// since every pose would be wrong without them.
     ///
     /// ```
     /// # use tree_core::gltf::{Instance, Model};
@@ -82,13 +55,14 @@ impl Instance {
     pub fn skinned(&self, model: &Model, index: usize) -> Option<Skinned> {
         let (id, node) = (self.id(index)?, model.nodes.get(index)?);
         let (mesh, Skin { joints, inverse_binds }) = (node.mesh?, &model.skins[node.skin?]);
-        let is_known = node.morph.is_some() && inverse_binds.is_some();
+        let inverse_binds = inverse_binds.clone()?;
+        let is_known = node.morph.is_some() && inverse_binds.len() == joints.len();
         Some(Skinned {
             node: id,
             joints: joints.iter().map(|&joint| self.id(joint).unwrap_or(NodeId::NOWHERE)).collect(),
-            inverse_binds: inverse_binds.clone().unwrap_or_default(),
+            inverse_binds,
             joint_boxes: model.joint_boxes[mesh].clone().filter(|_| is_known),
-            morph: node.morph.map(super::convert::aabb).unwrap_or_default(),
+            morph: node.morph.map(aabb).unwrap_or_default(),
         })
     }
 }
@@ -109,7 +83,6 @@ impl Skinned {
     /// Returns each joint's world matrix times its inverse bind matrix, in the skin's order.
     ///
     /// They take a vertex straight to world space, so do not apply the transform of the mesh's node.
-    /// Inverse bind matrices that [could not be read](Model::inverse_bind_matrices) count as identities.
     ///
     /// ```
     /// # use tree_core::gltf::{Instance, Model};

@@ -45,6 +45,7 @@ impl<T: Merge> Reload<'_, '_, T> {
             let scope = self.editor.store().scope(top.key);
             for id in survivors {
                 self.free_names(id.key, scope, &mut renamed)?;
+                self.rescued.add(self.editor, id);
                 self.editor.move_to(id, Position::Before(top))?;
                 rescued.push(id);
             }

@@ -49,6 +49,7 @@ mod dropping;
 mod placing;
 mod reload;
 mod report;
+mod rescued;
 mod update;
 mod values;
 

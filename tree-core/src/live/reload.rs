@@ -7,6 +7,7 @@ use super::matching::Matching;
 use super::merge::{Merge, Winner};
 use super::plan::Plan;
 use super::report::{Report, describe};
+use super::rescued::Rescued;
 use crate::editor::Editor;
 use crate::id::NodeId;
 use crate::message;
@@ -18,6 +19,7 @@ pub(super) struct Reload<'a, 'tree, T: Merge> {
     pub(super) report: &'a mut Report,
     /// The nodes whose value has been replaced.
     pub(super) written: &'a mut Vec<NodeId>,
+    pub(super) rescued: &'a mut Rescued,
     /// The link to the old source.
     pub(super) link: &'a Link,
     /// The plan's matching, with the pairs that hold only in this link.

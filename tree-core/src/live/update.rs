@@ -9,6 +9,7 @@ use super::merge::Merge;
 use super::plan::Plan;
 use super::reload::Reload;
 use super::report::Report;
+use super::rescued::Rescued;
 use crate::editor::Editor;
 use crate::error::Result;
 use crate::finally::Finally;
@@ -89,6 +90,7 @@ impl Update {
         plan: &Plan<'_, T>,
         kept_as: &Arc<Layout>,
     ) -> Result<()> {
+        let mut rescued = Rescued::default();
         for link in links {
             let top = link.ids[TOP as usize];
             // The reload of another instance may have dropped this one's node.
@@ -100,6 +102,7 @@ impl Update {
                 plan,
                 report: &mut self.report,
                 written: &mut self.written,
+                rescued: &mut rescued,
                 link,
                 matching: Cow::Borrowed(&plan.matching),
                 adopted: Vec::new(),
@@ -116,6 +119,7 @@ impl Update {
                 editor.store_mut().set_source_link(top.key, Some(link));
             }
         }
+        rescued.put_in_place(editor, &mut self.written);
         Ok(())
     }
 

@@ -31,7 +31,6 @@ impl<T: Spatial> Tree<T> {
     /// tree["cart"].translation.x += 1.0;
     /// tree.update_spatial();
     /// assert_eq!(tree["cart.wheel"].world().translation.x, 1.0);
-    /// assert_eq!(tree.moved().count(), 2);
     /// # Ok::<(), tree_core::Error>(())
     /// ```
     pub fn update_spatial(&mut self) {
@@ -41,9 +40,7 @@ impl<T: Spatial> Tree<T> {
         affected.clear();
         store.take_lost_children(&mut affected);
         // The flag is off while the user's code runs, so a panic there leads to a full pass.
-        if !std::mem::take(&mut state.has_bounds) || state.recomputed.contains(SlabKey::ROOT) {
-            update_by_rows(store, state, |_| true);
-        } else {
+        if std::mem::take(&mut state.has_bounds) {
             affected.insert_all(&state.recomputed);
             add_ancestors(store, &mut affected);
             if store.is_dense(affected.len()) {
@@ -51,32 +48,12 @@ impl<T: Spatial> Tree<T> {
             } else {
                 update_by_links(store, state, &affected);
             }
+        } else {
+            update_by_rows(store, state, |_| true);
         }
         state.has_bounds = true;
         state.scratch = affected;
-        state.moved.clear();
-        state.moved.extend(state.recomputed.iter().filter_map(|key| store.id_if_used(key)));
         state.recomputed.clear();
-    }
-
-    /// Returns the live nodes whose world transform was recomputed by the last call of
-    /// [`update_spatial`](Self::update_spatial), or by an `update_transforms` between that call and
-    /// the one before it. Each node comes once, in no particular order.
-    ///
-    /// These are the nodes whose matrix a renderer must upload again. Some may have come out equal.
-    ///
-    /// ```
-    /// use tree_core::spatial::Transform;
-    ///
-    /// let mut tree = tree_core::scene!({ create(bird = Transform::IDENTITY); create(rock) })?;
-    /// tree.update_spatial();
-    /// tree["bird"].translation.y += 1.0;
-    /// tree.update_spatial();
-    /// assert!(tree.moved().eq([tree.find("bird")?]));
-    /// # Ok::<(), tree_core::Error>(())
-    /// ```
-    pub fn moved(&self) -> impl Iterator<Item = NodeId> {
-        self.spatial_state().moved.iter().copied().filter(|&id| self.store().has_live(id))
     }
 
     /// Recomputes the [subtree bounds](super::Transform::subtree_bounds) of every node from the

@@ -70,12 +70,6 @@ impl Addresses {
     }
 
     #[inline]
-    pub(super) fn id_if_used(&self, key: SlabKey) -> Option<NodeId> {
-        let address = self.entries.get(key.index()).filter(|address| address.row < RETIRED)?;
-        Some(NodeId { key, generation: address.generation })
-    }
-
-    #[inline]
     pub(super) fn row(&self, key: SlabKey) -> RowIndex {
         self.entries[key.index()].row & !HIDDEN
     }

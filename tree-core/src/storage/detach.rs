@@ -53,7 +53,6 @@ impl<T> Store<T> {
         self.set_anchor(top, None);
         self.link(top, to.key, among);
         self.len += self.set_presence(top, Presence::Live);
-        self.dirty.note_outdated(top);
         self.note_all(Event::Restored, Preorder::new(top));
         Ok(())
     }
@@ -111,6 +110,10 @@ impl<T> Store<T> {
             self.touch(key).presence = presence;
             self.addresses.set_live(key, presence == Presence::Live);
             self.follow_parent(key);
+            if presence == Presence::Live {
+                // An update forgets the writes to nodes that are not in the tree.
+                self.dirty.note_outdated(key);
+            }
             count += 1;
         }
         count

@@ -13,7 +13,7 @@ pub(super) struct Dirty {
     pub(super) outdated: Option<KeySet>,
     /// The nodes that have lost a child.
     pub(super) lost_child: KeySet,
-    /// While the record is on, the nodes that were lent for writing since this was last drained.
+    /// Once it has been asked for, the nodes that were lent for writing since this was last drained.
     pub(super) written: Option<KeySet>,
 }
 

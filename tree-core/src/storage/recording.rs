@@ -6,7 +6,6 @@
 
 use hashbrown::HashMap;
 
-use super::bits::KeySet;
 use super::links::Preorder;
 use super::record::{Change, Record};
 use super::store::Store;
@@ -27,11 +26,15 @@ impl<T> Store<T> {
     pub(crate) fn start_recording(&mut self) {
         if self.record.is_none() {
             self.record = Some(Box::new(Record { pending: Vec::new(), committed: Vec::new() }));
-            self.dirty.written = Some(KeySet::default());
-            self.update_watchers();
+            self.list_writes();
             self.note_all(Event::Created, Preorder::below(self, SlabKey::ROOT));
             self.commit_record();
         }
+    }
+
+    fn list_writes(&mut self) {
+        self.dirty.written.get_or_insert_default();
+        self.update_watchers();
     }
 
     pub(crate) fn stop_recording(&mut self) {
@@ -42,11 +45,14 @@ impl<T> Store<T> {
     }
 
     pub(crate) fn take_changes(&mut self) -> Vec<Change<T>> {
+        self.start_recording();
         self.record.as_mut().map(|record| std::mem::take(&mut record.committed)).unwrap_or_default()
     }
 
     /// Returns the live nodes that were lent for writing since the last call.
     pub(crate) fn take_written(&mut self) -> Vec<NodeId> {
+        // It starts no record of changes, which would grow for ever if nobody drained it.
+        self.list_writes();
         let Self { addresses, dirty, .. } = self;
         let Some(written) = &mut dirty.written else { return Vec::new() };
         let live = written.iter().filter(|&key| addresses.is_live(key));

@@ -34,7 +34,7 @@ pub(crate) struct Store<T> {
     pub(super) reserved: Vec<SlabKey>,
     pub(super) record: Option<Box<Record<T>>>,
     pub(super) history: Option<Box<History<T>>>,
-    /// Whether the record or the history is on. It spares each write a test of both.
+    /// Whether writes are listed or the history is on. It spares each write a test of both.
     pub(super) has_watchers: bool,
     pub(super) dirty: Dirty,
     /// How many nodes are live: neither deleted nor detached.
@@ -127,10 +127,10 @@ impl<T> Store<T> {
         self.addresses.id(key)
     }
 
-    /// Returns the id of the node that has this key, also if it is detached or deleted. Any key may be passed.
-    #[inline]
-    pub(crate) fn id_if_used(&self, key: SlabKey) -> Option<NodeId> {
-        self.addresses.id_if_used(key)
+    /// Returns one more than the highest key that may be in use.
+    #[cfg(feature = "glam")]
+    pub(crate) fn key_count(&self) -> usize {
+        self.addresses.len()
     }
 
     /// Returns whether `key` has a live node. Any key may be passed.
@@ -167,7 +167,7 @@ impl<T> Store<T> {
     }
 
     pub(super) fn update_watchers(&mut self) {
-        self.has_watchers = self.record.is_some() || self.history.is_some();
+        self.has_watchers = self.dirty.written.is_some() || self.history.is_some();
     }
 
     #[inline]

@@ -104,8 +104,7 @@ impl<T> Store<T> {
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (NodeId, &mut T)> {
         let Self { addresses, column, dirty, history, has_watchers, len, .. } = self;
         let (addresses, all_are_live) = (&*addresses, column.filled() == *len);
-        // The root comes first, and an update of the root covers every node.
-        dirty.note_outdated(SlabKey::ROOT);
+        dirty.outdated = None;
         let mut watchers = has_watchers.then_some((dirty, history));
         let rows = column.iter_mut().filter(move |row| all_are_live || addresses.is_live(row.key));
         rows.map(move |row| {
@@ -121,7 +120,8 @@ impl<T> Store<T> {
     #[inline]
     pub(crate) fn propagate(&mut self, mut f: impl FnMut(&T, &mut T)) {
         self.prepare_pass();
-        if self.has_watchers || self.dirty.outdated.is_some() {
+        self.dirty.outdated = None;
+        if self.has_watchers {
             for key in (1..self.addresses.len()).map(SlabKey::new) {
                 if self.is_live(key) {
                     self.note_write(key);

@@ -49,7 +49,7 @@ impl<T> Store<T> {
         assert_eq!((count + gone_count, live, named), counts);
 
         for (key, link) in self.sources.iter().flat_map(|sources| sources.links()) {
-            assert_eq!(Some(link.ids[0]), self.id_if_used(key), "a stray link");
+            assert_eq!(link.ids[0], self.id(key), "a stray link");
             assert_eq!(link.ids.len(), self.sources().content(&link.layout).values.0.len());
         }
 

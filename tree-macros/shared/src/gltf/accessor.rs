@@ -1,5 +1,7 @@
 //! Reads the numbers of an accessor. Anything that is missing, broken or past a limit is `None`.
 
+use std::cell::OnceCell;
+
 use super::buffers::Buffers;
 use super::document::Document;
 use super::json::{Array, Index, Json, Object};
@@ -66,15 +68,23 @@ impl Component {
 
 pub(super) struct Accessors<'a, 'b> {
     entries: &'b Array<'a>,
-    views: Array<'a>,
+    views: Json<'a>,
+    /// The entries of `views`. Most models never need them.
+    split_views: OnceCell<Array<'a>>,
     buffers: &'b mut Buffers<'a>,
     work_left: usize,
 }
 
 impl<'a, 'b> Accessors<'a, 'b> {
     pub(super) fn new(document: &'b Document<'a>, buffers: &'b mut Buffers<'a>) -> Self {
-        let views = document.top.at("bufferViews").array();
-        Self { entries: &document.accessors.entries, views, buffers, work_left: MAX_WORK }
+        let (views, split_views) = (document.top.at("bufferViews"), OnceCell::new());
+        Self {
+            entries: &document.accessors.entries,
+            views,
+            split_views,
+            buffers,
+            work_left: MAX_WORK,
+        }
     }
 
     pub(super) fn spend(&mut self, work: usize) -> Option<()> {
@@ -88,14 +98,25 @@ impl<'a, 'b> Accessors<'a, 'b> {
         entry.get()
     }
 
+    pub(super) fn read<const N: usize>(&mut self, index: Json<'_>) -> Option<Vec<[f32; N]>> {
+        self.read_at(index.index()?)
+    }
+
+    /// Returns how many matrices the accessor `index` says that it has.
+    pub(super) fn count_matrices(&mut self, index: usize) -> Option<usize> {
+        let accessor = self.parse(self.entries.at(index))?;
+        let is_matrix = accessor.at("type").get::<String>().is_some_and(|kind| kind == "MAT4");
+        Some(accessor.at("count").index().filter(|_| is_matrix).unwrap_or(0))
+    }
+
     /// Returns the elements of the accessor `index`, if each has `N` finite numbers.
     #[expect(
         clippy::cast_possible_truncation,
         clippy::cast_sign_loss,
         reason = "they were stored so"
     )]
-    pub(super) fn read<const N: usize>(&mut self, index: Json<'_>) -> Option<Vec<[f32; N]>> {
-        let accessor = self.parse(self.entries.at(index.index()?))?;
+    pub(super) fn read_at<const N: usize>(&mut self, index: usize) -> Option<Vec<[f32; N]>> {
+        let accessor = self.parse(self.entries.at(index))?;
         let kind: String = accessor.at("type").get()?;
         if !matches!((kind.as_str(), N), ("VEC3", 3) | ("VEC4", 4) | ("MAT4", 16)) {
             return None;
@@ -137,7 +158,8 @@ impl<'a, 'b> Accessors<'a, 'b> {
         let offset = |it: &Object<'_>| {
             it.at("byteOffset").parse().ok().map(|it| it.map_or(0, |Index(it)| it))
         };
-        let view = self.parse(self.views.at(source.at("bufferView").index()?))?;
+        let views = self.split_views.get_or_init(|| self.views.array());
+        let view = self.parse(views.at(source.at("bufferView").index()?))?;
         let size = N * component.size();
         let stride = view.at("byteStride").index().unwrap_or(0).max(size);
         self.spend(count.checked_mul(N)?)?;

@@ -67,10 +67,16 @@ fn check_version(top: &Object<'_>) -> Result<(), Problem> {
     };
     let number = || version.get::<f64>().map(|number| number.to_string());
     let version = version.get().or_else(number).unwrap_or_else(|| text.to_owned());
-    if version.split('.').next() == Some("2") {
-        Ok(())
-    } else {
-        Err(super::other_version(&version))
+    if version.split('.').next() != Some("2") {
+        return Err(super::other_version(&version));
+    }
+    let needed = top.at("asset").object().at("minVersion");
+    match needed.get().or_else(|| needed.get::<String>()?.parse().ok()) {
+        Some(needed @ 2.001_f64..) => {
+            Err(format!("this file needs a loader for glTF {needed:?}, and this one reads 2.0")
+                .into())
+        }
+        _ => Ok(()),
     }
 }
 

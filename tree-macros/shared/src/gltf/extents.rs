@@ -1,8 +1,9 @@
-//! Works out the boxes of meshes from the `min` and `max` of their accessors, with no buffer.
+//! Works out the boxes of meshes from the `min` and `max` of their accessors, or else from their
+//! numbers.
 //!
 //! Here a box of `None` means that the file does not say enough.
 
-use super::accessor::Component;
+use super::accessor::{Accessors, Component};
 use super::document::Document;
 use super::json::{Array, Index, Json, Object};
 use super::{Bounds, MeshBoxes};
@@ -17,18 +18,20 @@ struct MeshExtent {
 }
 
 /// Reads each mesh and accessor once, since many nodes may share it.
-pub(super) struct Extents<'a> {
-    document: &'a Document<'a>,
+pub(super) struct Extents<'a, 'b> {
+    document: &'b Document<'a>,
+    pub(super) reader: Accessors<'a, 'b>,
     meshes: Vec<Option<MeshExtent>>,
     accessors: Vec<Option<Result<Option<Bounds>, String>>>,
 }
 
-impl<'a> Extents<'a> {
-    pub(super) fn new(document: &'a Document<'a>) -> Self {
+impl<'a, 'b> Extents<'a, 'b> {
+    pub(super) fn new(document: &'b Document<'a>, reader: Accessors<'a, 'b>) -> Self {
         Self {
             meshes: (0..document.meshes.len()).map(|_| None).collect(),
             accessors: vec![None; document.accessors.len()],
             document,
+            reader,
         }
     }
 
@@ -119,7 +122,13 @@ impl<'a> Extents<'a> {
             });
             Ok(min.zip(max).map(|(a, b)| a.union(b)))
         };
-        let read = || self.document.accessors.read(index, read).map_err(|problem| problem.why);
+        let read = || {
+            let stated =
+                self.document.accessors.read(index, read).map_err(|problem| problem.why)?;
+            let measured =
+                || self.reader.read_at(index)?.into_iter().map(Bounds::point).reduce(Bounds::union);
+            Ok(stated.or_else(measured))
+        };
         self.accessors[index].get_or_insert_with(read).clone()
     }
 }

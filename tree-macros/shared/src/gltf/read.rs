@@ -1,5 +1,6 @@
 //! Turns the JSON into a [`Model`], and checks each index and number on the way.
 
+use super::accessor::Accessors;
 use super::buffers::Buffers;
 use super::document::Document;
 use super::extents::Extents;
@@ -13,7 +14,7 @@ pub(super) fn model<'a>(
 ) -> Result<Model, Problem> {
     let extensions = document.top.at("extensions");
     let lights = extensions.object().at("KHR_lights_punctual").object().at("lights").array();
-    let mut extents = Extents::new(document);
+    let mut extents = Extents::new(document, Accessors::new(document, &mut buffers));
     let mut nodes =
         each(document.nodes.len(), |at| node(document, at, lights.len(), &mut extents))?;
     hierarchy::link(&mut nodes)?;
@@ -32,7 +33,7 @@ pub(super) fn model<'a>(
         extensions: object_text(extensions),
         files: Vec::new(),
     };
-    skinning::add_to(&mut model, document, &mut buffers);
+    skinning::add_to(&mut model, document, extents.reader);
     Ok(Model { files: buffers.files, ..model })
 }
 
@@ -59,7 +60,7 @@ fn node(
     document: &Document<'_>,
     index: usize,
     light_count: usize,
-    extents: &mut Extents<'_>,
+    extents: &mut Extents<'_, '_>,
 ) -> Result<Node, Problem> {
     let Document { nodes, meshes, skins, cameras, .. } = document;
     let (name, children, transform, [mesh, skin, camera], entry) = nodes.read(index, |entry| {

@@ -4,7 +4,6 @@
 //! stays within the box around all joints' own boxes, each moved by that joint's matrix.
 
 use super::accessor::Accessors;
-use super::buffers::Buffers;
 use super::document::Document;
 use super::json::{Json, Object};
 use super::{Bounds, JointBoxes, Model};
@@ -12,11 +11,7 @@ use super::{Bounds, JointBoxes, Model};
 /// The most sets of four joints that a vertex may have.
 const MAX_SETS: usize = 8;
 
-pub(super) fn add_to<'a>(model: &mut Model, document: &Document<'a>, buffers: &mut Buffers<'a>) {
-    if model.skins.is_empty() {
-        return;
-    }
-    let mut accessors = Accessors::new(document, buffers);
+pub(super) fn add_to(model: &mut Model, document: &Document<'_>, mut accessors: Accessors<'_, '_>) {
     for (skin, entry) in model.skins.iter_mut().zip(document.skins.entries.iter()) {
         let accessor = entry.object().at("inverseBindMatrices");
         skin.inverse_binds = inverse_binds(&mut accessors, accessor, skin.joints.len());
@@ -30,15 +25,20 @@ pub(super) fn add_to<'a>(model: &mut Model, document: &Document<'a>, buffers: &m
     }
 }
 
+/// Returns `None` if the file has them but they cannot be read, and an empty list if what it names are
+/// no matrices for these joints.
 fn inverse_binds(
     accessors: &mut Accessors<'_, '_>,
     accessor: Json<'_>,
     count: usize,
 ) -> Option<Vec<[f32; 12]>> {
     const IDENTITY: [f32; 12] = [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0];
-    if accessor.index().is_none() {
+    let Some(index) = accessor.index() else {
         accessors.spend(count.checked_mul(IDENTITY.len())?)?;
         return Some(vec![IDENTITY; count]);
+    };
+    if accessors.count_matrices(index)? < count {
+        return Some(Vec::new());
     }
     let without_last_row =
         |matrix: &[f32; 16]| std::array::from_fn(|at| matrix[at / 3 * 4 + at % 3]);
