@@ -47,7 +47,8 @@ pub(super) fn install<T: NodeValue>(shared: &Arc<Shared<T>>, lua: &Lua) -> mlua:
     let are_equal = shared.function(lua, |shared, _, (a, b): (Value, Value)| {
         let has_start = |it: &Value| it.as_userdata()?.borrow_scoped(PathValue::has_start).ok();
         let (Some(first), Some(second)) = (has_start(&a), has_start(&b)) else { return Ok(false) };
-        Ok((first || second) && shared.as_seen(&a)? == shared.as_seen(&b)?)
+        // Luau asks even if both are the same value.
+        Ok(a == b || (first || second) && shared.as_seen(&a)? == shared.as_seen(&b)?)
     })?;
     lua.register_userdata_type::<PathValue>(|registry| {
         let events = [
