@@ -153,6 +153,28 @@ fn the_table_library_moves_items_whole_and_a_kept_item_follows() {
     }
 }
 
+#[test]
+fn a_kept_part_goes_back_to_its_place_when_a_mount_fails() {
+    for undone in [
+        "self.bag = {}",
+        "self.bag[2] = { name = 'new' } self.bag[2].count = 7 self.bag[2] = {}",
+        "self.bag[1], self.bag[2] = self.bag[2], self.bag[1]",
+        "mount(function() self.bag[2], self.bag[3] = self.bag[3], nil end) a.count = 7",
+        "self.held, self.bag[2] = {}, {} pcall(mount, function() self.held = a error('inner') end)",
+        "self.bag[3] = nil self.bag[3] = gone",
+    ] {
+        let hero = after(&format!(
+            "self.held = {{ name = 'gone' }}
+             local a, gone = self.bag[2], self.held
+             self.held = nil
+             local _, problem = pcall(mount, function() {undone} error('undo', 0) end)
+             assert(problem == 'undo' and a.name == 'a' and a == self.bag[2] and gone.name == 'gone')
+             a.count, gone.count = a.count + 1, 5"
+        ));
+        assert_eq!(listed(hero.bag.iter().chain(&hero.held)), "c0 a1 b0", "{undone}");
+    }
+}
+
 /// The same script runs on a node's list and on a plain table.
 #[test]
 fn random_edits_of_a_list_give_what_they_give_for_a_table() {
@@ -164,13 +186,17 @@ fn random_edits_of_a_list_give_what_they_give_for_a_table() {
            math.randomseed(seed)
            local kept, log = {}, {}
            for turn = 1, 60 do
-             local a, b, choice = math.random(#list + 1), math.random(#list + 1), math.random(7)
+             local a, b, choice = math.random(#list + 1), math.random(#list + 1), math.random(8)
              if choice <= 2 or a > #list or b > #list then
                table.insert(list, a, { name = 'n' .. turn, count = 0, tags = {} })
              elseif choice == 3 then kept[#kept + 1] = table.remove(list, a)
              elseif choice == 4 then list[a], list[b] = list[b], list[a]
              elseif choice == 5 then kept[#kept + 1] = list[a]
              elseif choice == 6 then table.sort(list, function(x, y) return x.name < y.name end)
+             elseif choice == 7 then
+               if list == self.bag then
+                 pcall(mount, function() table.insert(list, a, {}) table.remove(list, b) list[1] = {} error() end)
+               end
              else for _, item in ipairs(kept) do item.count = item.count + 1 table.insert(item.tags, 't') end end
              for _, item in ipairs(list) do log[#log + 1] = item.name .. ':' .. item.count .. ':' .. #item.tags end
            end

@@ -181,11 +181,15 @@ impl<T: NodeValue> Shared<T> {
         let depth = self.with(|session| {
             let depth = self.or_stop(session.depth_with_room(&self.watchdog), lua)?;
             self.or_stop(session.builder.begin(), lua)?;
+            session.views.begin_mount(depth);
             Ok(depth)
         })?;
         let transaction = Guard::new(self, depth);
         self.catcher.call::<()>(lua, &prefab, arguments)?;
-        self.watchdog.check()?;
+        self.with(|session| {
+            session.views.commit_mount();
+            Ok(())
+        })?;
         transaction.commit();
         Ok(())
     }

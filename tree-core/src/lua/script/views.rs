@@ -50,7 +50,12 @@ pub(super) struct Views {
     pub(super) last_copy: Option<(Handle, Place)>,
     /// How often a view has left its home.
     moves: u64,
+    /// Each open `mount`, with its depth and the views that have moved in it.
+    mounts: Vec<(usize, HashMap<Handle, Former>)>,
 }
+
+/// A view and its own value, as they were before their first move in a `mount`.
+type Former = (View, Option<Box<dyn Kept>>);
 
 impl Views {
     /// Returns the `self` of a new block.
@@ -126,6 +131,10 @@ impl Views {
     /// Gives a view another home, which no view has and whose type is `declared`.
     pub(super) fn move_to(&mut self, handle: Handle, home: Option<Place>, declared: TypeIndex) {
         let Some(view) = self.open.get_mut(&handle) else { return };
+        let own_value = self.own_values.remove(&handle);
+        if let Some((_, moved)) = self.mounts.last_mut() {
+            moved.entry(handle).or_insert_with(|| (view.clone(), own_value));
+        }
         self.moves += 1;
         (view.declared, view.since) = (declared, self.moves);
         let (old, depth) = (std::mem::replace(&mut view.home, home.clone()), view.depth);
@@ -133,7 +142,42 @@ impl Views {
         if let Some(place) = home {
             self.prolong(place.0, depth);
             self.by_place.insert(place, handle);
+        }
+    }
+
+    /// Starts a `mount` inside `depth` blocks. If it is closed without a commit, each view that has
+    /// moved goes back, as the values of the nodes do.
+    pub(super) fn begin_mount(&mut self, depth: usize) {
+        self.reach(depth);
+        self.mounts.push((depth, HashMap::new()));
+    }
+
+    pub(super) fn commit_mount(&mut self) {
+        if let (Some((_, moved)), Some((_, outer))) = (self.mounts.pop(), self.mounts.last_mut()) {
+            for (handle, former) in moved.into_iter().filter(|it| self.open.contains_key(&it.0)) {
+                outer.entry(handle).or_insert(former);
+            }
+        }
+    }
+
+    fn move_back(&mut self, moved: HashMap<Handle, Former>) {
+        let mut moved: Vec<_> =
+            moved.into_iter().filter(|it| self.open.contains_key(&it.0)).collect();
+        for (handle, _) in &moved {
+            self.open[handle].home.as_ref().map(|place| self.by_place.remove(place));
+        }
+        // If several views have had a place, the earliest keeps it. The others show undone writes.
+        moved.sort_unstable_by_key(|(_, (view, _))| std::cmp::Reverse(view.since));
+        for (handle, (former, own_value)) in moved {
+            let depth = self.open[&handle].depth;
             self.own_values.remove(&handle);
+            self.own_values.extend(own_value.map(|value| (handle, value)));
+            if let Some(place) = &former.home {
+                self.at(place).into_iter().for_each(|later| self.remove(later));
+                self.prolong(place.0, depth);
+                self.by_place.insert(place.clone(), handle);
+            }
+            self.open.insert(handle, View { depth, ..former });
         }
     }
 
@@ -148,12 +192,18 @@ impl Views {
         }
     }
 
+    /// Says that the end of the block at `depth` has work to do.
     #[inline]
-    fn expire_at(&mut self, depth: usize, handle: Handle) {
+    fn reach(&mut self, depth: usize) {
         if depth >= self.by_depth.len() {
             self.by_depth.resize_with(depth + 1, Vec::new);
         }
         self.depths = self.depths.max(depth + 1);
+    }
+
+    #[inline]
+    fn expire_at(&mut self, depth: usize, handle: Handle) {
+        self.reach(depth);
         let list = &mut self.by_depth[depth];
         // A loop that reads and assigns a vector leaves a dead link behind in each turn.
         if list.len() > 2 * self.open.len() + 64 {
@@ -182,6 +232,9 @@ impl Views {
 
     fn close_views(&mut self, depth: usize) {
         self.last_copy = None;
+        while let Some((_, moved)) = self.mounts.pop_if(|mount| mount.0 >= depth) {
+            self.move_back(moved);
+        }
         for at in (depth..self.depths).rev() {
             while let Some(handle) = self.by_depth[at].pop() {
                 if self.open.get(&handle).is_some_and(|view| view.depth >= depth) {
