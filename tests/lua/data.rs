@@ -226,3 +226,21 @@ fn the_game_reads_and_writes_data() -> Result<()> {
         "assert(ref(root.a).data.gold == 7 and #ref(root.a).data == 2)",
     )
 }
+
+#[test]
+fn a_path_is_one_key_whichever_root_it_was_stored_from() {
+    let tree = build::<Npc>(
+        "create('a', function()
+           mount(function() create('b', function(self) self.data[root.b] = 1 end) end)
+         end)
+         local data = ref(root.a.b).data
+         assert(data[root.a.b] == 1 and data[root.b] == nil)
+         data[root.a.b], data[root.a.c] = 2, 3
+         with('a', function() mount(function()
+           assert(data[root.b] == 2 and data[root.c] == 3)
+           data[root.c] = nil
+         end) end)",
+    );
+    let values: Vec<_> = tree["a.b"].data.iter().map(|it| it.1.as_i64()).collect();
+    assert_eq!(values, [Some(2)]);
+}

@@ -62,3 +62,35 @@ fn copies_tweens_and_classes_write_what_they_should() {
     assert_eq!(thing.size, Vec3::new(2.0, 3.0, 4.0));
     assert_eq!(format!("{:?}", thing.data.get("made")), r#"Some({"x": 5})"#);
 }
+
+#[test]
+fn next_goes_on_from_a_key_that_was_removed() {
+    after(
+        "self.data = { 1, a = 2, b = 3, [false] = 4, [root.z] = 5, [root.a.b] = 6 }
+         mount(function() self.data[root.c] = 7 end)
+         local paths, sum = { [root.z] = 5, [root.a.b] = 6, [root.a.c] = 7 }, 0
+         for key, value in next, self.data do
+           assert(value < 5 or paths[key] == value)
+           self.data[key], sum = nil, sum + value
+           assert((next(self.data) == nil) == (sum == 28))
+           collectgarbage()
+         end
+         assert(sum == 28 and next(self, 'size') == 'tags' and not pcall(next, self, 'sise'))",
+    );
+}
+
+#[test]
+fn a_table_is_emptied_with_next_in_linear_time() {
+    after(
+        "for at = 1, 5000 do self.data[at] = at end
+         while next(self.data) do self.data[next(self.data)] = nil end",
+    );
+}
+
+#[test]
+fn rawget_reads_every_part_of_a_node() {
+    after(
+        "assert(rawget(self.tags, 1) == 'a' and rawget(self.size, 'y') == 2 and rawget(self.data.log, 1) == 7)
+         assert(rawget(self.data, 'copy') == nil)",
+    );
+}

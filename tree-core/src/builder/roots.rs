@@ -1,6 +1,8 @@
 //! Converts between the paths of a script, whose `root` is the node that it runs on, and the paths
 //! that nodes store, which mean the same to everyone.
 
+use std::iter::successors;
+
 use super::frames::{Builder, Kind};
 use crate::error::Result;
 use crate::id::{NodeId, SlabKey};
@@ -61,6 +63,25 @@ impl<T> Builder<T> {
             Some(Path::root())
         })?;
         names.try_fold(top, Path::join).ok()
+    }
+
+    /// Returns the stored `path` as it would have been stored from each named node on its way from the
+    /// top of the tree. They all lead to the same place.
+    pub(crate) fn spellings<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = Path> + 'a {
+        let start = if let Start::Node(id) = path.start() { self.store.key(id).ok() } else { None };
+        let first = start.map(|key| (key, path.names().collect::<Vec<_>>()));
+        let up = successors(first.clone(), |(key, names)| {
+            let name = self.store.name(*key)?.as_str();
+            Some((self.store.scope(*key).owner()?, [&[name], &names[..]].concat()))
+        });
+        let down = successors(first, |(key, names)| {
+            let (name, rest) = names.split_first()?;
+            Some((self.child(self.store.place(*key), name)?.key, rest.to_vec()))
+        });
+        up.chain(down.skip(1)).map(|(key, names)| {
+            let path = Path::from_root(names.into_iter().map(str::to_owned).collect());
+            path.starting_at(Start::Node(self.store.id(key)))
+        })
     }
 
     fn child(&self, place: Place, name: &str) -> Option<Place> {

@@ -17,11 +17,12 @@ function _G.next(list, key)
 end
 
 function _G.rawget(list, key)
-  local value = rawget(list, key)
-  if value == nil and getmetatable(list) ~= nil and is_stand_in(list) and type(list[key]) ~= "function" then
-    return list[key]
+  if getmetatable(list) == nil or not is_stand_in(list) then
+    return rawget(list, key)
+  elseif type(list[key]) == "function" then
+    return nil
   end
-  return value
+  return list[key]
 end
 
 function _G.rawlen(list)

@@ -13,7 +13,8 @@
 ---@field set_other fun(self: any, value: any, key: any): boolean
 ---@field set_part fun(link: lightuserdata, at: integer, value: any): number Returns the number as stored.
 ---@field length fun(self: any): integer
----@field keys fun(self: any): any[]? Nothing for a list.
+---@field keys fun(self: any, last: any): any[]? Those after `last`. Nothing for a list.
+---@field first_key fun(self: table): any May return nothing, and leave the answer to `keys`.
 ---@field is_ours fun(value: any): boolean
 ---@field are_equal fun(a: any, b: any): boolean
 ---@field describe fun(reference: userdata): string
@@ -26,6 +27,7 @@ local host = ...
 local getters, setters, get_other, set_other = host.getters, host.setters, host.get_other, host.set_other
 local set_part, length, keys_of, is_ours = host.set_part, host.length, host.keys, host.is_ours
 local self_setters, LINK, read_metatables = host.self_setters, host.vectors.link, host.vectors.read_metatables
+local first_key, getmetatable = host.first_key, getmetatable
 local error, pairs, rawget, setmetatable, tostring, type = error, pairs, rawget, setmetatable, tostring, type
 
 local meta = {}
@@ -94,21 +96,20 @@ end
 ---@param self any
 ---@return function, any, nil
 local function entries(self)
-  local keys, positions = keys_of(self), {}
+  local keys, position = keys_of(self), 0
   if not keys then
     return next_item, self, nil
   end
   return function(_, last)
-    if last ~= nil and not positions[last] then
-      for at = 1, #keys do
-        positions[keys[at]] = at
-      end
+    if last ~= keys[position] then
+      keys, position = keys_of(self, last), 0
+      keys[0] = last
     end
-    for at = (last == nil and 0 or positions[last] or error("invalid key to 'next'", 2)) + 1, #keys do
+    for at = position + 1, #keys do
       local key = keys[at]
       local value = self[key]
       if value ~= nil then
-        positions[key] = at
+        position = at
         return key, value
       end
     end
@@ -194,7 +195,15 @@ return meta, for_references, {
   end,
   ---@param value any one for which `is_stand_in` is true
   next = function(value, key)
-    local iterate = key ~= nil and iterators[value] or pairs(value)
+    if key == nil then
+      iterators[value] = nil
+      -- This is how a script asks whether a table is empty, so it must not list all keys.
+      local first = getmetatable(value) == STAND_IN.__metatable and first_key(value)
+      if first then
+        return first, value[first]
+      end
+    end
+    local iterate = iterators[value] or pairs(value)
     iterators[value] = iterate
     return iterate(value, key)
   end,

@@ -122,8 +122,11 @@ fn add_functions<T: NodeValue>(
     let length = shared.function(lua, |shared, lua, this: Value| {
         shared.with_subject(&this, |session, subject| shared.length(session, subject, lua))
     });
-    let keys = shared.function(lua, |shared, lua, this: Value| {
-        shared.with_subject(&this, |session, subject| shared.keys(session, subject, lua))
+    let keys = shared.function(lua, |shared, lua, (this, last): (Value, Value)| {
+        shared.with_subject(&this, |session, subject| shared.keys(session, subject, &last, lua))
+    });
+    let first_key = shared.function(lua, |shared, lua, this: Value| {
+        shared.with_subject(&this, |session, subject| shared.first_key(session, subject, lua))
     });
     let is_ours =
         shared.function(lua, |shared, _, this: Value| Ok(shared.receiver(&this).is_some()));
@@ -138,6 +141,7 @@ fn add_functions<T: NodeValue>(
         ("set_part", set_part),
         ("length", length),
         ("keys", keys),
+        ("first_key", first_key),
         ("is_ours", is_ours),
         ("are_equal", are_equal),
         ("describe", describe),

@@ -50,7 +50,10 @@ impl<T: NodeValue> Shared<T> {
             None => intake.data_key(key),
             Some(collection) => item_key(collection, key).map_err(Rejection::from),
         };
-        let atom = atom.map_err(|why| refusal(name, why))?;
+        let mut atom = atom.map_err(|why| refusal(name, why))?;
+        if matches!(atom, Atom::Path(_)) {
+            atom = self.with(|session| self.known_key(session, subject, atom, lua))?;
+        }
         let place = (subject.owner, Step::Item(atom.clone()));
         let Some(source) = self.source_of(&new, &place, name)? else { return Ok(()) };
         let declared = collection.map_or(subject.ty, |it| it.item);

@@ -103,9 +103,30 @@ impl<T: NodeValue> Shared<T> {
             }
             other => other,
         };
-        key.map_or(Ok(plain(Value::Nil)), |key| {
-            self.read_item(session, subject, key.into_key(), lua)
-        })
+        let Some(key) = key else { return Ok(plain(Value::Nil)) };
+        let key = self.known_key(session, subject, key.into_key(), lua)?;
+        self.read_item(session, subject, key, lua)
+    }
+
+    /// Returns `key` as the table has it. A script with another `root` may have stored the same path.
+    pub(super) fn known_key(
+        &self,
+        session: &mut Session<T>,
+        subject: Subject,
+        key: Atom,
+        lua: &Lua,
+    ) -> Outcome<Atom> {
+        let (Atom::Path(path), Form::Data) = (&key, &self.schema[subject.ty].form) else {
+            return Ok(key);
+        };
+        let table = self.table(session, subject)?.clone();
+        for spelling in session.builder.spellings(path).map(|it| Atom::Path(it.into())) {
+            self.watchdog.check_time(lua)?;
+            if table.entry(&spelling).is_some() {
+                return Ok(spelling);
+            }
+        }
+        Ok(key)
     }
 
     #[cold]
@@ -215,31 +236,59 @@ impl<T: NodeValue> Shared<T> {
         Ok(lua.pack(length)?)
     }
 
-    /// Returns the keys that `pairs` goes through, or `None` for a list.
+    /// Returns the keys that `pairs` goes through after `last`, or `None` for a list. A table or a map
+    /// need not have `last` any more.
     pub(super) fn keys(
         &self,
         session: &mut Session<T>,
         subject: Subject,
+        last: &Value,
         lua: &Lua,
     ) -> Outcome<Option<Table>> {
         self.watchdog.check_time(lua)?;
-        let (ty, outlet, keys) =
-            (&self.schema[subject.ty], self.outlet(&session.builder, lua), lua.create_table()?);
-        let add = |key: &Atom| keys.raw_push(outlet.atom(key)?);
-        match &ty.form {
-            Form::Data => self.table(session, subject)?.entries().try_for_each(|it| add(it.0))?,
+        let (ty, outlet) = (&self.schema[subject.ty], self.outlet(&session.builder, lua));
+        let last = atom_of(last)?.map(Atom::into_key);
+        let mut keys: Vec<Atom> = match &ty.form {
+            Form::Data => self.table(session, subject)?.entries().map(|it| it.0.clone()).collect(),
             Form::Collection(list) if list.is_list => return Ok(None),
-            Form::Collection(map) => {
-                (map.keys)(self.value(session, subject.owner, Use::Read)?)
-                    .iter()
-                    .try_for_each(add)?;
-            }
+            Form::Collection(map) => (map.keys)(self.value(session, subject.owner, Use::Read)?),
             _ => {
                 let variant = ty.variant_of(self.value(session, subject.owner, Use::Read)?);
-                variant.map(|_| keys.raw_push(KIND)).transpose()?;
-                ty.fields_of(variant).try_for_each(|field| add(&self.schema.atom(field.key)))?;
+                let fields = ty.fields_of(variant).map(|field| self.schema.atom(field.key));
+                variant.map(|_| Atom::Text(KIND.into())).into_iter().chain(fields).collect()
             }
-        }
-        Ok(Some(keys))
+        };
+        let start = if ty.has_items() {
+            for key in &mut keys {
+                if let Atom::Path(path) = key {
+                    self.watchdog.check_time(lua)?;
+                    session.builder.path_as_seen(path).into_iter().for_each(|it| **path = it);
+                }
+            }
+            keys.sort();
+            keys.partition_point(|key| Some(key) <= last.as_ref())
+        } else {
+            let after = |last| keys.iter().position(|key| *key == last).map(|at| at + 1);
+            last.map_or(Some(0), after)
+                .ok_or_else(|| CallbackError::script("invalid key to 'next'"))?
+        };
+        let list = lua.create_table()?;
+        keys[start..].iter().try_for_each(|key| list.raw_push(outlet.atom(key)?))?;
+        Ok(Some(list))
+    }
+
+    /// Returns the first of those keys for a table of a `Data`, if that takes no look at the others.
+    pub(super) fn first_key(
+        &self,
+        session: &mut Session<T>,
+        subject: Subject,
+        lua: &Lua,
+    ) -> Outcome<Option<Value>> {
+        let outlet = self.outlet(&session.builder, lua);
+        let first = self.table(session, subject)?.entries().next().map(|it| it.0);
+        Ok(first
+            .filter(|key| !matches!(key, Atom::Path(_)))
+            .map(|key| outlet.atom(key))
+            .transpose()?)
     }
 }
