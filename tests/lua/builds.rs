@@ -25,6 +25,13 @@ fn pairs_is_sorted_in_a_build_even_if_a_script_has_kept_it() -> Result<()> {
 }
 
 #[test]
+fn the_function_that_pairs_returns_in_a_build_works_on_another_table() -> Result<()> {
+    let source = "local next = pairs({ a = 1 }) for key in next, { b = 1 } do create(key) end";
+    assert_eq!(built(&mut runtime(), source)?, "b");
+    Ok(())
+}
+
+#[test]
 fn each_build_draws_the_same_numbers_and_the_game_goes_on_with_its_own() -> Result<()> {
     let (mut tree, mut lua) = (Tree::new(), runtime());
     let source = "math.randomseed(7) first, second = math.random(1e9), math.random(1e9)

@@ -7,7 +7,7 @@
 local host = ...
 local note_chance, of_builds = host.note_chance, host.second_math
 local of_game = { random = math.random, randomseed = math.randomseed }
-local pairs, rawget, sort, tostring, type = pairs, rawget, table.sort, tostring, type
+local pairs, rawequal, rawget, sort, tostring, type = pairs, rawequal, rawget, table.sort, tostring, type
 local raw_next = pairs({})
 
 local is_building = false
@@ -44,7 +44,11 @@ local function in_order(list)
       last = key
     end
   end
-  return function(_, key)
+  return function(state, key)
+    -- A script may take this function for `next`, and use it on any table.
+    if not rawequal(state, list) then
+      return raw_next(state, key)
+    end
     repeat
       if key == nil then
         key = first
