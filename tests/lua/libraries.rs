@@ -94,3 +94,13 @@ fn rawget_reads_every_part_of_a_node() {
          assert(rawget(self.data, 'copy') == nil)",
     );
 }
+
+#[test]
+fn pairs_finds_a_path_that_was_stored_from_an_anonymous_root() {
+    after(
+        "create(function() mount(function()
+           self.data = { [root.b.c] = 1 }
+           create('b', function() mount(function() assert(select(2, next(self.data)) == 1) end) end)
+         end) end)",
+    );
+}

@@ -84,6 +84,14 @@ impl<T> Builder<T> {
         })
     }
 
+    /// Like [`path_as_seen`](Self::path_as_seen), if `path` is among the spellings of the result. One
+    /// that starts at an anonymous node may not be, and a table would not find its key again.
+    pub(crate) fn key_as_seen(&self, path: &Path) -> Option<Path> {
+        let seen = self.path_as_seen(path)?;
+        let stored = self.path_to_store(seen.clone()).ok()?;
+        self.spellings(&stored).any(|it| it == *path).then_some(seen)
+    }
+
     fn child(&self, place: Place, name: &str) -> Option<Place> {
         self.store.find(place.scope, NameKey::new(name)?).map(Place::named)
     }

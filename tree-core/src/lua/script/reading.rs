@@ -262,7 +262,7 @@ impl<T: NodeValue> Shared<T> {
             for key in &mut keys {
                 if let Atom::Path(path) = key {
                     self.watchdog.check_time(lua)?;
-                    session.builder.path_as_seen(path).into_iter().for_each(|it| **path = it);
+                    session.builder.key_as_seen(path).into_iter().for_each(|it| **path = it);
                 }
             }
             keys.sort();
