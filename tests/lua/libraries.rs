@@ -83,7 +83,8 @@ fn next_goes_on_from_a_key_that_was_removed() {
 fn a_table_is_emptied_with_next_in_linear_time() {
     after(
         "for at = 1, 5000 do self.data[at] = at end
-         while next(self.data) do self.data[next(self.data)] = nil end",
+         while next(self.data) do self.data[next(self.data)] = nil end
+         assert(type(next(self.data)) == 'nil' and type(next(self.tags, 1)) == 'nil')",
     );
 }
 

@@ -90,6 +90,7 @@ local function next_item(list, index)
       return at, item
     end
   end
+  return nil
 end
 
 ---Returns what `pairs` does. Its function works as `next`, on the keys that `self` has now.
@@ -113,6 +114,7 @@ local function entries(self)
         return key, value
       end
     end
+    return nil
   end, self, nil
 end
 

@@ -236,18 +236,18 @@ impl<T: NodeValue> Shared<T> {
         Ok(lua.pack(length)?)
     }
 
-    /// Returns the keys that `pairs` goes through after `last`, or `None` for a list. A table or a map
-    /// need not have `last` any more.
+    /// Returns the keys that `pairs` goes through after `previous`, or `None` for a list. A table or a
+    /// map need not have `previous` any more.
     pub(super) fn keys(
         &self,
         session: &mut Session<T>,
         subject: Subject,
-        last: &Value,
+        previous: &Value,
         lua: &Lua,
     ) -> Outcome<Option<Table>> {
         self.watchdog.check_time(lua)?;
         let (ty, outlet) = (&self.schema[subject.ty], self.outlet(&session.builder, lua));
-        let last = atom_of(last)?.map(Atom::into_key);
+        let previous = atom_of(previous)?.map(Atom::into_key);
         let mut keys: Vec<Atom> = match &ty.form {
             Form::Data => self.table(session, subject)?.entries().map(|it| it.0.clone()).collect(),
             Form::Collection(list) if list.is_list => return Ok(None),
@@ -266,10 +266,11 @@ impl<T: NodeValue> Shared<T> {
                 }
             }
             keys.sort();
-            keys.partition_point(|key| Some(key) <= last.as_ref())
+            keys.partition_point(|key| Some(key) <= previous.as_ref())
         } else {
-            let after = |last| keys.iter().position(|key| *key == last).map(|at| at + 1);
-            last.map_or(Some(0), after)
+            let after = |previous| keys.iter().position(|key| *key == previous).map(|at| at + 1);
+            previous
+                .map_or(Some(0), after)
                 .ok_or_else(|| CallbackError::script("invalid key to 'next'"))?
         };
         let list = lua.create_table()?;
