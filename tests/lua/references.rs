@@ -118,8 +118,8 @@ fn an_id_crosses_as_a_reference_and_a_path_is_looked_up_at_once() -> Result<()> 
     let mut tree = scene!({
         create(pack, {
             create(a);
-            create()
-        })
+            create();
+        });
     })?;
     let source = "local all = children(root.pack)
         assert(#all == 2 and all[1] == ref(root.pack.a) and find(all[2]) == all[2])
