@@ -64,6 +64,8 @@ struct Details {
     /// script's line.
     caller: Option<&'static Location<'static>>,
     message: String,
+    /// The end of the message, which takes work that is done only if it is printed.
+    ending: Option<Arc<dyn fmt::Display + Send + Sync>>,
     /// The calls in a script that led to it, each on a new line.
     calls: String,
     source: Option<Arc<Source>>,
@@ -77,6 +79,7 @@ impl Error {
             kind,
             caller: Some(Location::caller()),
             message: message.into(),
+            ending: None,
             calls: String::new(),
             source: None,
         }))
@@ -118,8 +121,13 @@ impl Error {
 
     /// Returns the message without the location of the Rust call.
     #[cfg(any(feature = "serde", feature = "lua-host"))]
-    pub(crate) fn reason(&self) -> &str {
-        &self.0.message
+    pub(crate) fn reason(&self) -> String {
+        self.0.to_string()
+    }
+
+    pub(crate) fn ending_with(mut self, ending: impl fmt::Display + Send + Sync + 'static) -> Self {
+        self.0.ending = Some(Arc::new(ending));
+        self
     }
 
     /// Adds the location of the `mount` to an error about a name that clashed inside its prefab.
@@ -142,7 +150,7 @@ impl Error {
     }
 
     pub(crate) fn with_advice(mut self, advice: &str) -> Self {
-        self.0.message.extend(["; ", advice]);
+        (self.0.message, self.0.ending) = (format!("{}; {advice}", self.0), None);
         self
     }
 
@@ -179,7 +187,7 @@ impl Error {
     /// Moves the current location into the message, so that another location can go in front.
     #[cfg(feature = "lua-host")]
     pub(crate) fn inside(mut self, what: &str) -> Self {
-        self.0.message = format!("in {what}: {self}");
+        (self.0.message, self.0.ending) = (format!("in {what}: {self}"), None);
         self.0.caller = Some(Location::caller());
         self
     }
@@ -212,12 +220,19 @@ impl Error {
     }
 }
 
+impl fmt::Display for Details {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.ending.iter().try_for_each(|ending| ending.fmt(f))
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(caller) = self.0.caller {
             write!(f, "{caller}: ")?;
         }
-        f.write_str(&self.0.message)?;
+        write!(f, "{}", self.0)?;
         if f.alternate() { f.write_str(&self.0.calls) } else { Ok(()) }
     }
 }

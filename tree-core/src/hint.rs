@@ -1,131 +1,183 @@
 //! Works out what a path that leads nowhere was meant to be.
+//!
+//! Games probe with `find`, and drop most of its errors unread. So a miss only copies a bounded number of
+//! names out of the tree. They are compared when the error is printed.
 
-use std::collections::VecDeque;
+use std::fmt;
 
-use tree_shared::{Nearest, for_each_typo};
+use tree_shared::{MAX_SIMILAR_LEN, Nearest, for_each_typo};
 
+use crate::id::SlabKey;
 use crate::message;
-use crate::name::NameKey;
+use crate::name::{Name, NameKey};
 use crate::path::Path;
 use crate::storage::{Scope, Store};
 
-/// How many nodes one search looks at.
-const MAX_NODES_SEARCHED: usize = 1024;
-const MAX_NAMES_COMPARED: usize = 128;
+/// How many nodes are looked at in the scope that lacks the name.
+const NODES_HERE: usize = 64;
+/// How many are looked at in the scopes below it, together, and in each scope above it.
+const NODES_ELSEWHERE: usize = 24;
 const MAX_DOTS: usize = 4;
 
-/// A path that has been followed as far as it leads.
-pub(crate) struct Miss<'a, T> {
-    pub(crate) store: &'a Store<T>,
-    pub(crate) names: &'a [&'a str],
-    /// The scope in which each name was looked up. The lookup in the last scope failed.
-    pub(crate) scopes: &'a [Scope],
+/// The end of a message about a missing name, with the most likely suggestion.
+pub(crate) struct Hint {
+    path: Path,
+    /// Which of the path's names is missing.
+    at: usize,
+    /// Whether that name is a bare word in `scene!`, which may be meant as a variable.
+    is_bare: bool,
+    /// The path with some of its names joined into one with dots, such as `hand.r`, if that leads on.
+    with_dots: Option<String>,
+    near: Names,
+    further_down: Option<Path>,
+    /// For some of the path's names, the scope that it was looked up in, with its names that have dots.
+    dotted: Vec<(usize, Path, Names)>,
 }
 
-impl<'a, T> Miss<'a, T> {
-    /// Returns the end of a message, with the most likely suggestion.
-    pub(crate) fn hint(&self) -> Option<String> {
-        let at = self.scopes.len() - 1;
-        let (scope, wanted) = (self.scopes[at], self.names[at]);
-        let nearest = self.nearest(scope, wanted);
-        let near =
-            || nearest.best().map(|_| nearest.hint_spelt(|name| spell(Path::default(), [name])));
-        let suggest = |path: String| format!("; did you mean `{path}`?");
-        (self.with_dots(at, |scope, name| self.find(scope, name)).map(suggest))
-            .or_else(|| near().filter(|_| nearest.is_exact()))
-            .or_else(|| self.further_down(scope, wanted).map(suggest))
-            .or_else(|| {
-                self.with_dots(at, |scope, name| self.near_with_dots(scope, name)).map(suggest)
-            })
-            .or_else(near)
-    }
-
-    fn find(&self, scope: Scope, name: &str) -> Option<&'a str> {
-        Some(self.store.name(self.store.find(scope, NameKey::new(name)?)?)?.as_str())
-    }
-
-    fn nearest<'b>(&self, scope: Scope, wanted: &'b str) -> Nearest<'b>
-    where
-        'a: 'b,
-    {
-        let mut nearest = Nearest::to(wanted);
-        let mut members = self.store.members(scope);
-        for name in members.by_ref().take(MAX_NODES_SEARCHED).flatten().take(MAX_NAMES_COMPARED) {
-            nearest.consider(name.as_str());
-        }
+impl Hint {
+    /// `scopes` has the scope in which each name of `path` was looked up. The last lookup failed.
+    pub(crate) fn gather<T>(store: &Store<T>, path: Path, scopes: &[Scope], is_bare: bool) -> Self {
+        let at = scopes.len() - 1;
+        let (scope, wanted) = (scopes[at], path.name(at));
+        let mut members = store.members(scope);
+        let mut near = Names::of(store, members.by_ref().take(NODES_HERE), |_| true);
         if members.next().is_some() {
             for_each_typo(wanted, |guess| {
-                self.find(scope, guess).into_iter().for_each(|name| nearest.consider(name));
+                if !store.is_free(scope, guess) {
+                    near.add(guess.as_bytes());
+                }
             });
         }
-        nearest
+
+        let firsts = || {
+            (at.saturating_sub(MAX_DOTS)..=at).rev().filter(|first| first + 1 < path.names().len())
+        };
+        let with_dots = firsts().find_map(|first| {
+            let (name, last) =
+                joined(&path, first, at).find(|(name, _)| !store.is_free(scopes[first], name))?;
+            Some(spell(start(store, scopes[first]), &name, &path, last))
+        });
+        let dotted = firsts().filter_map(|first| {
+            let members = store.members(scopes[first]).take(NODES_ELSEWHERE);
+            let names = Names::of(store, members, |name| name.contains(&b'.'));
+            (!names.0.is_empty()).then(|| (first, start(store, scopes[first]), names))
+        });
+        let (dotted, further_down) = (dotted.collect(), further_down(store, scope, wanted));
+        Self { path, at, is_bare, with_dots, near, further_down, dotted }
     }
 
-    fn near_with_dots(&self, scope: Scope, wanted: &str) -> Option<&'a str> {
+    fn near_with_dots(&self) -> Option<String> {
         let dots = |name: &str| name.matches('.').count();
-        self.find(
-            scope,
-            self.nearest(scope, wanted).best().filter(|name| dots(name) == dots(wanted))?,
-        )
-    }
-
-    /// Tries the missing name and its neighbours as one name with dots, such as `hand.r`.
-    fn with_dots(
-        &self,
-        at: usize,
-        find: impl Fn(Scope, &str) -> Option<&'a str>,
-    ) -> Option<String> {
-        (at.saturating_sub(MAX_DOTS)..=at).rev().find_map(|first| {
-            let scope = self.scopes[first];
-            (at.max(first + 1)..self.names.len().min(first + MAX_DOTS + 1)).rev().find_map(|last| {
-                let name = find(scope, &self.names[first..=last].join("."))?;
-                let names = [name].into_iter().chain(self.names[last + 1..].iter().copied());
-                Some(spell(self.start(scope), names))
+        self.dotted.iter().find_map(|(first, start, names)| {
+            joined(&self.path, *first, self.at).find_map(|(wanted, last)| {
+                let name =
+                    names.nearest(&wanted).best().filter(|name| dots(name) == dots(&wanted))?;
+                Some(spell(start.clone(), name, &self.path, last))
             })
         })
     }
+}
 
-    /// Looks for `wanted` in the scopes below `top`, nearest first.
-    fn further_down(&self, top: Scope, wanted: &str) -> Option<String> {
-        if wanted.bytes().all(|byte| byte.is_ascii_digit()) {
-            return None;
+impl fmt::Display for Hint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let wanted = self.path.name(self.at);
+        let nearest = self.near.nearest(wanted);
+        let other_path = self.with_dots.clone().or_else(|| {
+            let further_down = || self.further_down.as_ref().map(Path::to_string);
+            (!nearest.is_exact()).then(|| further_down().or_else(|| self.near_with_dots()))?
+        });
+        if let Some(path) = other_path {
+            write!(f, "; did you mean `{path}`?")
+        } else if nearest.best().is_some() {
+            f.write_str(
+                &nearest.hint_spelt(|name| spell(Path::default(), name, &Path::default(), 0)),
+            )
+        } else if !self.is_bare {
+            Ok(())
+        } else if self.path.names().len() == 1 && !self.path.is_absolute() {
+            write!(
+                f,
+                "; if `{wanted}` is a variable, write `&{wanted}` for an id or a path, or `[{wanted}]` for a name"
+            )
+        } else {
+            write!(f, "; if `{wanted}` is a variable, write `[{wanted}]`")
         }
-        let (mut queue, mut left) = (VecDeque::from([(top, Vec::new())]), MAX_NODES_SEARCHED);
-        while let Some((scope, way)) = queue.pop_front() {
-            for name in self.store.members(scope).take(left) {
-                left -= 1;
-                let Some(name) = name else { continue };
-                let node = self.store.find(scope, name.key())?;
-                if self.store.children(node).next().is_none() {
-                    continue;
-                }
-                let inner = Scope::of(node);
-                let way = [&way[..], &[name.as_str()]].concat();
-                if self.find(inner, wanted).is_some() {
-                    return Some(spell(self.start(top), way.into_iter().chain([wanted])));
-                }
-                queue.push_back((inner, way));
+    }
+}
+
+/// Copies of names in one allocation, each followed by [`Self::END`].
+struct Names(Vec<u8>);
+
+impl Names {
+    /// No UTF-8 has this byte.
+    const END: u8 = 0xFF;
+
+    fn of<T>(
+        store: &Store<T>,
+        nodes: impl Iterator<Item = SlabKey>,
+        keep: impl Fn(&[u8]) -> bool,
+    ) -> Self {
+        let mut names = Self(Vec::new());
+        for name in nodes.filter_map(|key| store.name(key)).map(Name::as_bytes) {
+            if name.len() <= MAX_SIMILAR_LEN && keep(name) {
+                names.add(name);
             }
         }
-        None
+        names
     }
 
-    /// Returns the path of `scope`. Inside `anonymous`, a path can only start at the block.
-    fn start(&self, scope: Scope) -> Path {
-        scope.owner().map(|_| message::path_of(self.store, scope)).unwrap_or_default()
+    fn add(&mut self, name: &[u8]) {
+        self.0.extend_from_slice(name);
+        self.0.push(Self::END);
+    }
+
+    fn nearest<'a>(&'a self, wanted: &'a str) -> Nearest<'a> {
+        let mut nearest = Nearest::to(wanted);
+        let names = self.0.split(|&byte| byte == Self::END).filter(|name| !name.is_empty());
+        names.flat_map(str::from_utf8).for_each(|name| nearest.consider(name));
+        nearest
     }
 }
 
-fn spell<'a>(start: Path, names: impl IntoIterator<Item = &'a str>) -> String {
-    names.into_iter().try_fold(start, Path::join).map(|path| path.to_string()).unwrap_or_default()
+/// Joins the names of `path` from `first` on with dots, up to `at` at least. Returns the longest result
+/// first, each with the index of its last name.
+fn joined(path: &Path, first: usize, at: usize) -> impl Iterator<Item = (String, usize)> {
+    let lasts = at.max(first + 1)..path.names().len().min(first + MAX_DOTS + 1);
+    lasts.rev().map(move |last| {
+        ((first..=last).map(|at| path.name(at)).collect::<Vec<_>>().join("."), last)
+    })
 }
 
-/// Returns the end of a message about a bare word in `scene!`, which may be meant as a variable.
-pub(crate) fn for_bare_word(word: &str, is_whole_path: bool) -> String {
-    let forms = if is_whole_path {
-        format!("`&{word}` for an id or a path, or `[{word}]` for a name")
-    } else {
-        format!("`[{word}]`")
-    };
-    format!("; if `{word}` is a variable, write {forms}")
+/// Looks for `wanted` in the scopes below `top`, nearest first.
+fn further_down<T>(store: &Store<T>, top: Scope, wanted: &str) -> Option<Path> {
+    let is_number = wanted.bytes().all(|byte| byte.is_ascii_digit());
+    let name_key =
+        NameKey::new(wanted).filter(|_| !is_number && wanted.len() <= MAX_SIMILAR_LEN)?;
+    let (mut scopes, mut left, mut next) = (vec![top], NODES_ELSEWHERE, 0);
+    while let Some(&scope) = scopes.get(next) {
+        for key in store.members(scope).take(left) {
+            left -= 1;
+            if store.is_named(key) && store.first_child(key).is_some() {
+                if let Some(found) = store.find(Scope::of(key), name_key) {
+                    let way = store.owners(Scope::of(found)).take_while(|&it| Scope::of(it) != top);
+                    let way: Vec<_> = way.filter_map(|key| store.name(key)).collect();
+                    return way.into_iter().rev().try_fold(start(store, top), Path::join).ok();
+                }
+                scopes.push(Scope::of(key));
+            }
+        }
+        next += 1;
+    }
+    None
+}
+
+/// Returns the path of `scope`. Inside `anonymous`, a path can only start at the block.
+fn start<T>(store: &Store<T>, scope: Scope) -> Path {
+    scope.owner().map(|_| message::path_of(store, scope)).unwrap_or_default()
+}
+
+/// Spells `start`, `name`, and the names of `path` after the one at `last`.
+fn spell(start: Path, name: &str, path: &Path, last: usize) -> String {
+    let mut names = [name].into_iter().chain(path.names().skip(last + 1));
+    names.try_fold(start, Path::join).map(|path| path.to_string()).unwrap_or_default()
 }

@@ -3,12 +3,12 @@
 //! Following and explaining are separate steps, so that a miss in `exists` builds no message.
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::hint::{self, Miss};
+use crate::hint::Hint;
 use crate::id::SlabKey;
 use crate::message;
 use crate::name::NameKey;
 use crate::path::{AsPath, Route, Segments, Steps};
-use crate::storage::{Place, Store};
+use crate::storage::{Place, RowHint, Store};
 
 /// Where paths start.
 #[derive(Clone, Copy)]
@@ -18,34 +18,59 @@ pub(crate) struct Origin {
     pub(crate) root: Option<Place>,
 }
 
+/// How far a path has been followed.
+#[derive(Clone, Copy)]
+struct Reached<'a> {
+    place: Place,
+    /// `None` before the first name.
+    row: Option<&'a RowHint>,
+}
+
 impl Origin {
     const ROOT: Self = Self { here: Place::ROOT, root: Some(Place::ROOT) };
+
+    /// Like [`reach`](Self::reach), for a caller who is likely to read the node's value.
+    #[inline(always)]
+    pub(crate) fn follow<T>(self, store: &Store<T>, route: Route<'_>) -> Option<Place> {
+        let Reached { place, row } = self.reach(store, route)?;
+        if let Some(row) = row {
+            store.fetch(place.key, row);
+        }
+        Some(place)
+    }
 
     /// It is inlined, so that the compiler can specialise it for the kind of path and its constant
     /// names.
     #[inline(always)]
-    pub(crate) fn follow<T>(self, store: &Store<T>, route: Route<'_>) -> Option<Place> {
+    fn reach<'a, T>(self, store: &'a Store<T>, route: Route<'_>) -> Option<Reached<'a>> {
         let Some(id) = route.start else { return self.follow_from(store, self.here, route) };
         let here = store.place(store.key(id).ok()?);
         let found = self.follow_from(store, here, route)?;
-        (!is_beside(store, here, found, route)).then_some(found)
+        (!is_beside(store, here, found.place, route)).then_some(found)
     }
 
     #[inline(always)]
-    fn follow_from<T>(self, store: &Store<T>, here: Place, route: Route<'_>) -> Option<Place> {
+    fn follow_from<'a, T>(
+        self,
+        store: &'a Store<T>,
+        here: Place,
+        route: Route<'_>,
+    ) -> Option<Reached<'a>> {
         match route.steps {
             Steps::Borrowed { absolute, names } => {
-                let mut place = self.start(here, absolute)?;
+                let mut reached = self.start(here, absolute)?;
                 for name in names {
-                    place = name.with_name_key(
+                    let from = reached.place;
+                    reached = name.with_name_key(
                         #[inline(always)]
-                        |name_key| step(store, place, name_key),
+                        move |name_key| step(store, from, name_key),
                     )??;
                 }
-                Some(place)
+                Some(reached)
             }
             Steps::Owned { absolute, names } => {
-                let next = |from, name: &String| step(store, from, NameKey::new(name)?);
+                let next =
+                    |from: Reached<'_>, name: &String| step(store, from.place, NameKey::new(name)?);
                 names.iter().try_fold(self.start(here, absolute)?, next)
             }
             Steps::Text(text)
@@ -58,24 +83,29 @@ impl Origin {
     }
 
     #[inline]
-    fn start(self, here: Place, absolute: bool) -> Option<Place> {
-        if absolute { self.root } else { Some(here) }
+    fn start(self, here: Place, absolute: bool) -> Option<Reached<'static>> {
+        Some(Reached { place: if absolute { self.root? } else { here }, row: None })
     }
 
-    fn follow_text<T>(self, store: &Store<T>, here: Place, text: &str) -> Option<Place> {
+    fn follow_text<'a, T>(
+        self,
+        store: &'a Store<T>,
+        here: Place,
+        text: &str,
+    ) -> Option<Reached<'a>> {
         let (absolute, mut names) = Segments::new(text);
-        let mut place = self.start(here, absolute)?;
+        let mut reached = self.start(here, absolute)?;
         while let Some(name) = names.next_plain() {
-            place = step(store, place, NameKey::new(name)?)?;
+            reached = step(store, reached.place, NameKey::new(name)?)?;
         }
-        names.try_fold(place, |from, name| step(store, from, NameKey::new(&name.ok()?)?))
+        names.try_fold(reached, |from, name| step(store, from.place, NameKey::new(&name.ok()?)?))
     }
 
     #[inline(always)]
     #[track_caller]
     pub(crate) fn resolve<T>(self, store: &Store<T>, route: Route<'_>) -> Result<Place> {
-        match self.follow(store, route) {
-            Some(place) => Ok(place),
+        match self.reach(store, route) {
+            Some(reached) => Ok(reached.place),
             None => self.follow_and_explain(store, route),
         }
     }
@@ -97,14 +127,16 @@ impl Origin {
             return Err(ambiguous(&message::node(store, here.key), word, text));
         }
         let path = route.steps.to_path()?;
-        let Some(mut place) = self.start(here, path.is_absolute()) else {
+        let Some(Reached { mut place, .. }) = self.start(here, path.is_absolute()) else {
             let message = format!("`{path}` is out of reach: `anonymous` hides `root`");
             return Err(Error::new(ErrorKind::Locked, message));
         };
-        let (names, mut scopes) = (path.names().collect::<Vec<_>>(), Vec::new());
-        for (at, name) in names.iter().enumerate() {
+        let (count, mut scopes) = (path.names().len(), Vec::new());
+        for at in 0..count {
+            let name = path.name(at);
             scopes.push(place.scope);
-            if let Some(next) = NameKey::new(name).and_then(|name_key| step(store, place, name_key))
+            if let Some(Reached { place: next, .. }) =
+                NameKey::new(name).and_then(|name_key| step(store, place, name_key))
             {
                 if at == 0 && route.start.is_some() && is_beside(store, here, next, route) {
                     let (here, next) =
@@ -115,12 +147,9 @@ impl Origin {
                 place = next;
                 continue;
             }
-            let is_whole_path = names.len() == 1 && !path.is_absolute();
-            let hint = Miss { store, names: &names, scopes: &scopes }.hint();
-            let hint = hint
-                .or_else(|| route.is_bare(at).then(|| hint::for_bare_word(name, is_whole_path)));
-            let (scope, hint) = (message::scope(store, place.scope), hint.unwrap_or_default());
-            return Err(Error::new(ErrorKind::NotFound, format!("no node `{name}` {scope}{hint}")));
+            let message = format!("no node `{name}` {}", message::scope(store, place.scope));
+            let hint = Hint::gather(store, path, &scopes, route.is_bare(at));
+            return Err(Error::new(ErrorKind::NotFound, message).ending_with(hint));
         }
         Ok(place)
     }
@@ -146,8 +175,9 @@ pub(crate) fn find_or_explain<T>(store: &Store<T>, path: &impl AsPath) -> Result
 }
 
 #[inline(always)]
-fn step<T>(store: &Store<T>, from: Place, name_key: NameKey<'_>) -> Option<Place> {
-    store.find(from.scope, name_key).map(Place::named)
+fn step<'a, T>(store: &'a Store<T>, from: Place, name_key: NameKey<'_>) -> Option<Reached<'a>> {
+    let (key, row) = store.find_with_hint(from.scope, name_key)?;
+    Some(Reached { place: Place::named(key), row: Some(row) })
 }
 
 /// Returns whether a path after the id of `start` has led to a node that is not below `start`. An
@@ -162,8 +192,8 @@ fn is_beside<T>(store: &Store<T>, start: Place, found: Place, route: Route<'_>) 
 /// Returns the `root` or `self` that `text` starts with, if `from` also has a child of that name.
 fn keyword_or_child<T>(store: &Store<T>, from: Place, text: &str) -> Option<&'static str> {
     let word = Segments::keyword(text)?;
-    let child = step(store, from, NameKey::new(word)?)?;
-    store.is_within(child.key, from.key).then_some(word)
+    let child = store.find(from.scope, NameKey::new(word)?)?;
+    store.is_within(child, from.key).then_some(word)
 }
 
 #[track_caller]

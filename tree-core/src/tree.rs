@@ -295,6 +295,18 @@ impl<T> Tree<T> {
         self.spatial.shrink_to_fit();
     }
 
+    /// Makes room for `count` more nodes, so that a large build need not copy the tree as it grows.
+    ///
+    /// ```
+    /// let mut tree = tree_core::Tree::new();
+    /// tree.reserve(1000);
+    /// tree.build(|b| (0..1000).try_for_each(|number| b.create(number).map(drop)))?;
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    pub fn reserve(&mut self, count: usize) {
+        self.store_mut().reserve(count);
+    }
+
     #[inline]
     pub(crate) fn follow(&self, path: &impl AsPath) -> Option<SlabKey> {
         lookup::find(self.store(), path.route())

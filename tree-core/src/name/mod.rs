@@ -12,8 +12,8 @@ use std::sync::Arc;
 pub(crate) use numbered::free_name_like;
 pub(crate) use packed::{Name, NameKey};
 use tree_shared::MAX_NAME_LEN;
+pub(crate) use word::Word;
 
-use self::word::Word;
 use crate::error::{Error, ErrorKind, Result};
 
 /// A value that can be a node's name: text, or an integer, which stands for its decimal spelling.

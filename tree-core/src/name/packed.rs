@@ -31,7 +31,7 @@ pub(crate) enum NameKey<'a> {
 }
 
 impl From<Word> for Name {
-    #[inline]
+    #[inline(always)]
     fn from(Word { low, high }: Word) -> Self {
         let [bytes @ .., len] = (u128::from(high) << 64 | u128::from(low)).to_le_bytes();
         Self::Short(Short { bytes, len: NonZeroU8::new(len).expect("a word is never empty") })
@@ -57,11 +57,17 @@ impl Name {
         }
     }
 
+    #[inline]
+    pub(crate) fn as_bytes(&self) -> &[u8] {
+        match self {
+            Self::Short(Short { bytes, len }) => &bytes[..usize::from(len.get())],
+            Self::Long(text) => text.as_bytes(),
+        }
+    }
+
     pub(crate) fn as_str(&self) -> &str {
         match self {
-            Self::Short(Short { bytes, len }) => {
-                str::from_utf8(&bytes[..usize::from(len.get())]).expect("packed from text")
-            }
+            Self::Short(_) => str::from_utf8(self.as_bytes()).expect("packed from text"),
             Self::Long(text) => text,
         }
     }
@@ -109,8 +115,8 @@ impl<'a> NameKey<'a> {
         }
     }
 
-    #[inline]
-    fn to_name(self) -> Name {
+    #[inline(always)]
+    pub(crate) fn to_name(self) -> Name {
         match self {
             Self::Short(word) => word.into(),
             Self::Long(text) => Name::Long(Box::new(text.into())),

@@ -101,6 +101,10 @@ impl Path {
         self.names().map(|name| name.len() + size_of::<String>()).sum()
     }
 
+    pub(crate) fn name(&self, at: usize) -> &str {
+        &self.names[at]
+    }
+
     fn empty(absolute: bool) -> Self {
         if absolute { Self::root() } else { Self::default() }
     }

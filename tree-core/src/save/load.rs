@@ -49,7 +49,7 @@ pub(super) fn tree<T>(saved: Loaded<T>) -> Result<Tree<T>, String> {
         }
         Ok(())
     });
-    loaded.map_err(|error| error.reason().to_string())?;
+    loaded.map_err(|error| error.reason())?;
     if let Some(id) = anchors.keys().min() {
         return Err(format!(
             "{id} is listed as detached, and is not among the nodes after the root"

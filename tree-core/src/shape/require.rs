@@ -5,9 +5,10 @@ use std::collections::{BTreeSet, HashSet};
 use super::table::Table;
 use super::walk::Cursor;
 use crate::error::{Error, ErrorKind, Result};
-use crate::hint::Miss;
+use crate::hint::Hint;
 use crate::message;
 use crate::name::{Name, NameKey};
+use crate::path::Path;
 use crate::storage::{Scope, Store};
 
 /// How many missing nodes one message lists.
@@ -55,7 +56,7 @@ pub(super) fn check<T>(
         let computed: Vec<_> =
             claims.iter().filter_map(|it| Some(it.at(it.cursor.entry().computed?))).collect();
         if computed.iter().any(|claim| claim.is_certain) {
-            names.extend(store.members(scope).flatten().map(Name::as_str));
+            names.extend(store.members(scope).filter_map(|key| store.name(key)).map(Name::as_str));
         }
         let first_child = pending.len();
         for name in names {
@@ -92,8 +93,8 @@ pub(super) fn check<T>(
 }
 
 fn missing<T>(store: &Store<T>, scope: Scope, name: &str) -> String {
-    let hint = Miss { store, names: &[name], scopes: &[scope] }.hint();
-    format!("no node `{name}` {}{}", message::scope(store, scope), hint.unwrap_or_default())
+    let hint = Hint::gather(store, Path::from_root(vec![name.to_owned()]), &[scope], false);
+    format!("no node `{name}` {}{hint}", message::scope(store, scope))
 }
 
 /// Adds the top entry of each table that is mounted on one of the claims. If a table is mounted

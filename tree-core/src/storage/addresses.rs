@@ -157,6 +157,10 @@ impl Addresses {
         Some(NodeId { key, generation: generation.checked_add((row != VACANT).into())? })
     }
 
+    pub(super) fn reserve(&mut self, count: usize) {
+        self.entries.reserve(count);
+    }
+
     /// Removes the vacant entries at the end. An entry that has used half of its generations stays,
     /// because all new entries would have to start at its generation.
     pub(super) fn shrink_to_fit(&mut self) {

@@ -11,12 +11,12 @@
 //! A compaction closes the other holes. It moves a few rows for each new hole and in each pass, so
 //! that no single frame pays for the whole column.
 
+use std::hint::black_box;
 use std::mem::needs_drop;
 use std::ops::{Index, IndexMut};
 
 use super::addresses::{Addresses, RowIndex};
 use super::bits::BitSet;
-use super::index::NameHash;
 use super::mark::Level;
 use super::nodes::Nodes;
 use crate::id::SlabKey;
@@ -43,8 +43,6 @@ pub(super) struct Row<T> {
     pub(super) parent: Option<SlabKey>,
     /// A cache of the parent's row. It may be out of date, so passes check it before they use it.
     pub(super) parent_at: RowIndex,
-    /// The hash by which the node finds its entry in the name index.
-    pub(super) name: Option<NameHash>,
 }
 
 pub(super) struct Column<T> {
@@ -52,7 +50,7 @@ pub(super) struct Column<T> {
     /// hole, so that deleting it writes no row.
     rows: Vec<Option<Row<T>>>,
     holes: BitSet<RowIndex>,
-    /// The first row of each recently deleted subtree whose rows were adjacent, oldest first. These
+    /// The first row of each recently deleted subtree whose rows were mostly adjacent, oldest first. These
     /// are hints, and any of them may be out of date.
     offers: Vec<(Successor, RowIndex)>,
     compaction: Option<Compaction>,
@@ -112,6 +110,10 @@ impl<T: Clone> Clone for Column<T> {
 }
 
 impl<T> Column<T> {
+    pub(super) fn make_room_for(&mut self, count: usize) {
+        self.rows.reserve(count.saturating_sub(self.holes.len()));
+    }
+
     /// Finds a free row somewhere after the parent's row. The caller then [fills](Self::fill) it.
     #[inline(always)]
     pub(super) fn reserve(
@@ -175,6 +177,12 @@ impl<T> Column<T> {
     #[expect(clippy::cast_possible_truncation, reason = "compaction bounds the holes")]
     pub(super) fn end(&self) -> RowIndex {
         self.rows.len() as RowIndex
+    }
+
+    /// Starts to load a row into the cache, if there is one at `index`.
+    #[inline(always)]
+    pub(super) fn fetch(&self, index: RowIndex) {
+        black_box(self.rows.get(index as usize).is_some_and(Option::is_some));
     }
 
     /// Returns how many rows are not holes.
@@ -290,9 +298,8 @@ impl<T> Column<T> {
     pub(super) fn map<U>(self, mut f: impl FnMut(SlabKey, T) -> U) -> Column<U> {
         let Self { rows, holes, offers, compaction } = self;
         let convert = |(row, at): (Option<Row<T>>, _)| {
-            let Row { value, key, parent, parent_at, name } =
-                row.filter(|_| !holes.contains(at))?;
-            Some(Row { value: f(key, value), key, parent, parent_at, name })
+            let Row { value, key, parent, parent_at } = row.filter(|_| !holes.contains(at))?;
+            Some(Row { value: f(key, value), key, parent, parent_at })
         };
         let rows = rows.into_iter().zip(0..).map(convert).collect();
         Column { rows, holes, offers, compaction }

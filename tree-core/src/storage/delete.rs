@@ -4,6 +4,8 @@
 //! deleted too and no open transaction has touched the node. No path can lead to that name, and a
 //! rollback has less to restore.
 
+use std::hint::black_box;
+
 use super::column::Successor;
 use super::links::Preorder;
 use super::mark::Mark;
@@ -15,12 +17,25 @@ use crate::id::SlabKey;
 impl<T> Store<T> {
     #[inline]
     pub(crate) fn delete(&mut self, key: SlabKey) {
+        self.read_ahead(key);
         let parent = self.parent(key);
         self.unlink(key);
         self.delete_unlinked(
             Preorder::new(key),
             parent.and_then(|it| Successor::of_child(&self.nodes, it)),
         );
+    }
+
+    /// Starts to load the nodes after `top` into the cache, if its subtree seems to have their keys, as
+    /// one that was built in one go has. A walk would wait for them one by one.
+    #[inline]
+    fn read_ahead(&self, top: SlabKey) {
+        const NODES: usize = 24;
+        if self.first_child(top).is_some_and(|child| child.index() == top.index() + 1) {
+            let keys = |step| (top.index() + step..top.index() + NODES).step_by(step);
+            black_box(keys(2).filter(|&index| self.nodes.has_index(index)).count());
+            black_box(keys(7).filter(|&index| self.is_live(SlabKey::new(index))).count());
+        }
     }
 
     #[inline]
@@ -39,7 +54,7 @@ impl<T> Store<T> {
     pub(super) fn delete_unlinked(&mut self, mut walk: Preorder, successor: Option<Successor>) {
         let Some(first) = walk.current() else { return };
         let (outer, start) = (self.scope(first), self.addresses.row(first));
-        let (mut count, mut is_one_run) = (0, true);
+        let (mut count, mut in_place) = (0, 0);
         self.note_all(Event::Removed, walk);
         while let Some(key) = walk.next(self) {
             let node = &self.nodes[key];
@@ -48,12 +63,12 @@ impl<T> Store<T> {
             } else {
                 self.delete_with_name(key);
             }
-            is_one_run &= self.addresses.row(key) == start + count;
+            in_place += u32::from(self.addresses.row(key).wrapping_sub(start) <= count);
             self.addresses.set_live(key, false);
             count += 1;
         }
         self.len -= count as usize;
-        if let Some(successor) = successor.filter(|_| is_one_run) {
+        if let Some(successor) = successor.filter(|_| in_place > count / 2) {
             self.column.offer(successor, start);
         }
         self.free_listed();
@@ -75,18 +90,14 @@ impl<T> Store<T> {
     /// Takes the names that deleted nodes still have out of the index.
     #[inline]
     pub(super) fn forget_deleted_names(&mut self) {
-        let Self { addresses, nodes, column, index, open, .. } = self;
+        let Self { addresses, nodes, index, open, .. } = self;
         let journal = &open.journal;
         if journal.deleted.len() > index.capacity() {
             let is_detached = |key| nodes[key].presence == Presence::Detached;
             return index.retain(|key| addresses.is_live(key) || is_detached(key));
         }
-        for &key in &journal.deleted {
-            if nodes[key].is_named
-                && let Some(hash) = column[addresses.row(key)].name
-            {
-                index.remove(hash, key);
-            }
+        for &key in journal.deleted.iter().filter(|&&key| nodes[key].is_named) {
+            index.remove(key);
         }
     }
 }

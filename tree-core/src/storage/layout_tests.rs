@@ -36,6 +36,16 @@ fn a_new_subtree_takes_the_rows_of_a_deleted_sibling_or_else_goes_to_the_end() {
 }
 
 #[test]
+fn a_subtree_that_has_lost_a_node_still_passes_its_rows_on() {
+    let mut tree = crowd(160);
+    let second = tree.children(tree.find("70").unwrap()).nth(1).unwrap();
+    tree.build(|b| b.delete(second)).unwrap();
+    delete(&mut tree, [70]);
+    tree.build(|b| spawn(b, 200)).unwrap();
+    assert_eq!(rows(&tree, "200"), [351, 352, 353, 354, 355]);
+}
+
+#[test]
 fn a_child_takes_a_hole_just_behind_its_parent() {
     let mut tree = crowd(160);
     tree.build(|b| b.clear("80")).unwrap();
@@ -98,9 +108,9 @@ fn the_list_of_misplaced_rows_is_dropped_once_it_outgrows_the_tree() {
 }
 
 #[test]
-fn a_node_takes_24_bytes_of_links_and_16_in_its_row() {
+fn a_node_takes_24_bytes_of_links_and_12_in_its_row() {
     assert_eq!(size_of::<super::nodes::Node>(), 24);
-    assert_eq!(size_of::<Option<super::column::Row<[u64; 4]>>>(), 32 + 16);
+    assert_eq!(size_of::<Option<super::column::Row<[u32; 8]>>>(), 32 + 12);
 }
 
 #[test]

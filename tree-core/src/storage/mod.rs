@@ -53,6 +53,7 @@ mod layout_tests;
 pub(crate) use addresses::Vacancies;
 pub(crate) use bits::KeySet;
 pub(crate) use history::Direction;
+pub(crate) use index::RowHint;
 pub(crate) use journal::Anchor;
 pub(crate) use links::{Among, Preorder};
 pub use record::Change;

@@ -4,7 +4,7 @@
 //! In return, when an anonymous node changes scope, its whole *region* must be updated. A node's
 //! region is the node and all that is below it, down to and including the first named nodes.
 
-use super::index::NameHash;
+use super::index::RowHint;
 use super::links::Preorder;
 use super::mark::Part;
 use super::scope::{AnonymousBlock, Place, Scope};
@@ -15,7 +15,30 @@ use crate::name::{Name, NameKey};
 impl<T> Store<T> {
     #[inline(always)]
     pub(crate) fn find(&self, scope: Scope, name_key: NameKey<'_>) -> Option<SlabKey> {
+        Some(self.index.find(scope, name_key)?.0)
+    }
+
+    /// Like [`Self::find`], with what [`Self::fetch`] needs.
+    #[inline(always)]
+    pub(crate) fn find_with_hint(
+        &self,
+        scope: Scope,
+        name_key: NameKey<'_>,
+    ) -> Option<(SlabKey, &RowHint)> {
         self.index.find(scope, name_key)
+    }
+
+    /// Starts to load the node's value into the cache.
+    ///
+    /// In a large tree, the row's number and the row are each a cache miss. With the hint, the
+    /// processor waits for both at once.
+    #[inline(always)]
+    pub(crate) fn fetch(&self, key: SlabKey, hint: &RowHint) {
+        let (hinted, row) = (hint.get(), self.addresses.row(key));
+        self.column.fetch(hinted);
+        if row != hinted {
+            hint.set(row);
+        }
     }
 
     pub(crate) fn is_free(&self, scope: Scope, name: &str) -> bool {
@@ -24,7 +47,7 @@ impl<T> Store<T> {
 
     #[inline]
     pub(crate) fn name(&self, key: SlabKey) -> Option<&Name> {
-        Some(self.index.name(self.row(key).name?, key))
+        self.index.name(key)
     }
 
     #[inline]
@@ -59,14 +82,14 @@ impl<T> Store<T> {
         })
     }
 
-    /// Returns the nodes in `scope`, in order, each with its name if it has one.
-    pub(crate) fn members(&self, scope: Scope) -> impl Iterator<Item = Option<&Name>> {
+    /// Returns the nodes in `scope`, in order.
+    pub(crate) fn members(&self, scope: Scope) -> impl Iterator<Item = SlabKey> {
         let first = match self.anonymous_block(scope) {
             Some(block) => self.first_inside(block),
             None => scope.owner().and_then(|owner| self.first_child(owner)),
         };
         let children = std::iter::successors(first, |&child| self.next_sibling(child));
-        children.flat_map(|child| self.region(child)).map(|key| self.name(key))
+        children.flat_map(|child| self.region(child))
     }
 
     pub(crate) fn region(&self, top: SlabKey) -> impl Iterator<Item = SlabKey> {
@@ -114,8 +137,7 @@ impl<T> Store<T> {
     #[inline]
     pub(super) fn unindex(&mut self, key: SlabKey) -> Option<Name> {
         self.nodes[key].is_named = false;
-        let hash = self.row_mut(key).name.take()?;
-        Some(self.index.remove(hash, key))
+        self.index.remove(key)
     }
 
     /// Names a node that has no name. Its scope must not have `name` yet.
@@ -123,14 +145,9 @@ impl<T> Store<T> {
     pub(super) fn give_name(&mut self, key: SlabKey, name: Option<Name>) {
         if let Some(name) = name {
             let inserted = self.index.insert(self.scope(key), name, key);
-            self.point_at_name(key, inserted.ok().expect("the name was checked to be free"));
+            assert!(inserted.is_ok(), "the name was checked to be free");
+            self.nodes[key].is_named = true;
         }
-    }
-
-    #[inline]
-    pub(super) fn point_at_name(&mut self, key: SlabKey, name: NameHash) {
-        self.row_mut(key).name = Some(name);
-        self.nodes[key].is_named = true;
     }
 
     /// Opens an `anonymous` block on `host`, and returns where its verbs start.

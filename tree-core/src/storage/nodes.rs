@@ -18,7 +18,7 @@ pub(super) struct Node {
     /// The scope that the node is in.
     pub(super) scope: Scope,
     pub(super) mark: Mark,
-    /// Whether the node has a name. It is kept here so that a walk need not read the row.
+    /// Whether the node has a name. It is kept here so that a walk need not read the index.
     pub(super) is_named: bool,
     pub(super) presence: Presence,
 }
@@ -93,9 +93,18 @@ impl Nodes {
         self.0.try_remove(key.index());
     }
 
+    #[inline]
+    pub(super) fn has_index(&self, index: usize) -> bool {
+        self.0.contains(index)
+    }
+
     /// Returns the keys that are in use, with those that are retired.
     pub(super) fn keys(&self) -> impl Iterator<Item = SlabKey> {
         self.0.iter().map(|(index, _)| SlabKey::new(index))
+    }
+
+    pub(super) fn reserve(&mut self, count: usize) {
+        self.0.reserve(count);
     }
 
     pub(super) fn shrink_to_fit(&mut self) {

@@ -91,12 +91,18 @@ impl<T> Store<T> {
 
     fn add_root(mut self, value: T) -> Self {
         let row = self.column.reserve(0, || None);
-        self.column
-            .fill(row, Row { value, key: SlabKey::ROOT, parent: None, parent_at: 0, name: None });
+        self.column.fill(row, Row { value, key: SlabKey::ROOT, parent: None, parent_at: 0 });
         self.nodes.insert(Node::ROOT);
         self.addresses.occupy(SlabKey::ROOT, row);
         self.len = 1;
         self
+    }
+
+    pub(crate) fn reserve(&mut self, count: usize) {
+        let count = count.min(SlabKey::LIMIT - self.len);
+        self.column.make_room_for(count);
+        self.nodes.reserve(count);
+        self.addresses.reserve((self.len + count).saturating_sub(self.addresses.len()));
     }
 
     /// Returns the keys that hold neither a live nor a detached node.

@@ -4,7 +4,6 @@
 //! nodes. The builder's `changes.rs` does that.
 
 use super::column::{Row, Successor};
-use super::index::NameHash;
 use super::links::Among;
 use super::nodes::{Node, Presence};
 use super::recording::Event;
@@ -30,9 +29,11 @@ impl<T> Store<T> {
         value: T,
     ) -> Result<NodeId, Refusal> {
         let key = self.nodes.vacant().ok_or(Refusal::Full)?;
-        let name = name.map(|name| self.index.insert(parent.scope, name, key));
-        let name = name.transpose().map_err(Refusal::Duplicate)?;
-        Ok(self.add_node(key, parent, among, name, value))
+        let is_named = name.is_some();
+        if let Some(name) = name {
+            self.index.insert(parent.scope, name, key).map_err(Refusal::Duplicate)?;
+        }
+        Ok(self.write_node(key, parent, among, is_named, value))
     }
 
     /// Creates the nodes of a source below `top`, with clones of `values`, and puts their ids into
@@ -53,30 +54,9 @@ impl<T> Store<T> {
             let scope =
                 if node.owner == TOP { top.scope } else { Scope::of(ids[node.owner as usize].key) };
             let parent = Place { key: ids[node.parent as usize].key, scope };
-            let key = self.nodes.vacant().ok_or(Refusal::Full)?;
-            let name = match &node.name {
-                Some(name) => {
-                    Some(self.index.insert(scope, name.clone(), key).map_err(Refusal::Duplicate)?)
-                }
-                None => None,
-            };
-            ids[at] = self.write_node(key, parent, Among::Last, name, value);
+            ids[at] = self.create(parent, Among::Last, node.name.clone(), value)?;
         }
         Ok(())
-    }
-
-    /// The part of [`Self::create`] that cannot fail. It is separate so that its result fits in
-    /// registers.
-    #[inline(never)]
-    fn add_node(
-        &mut self,
-        key: SlabKey,
-        at: Place,
-        among: Among,
-        name: Option<NameHash>,
-        value: T,
-    ) -> NodeId {
-        self.write_node(key, at, among, name, value)
     }
 
     #[inline(always)]
@@ -85,13 +65,12 @@ impl<T> Store<T> {
         key: SlabKey,
         at: Place,
         among: Among,
-        name: Option<NameHash>,
+        is_named: bool,
         value: T,
     ) -> NodeId {
         let parent_row = self.addresses.row(at.key);
         let row = self.column.reserve(parent_row, || Successor::of_child(&self.nodes, at.key));
-        self.column
-            .fill(row, Row { value, key, parent: Some(at.key), parent_at: parent_row, name });
+        self.column.fill(row, Row { value, key, parent: Some(at.key), parent_at: parent_row });
         let (prev, next) = self.make_room(key, at.key, among);
         self.nodes.insert(Node {
             parent: Some(at.key),
@@ -100,7 +79,7 @@ impl<T> Store<T> {
             next,
             scope: at.scope,
             mark: self.open.level.new_node(),
-            is_named: name.is_some(),
+            is_named,
             presence: Presence::Live,
         });
         let id = self.addresses.occupy(key, row);
@@ -141,9 +120,9 @@ impl<T> Store<T> {
             && let Some(name) = self.take_name(top)
         {
             return match self.index.insert(scope, name, top) {
-                Ok(hash) => {
-                    self.touch(top).scope = scope;
-                    self.point_at_name(top, hash);
+                Ok(()) => {
+                    let node = self.touch(top);
+                    (node.scope, node.is_named) = (scope, true);
                     Ok(())
                 }
                 Err(name) => {

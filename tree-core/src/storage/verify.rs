@@ -22,7 +22,10 @@ impl<T> Store<T> {
         let (mut count, mut live, mut named) = (0, 0, 0);
         for key in self.nodes.keys().filter(|&key| self.addresses.has(self.id(key))) {
             let (node, row) = (&self.nodes[key], self.row(key));
-            assert_eq!((row.key, node.mark, node.is_named), (key, Mark::NONE, row.name.is_some()));
+            assert_eq!(
+                (row.key, node.mark, node.is_named),
+                (key, Mark::NONE, self.name(key).is_some())
+            );
             if node.presence == Presence::Gone {
                 assert!(gone.remove(&key), "no step holds a deleted node");
                 assert!(!self.is_live(key) && !node.is_named && row.parent.is_none());

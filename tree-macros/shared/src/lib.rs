@@ -12,7 +12,7 @@ mod similar;
 mod step;
 
 pub use problem::{Problem, ProblemKind, name_suffix};
-pub use similar::{Nearest, for_each_typo};
+pub use similar::{MAX_SIMILAR_LEN, Nearest, for_each_typo};
 pub use step::{Step, name_hash};
 
 /// The longest name of a node, in bytes.

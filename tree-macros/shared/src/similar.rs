@@ -5,7 +5,7 @@
 use std::fmt::Write;
 
 /// Longer names get no suggestion, which bounds the time that one comparison takes.
-const MAX_LEN: usize = 64;
+pub const MAX_SIMILAR_LEN: usize = 64;
 
 /// The best match among the names that have been considered so far.
 #[derive(Debug)]
@@ -91,7 +91,7 @@ fn in_ascii(name: &str) -> String {
 /// Passes `f` each name that becomes `wanted` by swapping two neighbouring characters or adding
 /// one. These can be looked up one by one where there are too many names to compare.
 pub fn for_each_typo(wanted: &str, mut f: impl FnMut(&str)) {
-    if wanted.len() > MAX_LEN {
+    if wanted.len() > MAX_SIMILAR_LEN {
         return;
     }
     let mut name = String::with_capacity(wanted.len());
@@ -145,17 +145,17 @@ impl Letter {
 
 #[derive(Debug)]
 struct Letters {
-    letters: [Letter; MAX_LEN],
+    letters: [Letter; MAX_SIMILAR_LEN],
     len: usize,
 }
 
 impl Letters {
     const fn of(name: &str) -> Option<Self> {
         let text = name.as_bytes();
-        if text.len() > MAX_LEN {
+        if text.len() > MAX_SIMILAR_LEN {
             return None;
         }
-        let mut letters = [Letter { bytes: 0, has_accents: false }; MAX_LEN];
+        let mut letters = [Letter { bytes: 0, has_accents: false }; MAX_SIMILAR_LEN];
         let (mut at, mut len) = (0, 0);
         while at < text.len() {
             let accent = accent_len(text, at);
@@ -177,14 +177,14 @@ impl Letters {
     }
 
     /// Returns how many insertions, removals, replacements and swaps turn this into `other`.
-    #[expect(clippy::cast_possible_truncation, reason = "no index is above `MAX_LEN`")]
+    #[expect(clippy::cast_possible_truncation, reason = "no index is above `MAX_SIMILAR_LEN`")]
     const fn edits(&self, other: &Self, within: usize) -> Option<usize> {
         if self.len.abs_diff(other.len) > within {
             return None;
         }
         let (a, b) = (&self.letters, &other.letters);
         // Row `i` of the usual table is `rows[i % 3]`.
-        let mut rows = [[0_u8; MAX_LEN + 1]; 3];
+        let mut rows = [[0_u8; MAX_SIMILAR_LEN + 1]; 3];
         let mut i = 0;
         while i <= self.len {
             let (this, last, before) = (i % 3, (i + 2) % 3, (i + 1) % 3);
