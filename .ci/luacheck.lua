@@ -8,7 +8,7 @@ exclude_files = { "**/*.d.lua" }
 files["**/sandbox/*.lua"] = { ignore = { "121", "122" } }
 
 files["**/examples"] = {
-  globals = { "tasks" },
+  globals = { "tasks", "on_tick" },
   read_globals = {
     "create", "with", "clear", "delete", "move", "mount", "anonymous", "exists",
     "root", "here", "ref", "path_of", "world_position", "vec3", "nearest",

@@ -209,7 +209,7 @@ function move_keeping_world(path, parent) end
 
 ---@alias Quat.Table { x: number, y: number, z: number, w: number }|number[]|tree.Vector
 
----@type fun(arg1: tree.Reference|tree.Path, arg2: tree.Reference|tree.Path): tree.Reference|tree.Path|nil
+---@type fun(arg1: tree.Reference|tree.Path, arg2: tree.Reference|tree.Path): tree.Reference|nil
 nearest = nil
 
 ---@class (exact) tree.Hamlet.root_0: tree.ShapedPath

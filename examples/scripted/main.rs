@@ -59,7 +59,7 @@ fn play(file: &Path) -> Result<(), Box<dyn Error>> {
 
 fn follow(file: &Path) -> Result<(), Box<dyn Error>> {
     let mut tree = Tree::new();
-    let (mut level, mut watch) = (load(&mut tree, file)?, Watch::new(file)?);
+    let (mut level, mut watch) = (load(&mut tree, file)?, Watch::new(stage::folder_of(file))?);
     show(&tree);
     println!("Watching {}. Press Ctrl-C to stop.", file.display());
     loop {

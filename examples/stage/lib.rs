@@ -1,9 +1,11 @@
-//! What the examples `scripted`, `outline` and `viewer` share: a node type, some prefabs, and a level
-//! that comes from a Lua file.
+//! What the larger examples share: a node type, some prefabs, a level that comes from a Lua file, and
+//! the code that draws them.
 
 #![cfg(feature = "stage")]
 
 mod cast;
+#[cfg(feature = "draw")]
+pub mod draw;
 mod level;
 mod node;
 mod scripting;
@@ -34,6 +36,8 @@ pub fn report(result: Result<(), impl std::fmt::Display>) -> ExitCode {
     )
 }
 
-fn folder_of(file: &std::path::Path) -> &std::path::Path {
+/// Returns the folder that holds `file`.
+#[must_use]
+pub fn folder_of(file: &std::path::Path) -> &std::path::Path {
     file.parent().filter(|folder| *folder != "").unwrap_or(".".as_ref())
 }

@@ -10,7 +10,10 @@ use tree_core::{Error, Result};
 /// An editor saves a file in several steps. This is how long the last one must be over.
 const QUIET: Duration = Duration::from_millis(100);
 
-/// Watches the folder of a file, and all folders below it.
+/// The extensions of scripts, models and their buffers.
+const SOURCES: [&str; 4] = ["lua", "gltf", "glb", "bin"];
+
+/// Watches a folder, and all folders below it.
 #[derive(Debug)]
 pub struct Watch {
     _watcher: RecommendedWatcher,
@@ -19,22 +22,23 @@ pub struct Watch {
 }
 
 impl Watch {
-    /// Starts to watch for saves of `file`, and of any other file with its extension.
+    /// Starts to watch for saves of scripts and models.
     ///
     /// # Errors
     ///
     /// If the system cannot watch the folder.
-    pub fn new(file: &Path) -> Result<Self> {
-        let (extension, (sender, changes)) = (file.extension().map(ToOwned::to_owned), channel());
+    pub fn new(folder: &Path) -> Result<Self> {
+        let (sender, changes) = channel();
         let on_event = move |event: notify::Result<Event>| {
             // A reload reads the files, and must not set off another.
             let paths = event.ok().filter(|it| !it.kind.is_access()).map(|it| it.paths);
-            if paths.iter().flatten().any(|path| path.extension() == extension.as_deref()) {
+            let mut extensions = paths.iter().flatten().filter_map(|path| path.extension());
+            if extensions.any(|it| SOURCES.iter().any(|source| it.eq_ignore_ascii_case(source))) {
                 let _ = sender.send(Instant::now());
             }
         };
         let mut watcher = notify::recommended_watcher(on_event).map_err(Error::other)?;
-        watcher.watch(crate::folder_of(file), RecursiveMode::Recursive).map_err(Error::other)?;
+        watcher.watch(folder, RecursiveMode::Recursive).map_err(Error::other)?;
         Ok(Self { _watcher: watcher, changes, last_change: None })
     }
 
@@ -49,7 +53,7 @@ impl Watch {
 fn a_save_is_reported_once() -> Result<(), Box<dyn std::error::Error>> {
     let folder = std::env::temp_dir().join(format!("watch-{}", std::process::id()));
     std::fs::create_dir_all(folder.join("props"))?;
-    let mut watch = Watch::new(&folder.join("level.lua"))?;
+    let mut watch = Watch::new(&folder)?;
     std::fs::write(folder.join("props/house.lua"), "return 1")?;
     let mut look = |_| {
         std::thread::sleep(QUIET);

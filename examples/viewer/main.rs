@@ -2,10 +2,7 @@
 //!
 //! Drag or use the arrow keys to orbit, and scroll to zoom. `USAGE` has the options.
 
-mod camera;
 mod characters;
-mod meshes;
-mod paint;
 mod show;
 mod village;
 
@@ -15,8 +12,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use macroquad::prelude::*;
+use stage::draw::{Orbit, open_window};
 
-use crate::camera::Orbit;
 use crate::characters::{Cast, Characters};
 use crate::show::Show;
 
@@ -68,22 +65,11 @@ fn start() -> Result<(), Box<dyn Error>> {
         script => Box::new(Show::open(script.as_deref())?),
     };
 
-    // macroquad would panic at either of these.
-    if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none() {
-        return Err("there is no display; without a screen, run it under `xvfb-run`".into());
-    }
+    // macroquad would panic if it could not write the picture.
     if let Some(picture) = &screenshot {
         File::create(picture).map_err(|error| format!("cannot write {picture}: {error}"))?;
     }
-    let window = Conf {
-        window_title: "tree-core".to_owned(),
-        window_width: 1280,
-        window_height: 720,
-        sample_count: 4,
-        ..Conf::default()
-    };
-    macroquad::Window::from_config(window, run(scene, screenshot));
-    Ok(())
+    Ok(open_window("tree-core", run(scene, screenshot))?)
 }
 
 async fn run(mut scene: Box<dyn Scene>, screenshot: Option<String>) {
@@ -93,7 +79,7 @@ async fn run(mut scene: Box<dyn Scene>, screenshot: Option<String>) {
     }
     while !is_key_pressed(KeyCode::Escape) {
         if screenshot.is_none() {
-            camera.steer(get_frame_time());
+            steer(&mut camera, get_frame_time());
             if is_key_pressed(KeyCode::Space) {
                 scene.press_space();
             }
@@ -111,6 +97,15 @@ async fn run(mut scene: Box<dyn Scene>, screenshot: Option<String>) {
         }
         next_frame().await;
     }
+}
+
+/// Follows the mouse and the arrow keys, and otherwise drifts round.
+fn steer(camera: &mut Orbit, seconds: f32) {
+    let axis = |less, more| f32::from(is_key_down(more)) - f32::from(is_key_down(less));
+    let keys = vec2(0.05 + axis(KeyCode::Left, KeyCode::Right), axis(KeyCode::Down, KeyCode::Up));
+    let drag = mouse_delta_position() * vec2(2.0, -1.0);
+    let turn = if is_mouse_button_down(MouseButton::Left) { drag } else { keys * seconds };
+    camera.steer(turn.x, turn.y, mouse_wheel().1);
 }
 
 fn caption(text: &str, y: f32) {

@@ -2,17 +2,18 @@
 
 use std::path::Path;
 
+use stage::draw::{Meshes, Orbit, Painter};
 use stage::{Level, Node, Watch};
+use tree_core::glam::Vec3;
 use tree_core::{Result, Tree};
 
 use crate::Scene;
-use crate::camera::Orbit;
-use crate::paint::Painter;
 use crate::village::Village;
 
 pub(crate) struct Show {
     tree: Tree<Node>,
     source: Source,
+    meshes: Meshes,
     /// It needs a window, so it is made in the first frame.
     painter: Option<Painter>,
     /// The last thing that went wrong. The tree is as it was before that.
@@ -29,10 +30,13 @@ impl Show {
         let mut tree = Tree::new();
         let source = match script {
             None => Source::Village(Village::build(&mut tree)?),
-            Some(file) => Source::Script(Level::load(&mut tree, file)?.into(), Watch::new(file)?),
+            Some(file) => Source::Script(
+                Level::load(&mut tree, file)?.into(),
+                Watch::new(stage::folder_of(file))?,
+            ),
         };
         tree.update_spatial();
-        Ok(Self { tree, source, painter: None, error: None })
+        Ok(Self { tree, source, meshes: Meshes::default(), painter: None, error: None })
     }
 
     fn note(&mut self, result: Result<()>) {
@@ -46,7 +50,7 @@ impl Show {
 impl Scene for Show {
     fn camera(&self) -> Orbit {
         match self.source {
-            Source::Village(_) => Orbit::over_village(),
+            Source::Village(_) => Orbit::new(Vec3::Y * 3.2, 29.0, 0.3),
             Source::Script(..) => Orbit::around(&self.tree),
         }
     }
@@ -77,7 +81,7 @@ impl Scene for Show {
 
     fn draw(&mut self, camera: &Orbit) -> [String; 2] {
         self.tree.update_spatial();
-        let drawn = self.painter.get_or_insert_with(Painter::new).paint(&self.tree, camera);
+        let drawn = self.painter.get_or_insert_default().paint(&self.tree, &self.meshes, camera);
         let meshes = self.tree.iter().filter(|(_, node)| !node.mesh.is_empty()).count();
         let hint = match self.source {
             Source::Village(_) => "space: swap the hero's weapon",

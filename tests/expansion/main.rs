@@ -9,7 +9,7 @@ mod run;
 use std::fmt::Write;
 
 use fastrand::Rng;
-use tree_tests::setting;
+use tree_tests::{Scratch, setting};
 
 use self::plan::Program;
 
@@ -43,7 +43,16 @@ fn the_expansion_builds_what_the_builder_builds() {
     for form in print::FORMS {
         assert!(source.matches(form).count() >= 20, "few programs have `{form}`");
     }
-    let file = format!("{}/programs.rs", env!("CARGO_TARGET_TMPDIR"));
-    std::fs::write(&file, format!("{source}fn main() {{\n{checks}}}")).unwrap();
-    trybuild::TestCases::new().pass(file);
+    let scratch = Scratch::new(env!("CARGO_TARGET_TMPDIR"), "programs");
+    scratch.write("src/layout.rs", include_str!("../support/layout.rs"));
+    scratch.run(&format!("{source}fn main() {{\n{checks}}}"));
+}
+
+#[test]
+fn blocks_nest_deeper_than_one_parse_could_go() {
+    let blocks = "create(a, |a| { *a = 1; ".repeat(220) + &"})".repeat(220);
+    let tree =
+        format!("let tree: tree_core::Tree<u8> = tree_core::scene!({{ {blocks} }}).unwrap();");
+    Scratch::new(env!("CARGO_TARGET_TMPDIR"), "nested")
+        .run(&format!("fn main() {{ {tree} assert_eq!(tree.len(), 221); }}"));
 }

@@ -3,8 +3,10 @@
 #![deny(warnings)]
 #![allow(unused_variables, unused_macros, irrefutable_let_patterns)]
 
+mod layout;
+
+use layout::{layout, values};
 use tree_core::{Prefab, Tree, path, prefab, scene};
-use tree_tests::{layout, values};
 
 macro_rules! three_times {
     ($pass:ident, $body:block) => {

@@ -160,6 +160,18 @@ fn a_reload_merges_data_key_by_key() -> Result<()> {
 }
 
 #[test]
+fn a_reload_leaves_no_hole_in_a_list() -> Result<()> {
+    let (mut tree, mut lua, mut level) = (Tree::<Npc>::new(), runtime(), Live::new());
+    let source = |list| format!("create('a', {{ data = {{ list = {{ {list} }} }} }})");
+    level.apply(&mut tree, "root", |b: &mut Builder<Npc>| lua.run(b, "a.lua", source("1, 2")))?;
+    lua.run(&mut tree, "a.lua", "ref(root.a).data.list[3] = 3")?;
+    let report =
+        level.apply(&mut tree, "root", |b: &mut Builder<Npc>| lua.run(b, "a.lua", source("1")))?;
+    assert_eq!(report.conflicts(), [tree.find("a")?]);
+    lua.run(&mut tree, "a.lua", "assert(ref(root.a).data:equals({ list = { 1 } }))")
+}
+
+#[test]
 fn the_deepest_data_is_saved_in_every_format() {
     let mut tree = with_every_kind();
     let deepest = "local t = {} for _ = 2, 64 do t = { t } end create({ data = t })";

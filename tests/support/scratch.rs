@@ -1,8 +1,9 @@
-//! A user's crate that a test writes, and then has Cargo check or run.
+//! A user's crate that a test writes, and then compiles against the library as Cargo has built it
+//! for the tests.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::{env, fs};
 
 /// A crate that depends on `tree-core` with the feature `gltf`.
 #[derive(Debug)]
@@ -23,19 +24,12 @@ pub struct Diagnostic {
 
 #[expect(clippy::missing_panics_doc, reason = "any failure fails the test")]
 impl Scratch {
-    /// Makes the crate `name` in `parent`. The crates in one folder share their dependencies' builds.
+    /// Makes the crate `name` in `parent`.
     #[must_use]
     pub fn new(parent: &str, name: &str) -> Self {
-        let (folder, workspace) =
-            (Path::new(parent).join(name), Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+        let folder = Path::new(parent).join(name);
         fs::create_dir_all(folder.join("src")).unwrap();
-        fs::copy(workspace.join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
-        let (scratch, library) = (Self { folder }, workspace.join("tree-core"));
-        let package = format!("[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n");
-        let dependency =
-            format!("tree-core = {{ path = '{}', features = ['gltf'] }}", library.display());
-        scratch.write("Cargo.toml", format!("{package}[dependencies]\n{dependency}"));
-        scratch
+        Self { folder }
     }
 
     /// Writes a file of the crate.
@@ -43,19 +37,19 @@ impl Scratch {
         fs::write(self.folder.join(file), content).unwrap();
     }
 
-    fn cargo(&self, command: &str) -> Output {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.args([command, "--quiet", "--offline", "--color=never", "--message-format=short"]);
-        cargo
-            .current_dir(&self.folder)
-            .env("CARGO_TARGET_DIR", self.folder.with_file_name("scratch-target"));
-        cargo.output().unwrap()
+    fn compile(&self, emit: &str) -> Output {
+        let library = library();
+        let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
+        rustc.current_dir(&self.folder).env("CARGO_MANIFEST_DIR", &self.folder);
+        rustc.args(["src/main.rs", "--edition=2024", "--error-format=short", "--emit", emit]);
+        rustc.arg(format!("-Ldependency={}", library.parent().unwrap().display()));
+        rustc.arg(format!("--extern=tree_core={}", library.display())).output().unwrap()
     }
 
-    /// Returns what `cargo check` says of `src/main.rs`.
+    /// Returns what `cargo check` would say of `src/main.rs`.
     #[must_use]
     pub fn check(&self) -> Vec<Diagnostic> {
-        let output = self.cargo("check");
+        let output = self.compile("metadata");
         let text = String::from_utf8_lossy(&output.stderr);
         let parse = |line: &str| {
             let (line, rest) = line.strip_prefix("src/main.rs:")?.split_once(':')?;
@@ -74,12 +68,24 @@ impl Scratch {
     /// Runs `source` as the crate's `main.rs`. It must build with no warning, and succeed.
     pub fn run(&self, source: &str) {
         self.write("src/main.rs", source);
-        let output = self.cargo("run");
-        let text = String::from_utf8_lossy(&output.stderr);
-        assert!(
-            output.status.success() && text.is_empty(),
-            "in {}:\n{text}",
-            self.folder.display()
-        );
+        let expect_silence = |output: Output| {
+            let (text, folder) = (String::from_utf8_lossy(&output.stderr), self.folder.display());
+            assert!(output.status.success() && text.is_empty(), "in {folder}:\n{text}");
+        };
+        expect_silence(self.compile("link"));
+        expect_silence(Command::new(self.folder.join("main")).output().unwrap());
     }
+}
+
+/// Returns the newest build of `tree-core` with the feature `gltf`. Cargo has just brought one up to date.
+fn library() -> PathBuf {
+    let files = env::current_exe().unwrap().parent().unwrap().read_dir().unwrap();
+    let builds = files.filter_map(|file| {
+        let file = file.unwrap().path();
+        let stem = file.file_name()?.to_str()?.strip_prefix("lib")?.strip_suffix(".rlib")?;
+        let list =
+            stem.starts_with("tree_core-").then(|| file.with_file_name(format!("{stem}.d")))?;
+        fs::read_to_string(list).ok()?.contains("skinned.rs").then_some(file)
+    });
+    builds.max_by_key(|file| file.metadata().unwrap().modified().unwrap()).unwrap()
 }

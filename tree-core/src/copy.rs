@@ -104,7 +104,19 @@ fn template_in<T: Clone>(store: &Store<T>, layout: &Arc<Layout>) -> Source<T> {
 }
 
 impl<T> Subtree<T> {
-    pub(crate) fn name(&self) -> Option<&Name> {
+    /// Returns the name of the copy's top node, unless that is anonymous.
+    ///
+    /// ```
+    /// let tree = tree_core::scene!({ create(orc = 30) })?;
+    /// assert_eq!(tree.copy("orc")?.name(), Some("orc"));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    #[must_use]
+    pub fn name(&self) -> Option<&str> {
+        self.top_name().map(Name::as_str)
+    }
+
+    pub(crate) fn top_name(&self) -> Option<&Name> {
         self.nodes[0].name.as_ref()
     }
 }
@@ -172,14 +184,14 @@ impl<T: Clone + MapIds> Subtree<T> {
 impl<T: Clone + MapIds> Prefab<T> for &Subtree<T> {
     #[track_caller]
     fn mount_into(self, builder: &mut Builder<T>) -> Result<()> {
-        self.paste(builder, builder.here(), self.name().cloned()).map(drop)
+        self.paste(builder, builder.here(), self.top_name().cloned()).map(drop)
     }
 }
 
 impl<T> fmt::Debug for Subtree<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Subtree")
-            .field("name", &self.name().map(Name::as_str))
+            .field("name", &self.name())
             .field("len", &self.nodes.len())
             .finish_non_exhaustive()
     }

@@ -119,9 +119,14 @@ impl Error {
         self.0.kind
     }
 
-    /// Returns the message without the location of the Rust call.
-    #[cfg(any(feature = "serde", feature = "lua-host"))]
-    pub(crate) fn reason(&self) -> String {
+    /// Returns the message without the location of the Rust call, for those who use your program.
+    ///
+    /// ```
+    /// let error = tree_core::Tree::with_root(0).find("hero").unwrap_err();
+    /// assert_eq!(error.message(), "no node `hero` under `root`");
+    /// ```
+    #[must_use]
+    pub fn message(&self) -> String {
         self.0.to_string()
     }
 

@@ -66,6 +66,22 @@ impl<T> Tree<T> {
         assert!(is_on, "cannot begin a step: the history is off; call `start_history` first");
     }
 
+    /// Returns the label of the open step, if there is one. A drag can thus go on in the step that
+    /// it began.
+    ///
+    /// ```
+    /// let mut tree = tree_core::Tree::with_root(0);
+    /// tree.start_history(100);
+    /// tree.begin_step("Drag");
+    /// assert_eq!(tree.open_step(), Some("Drag"));
+    /// tree.end_step();
+    /// assert_eq!(tree.open_step(), None);
+    /// ```
+    #[must_use]
+    pub fn open_step(&self) -> Option<&str> {
+        self.store().open_label()
+    }
+
     /// Ends the open step, if there is one. If it has changed anything, it is kept and the steps to
     /// redo are dropped. A value that is equal to what it was is no change.
     ///

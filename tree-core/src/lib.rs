@@ -59,7 +59,6 @@
 
 // Each module imports only from those above it.
 mod error;
-mod finally;
 mod id;
 
 mod name;

@@ -20,9 +20,9 @@ pub(crate) struct SpatialState {
 }
 
 impl SpatialState {
-    pub(crate) fn shrink_to_fit(&mut self) {
+    pub(crate) fn shrink_to_fit<T>(&mut self, store: &Store<T>) {
         self.recomputed.shrink_to_fit();
-        self.moved.shrink_to_fit();
+        self.moved.shrink_to_fit(store);
         self.extents.clear();
         self.scratch = KeySet::default();
     }
@@ -53,9 +53,13 @@ impl Moved {
         self.keys.iter().map(|key| NodeId { key, generation: self.generations[key.index()] })
     }
 
-    fn shrink_to_fit(&mut self) {
-        self.keys.shrink_to_fit();
-        self.generations.truncate(self.keys.iter().last().map_or(0, |key| key.index() + 1));
+    fn shrink_to_fit<T>(&mut self, store: &Store<T>) {
+        let (listed, mut end) = (std::mem::take(&mut self.keys), 0);
+        for key in listed.iter().filter(|&key| store.is_live(key)) {
+            self.keys.insert(key);
+            end = key.index() + 1;
+        }
+        self.generations.truncate(end);
         self.generations.shrink_to_fit();
     }
 }

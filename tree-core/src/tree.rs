@@ -292,7 +292,7 @@ impl<T> Tree<T> {
     pub fn shrink_to_fit(&mut self) {
         self.store_mut().shrink_to_fit();
         #[cfg(feature = "glam")]
-        self.spatial.shrink_to_fit();
+        self.spatial.shrink_to_fit(self.builder.store());
     }
 
     /// Makes room for `count` more nodes, so that a large build need not copy the tree as it grows.

@@ -1,13 +1,13 @@
 //! Skins and draws the meshes that are in view. A real engine would skin them in a shader.
 
 use macroquad::prelude::{Color, Vertex};
+use stage::draw::{draw_triangles, to_macroquad};
 use tree_core::Tree;
 use tree_core::glam::{Affine3A, Vec3, vec3};
 use tree_core::spatial::Frustum;
 
 use super::asset::{Asset, Primitive};
 use super::crowd::Node;
-use crate::camera::to_macroquad;
 
 const SUN: Vec3 = vec3(0.3, 0.7, 0.65);
 
@@ -27,7 +27,7 @@ pub(super) fn draw(tree: &Tree<Node>, assets: &[Asset], camera: &Frustum) {
                     .collect(),
             };
             let texture = primitive.image.and_then(|image| assets[asset].texture(image));
-            crate::paint::draw(&shade(primitive, &positions), texture);
+            draw_triangles(&shade(primitive, &positions), texture);
         }
     }
 }

@@ -10,6 +10,7 @@ use std::path::PathBuf;
 
 use macroquad::prelude as mq;
 use stage::Watch;
+use stage::draw::Orbit;
 use tree_core::live::{Live, Report};
 use tree_core::spatial::Frustum;
 use tree_core::{Builder, NodeId, Tree};
@@ -17,7 +18,6 @@ use tree_core::{Builder, NodeId, Tree};
 use self::asset::Asset;
 use self::crowd::Node;
 use crate::Scene;
-use crate::camera::Orbit;
 
 /// What the command line asks for.
 pub(crate) struct Cast {
@@ -43,7 +43,8 @@ pub(crate) struct Characters {
 impl Characters {
     pub(crate) fn open(cast: Cast) -> Result<Self, Box<dyn Error>> {
         let assets = cast.files.iter().map(|file| Asset::open(file)).collect::<Result<_, _>>()?;
-        let (watch, (tree, live)) = (Watch::new(&cast.files[0])?, Default::default());
+        let (watch, (tree, live)) =
+            (Watch::new(stage::folder_of(&cast.files[0]))?, Default::default());
         let mut this =
             Self { cast, assets: Vec::new(), tree, live, watch, gap: 0.0, clip: 0, seconds: 0.0 };
         this.apply(assets).map(|_| this)

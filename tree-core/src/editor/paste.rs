@@ -6,6 +6,29 @@ use crate::error::Result;
 use crate::id::NodeId;
 use crate::map_ids::MapIds;
 use crate::name::{AsName, Name, checked_name, free_name_like};
+use crate::tree::Tree;
+
+impl<T> Tree<T> {
+    /// Returns a name that a new node at `position` can have: `name` if that is free, and otherwise
+    /// the one that a [duplicate](Editor::duplicate) would get.
+    ///
+    /// ```
+    /// let tree = tree_core::scene!({ create(orc = 30) })?;
+    /// let last = tree_core::editor::Position::LastIn(tree.root());
+    /// assert_eq!([tree.free_name(last, "orc")?, tree.free_name(last, "elf")?], ["orc_2", "elf"]);
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If no node can be [created](Editor::create) at `position`.
+    #[track_caller]
+    pub fn free_name(&self, position: Position, name: &str) -> Result<String> {
+        let scope = self.locate(position)?.parent.scope;
+        let is_free = |name: &str| self.store().is_free(scope, name);
+        Ok(if is_free(name) { name.to_owned() } else { free_name_like(name, is_free) })
+    }
+}
 
 impl<T: Clone + MapIds> Editor<'_, T> {
     /// Creates the nodes of `subtree` at `position`, and returns the top. The top has the name of
@@ -27,7 +50,7 @@ impl<T: Clone + MapIds> Editor<'_, T> {
     /// the scope has a name that the copy brings.
     #[track_caller]
     pub fn paste(&mut self, position: Position, subtree: &Subtree<T>) -> Result<NodeId> {
-        self.paste_with_name(position, subtree.name().cloned(), subtree)
+        self.paste_with_name(position, subtree.top_name().cloned(), subtree)
     }
 
     /// Like [`paste`](Self::paste), and gives the top this name.
@@ -73,9 +96,9 @@ impl<T: Clone + MapIds> Editor<'_, T> {
     pub fn duplicate(&mut self, id: NodeId) -> Result<NodeId> {
         let key = self.key(id)?;
         self.builder().not_root("duplicate", key)?;
-        let is_free = |name: &str| self.store().is_free(self.store().scope(key), name);
-        let name = self.name(id).map(|name| checked_name(&free_name_like(name, is_free)));
-        self.paste_with_name(Position::After(id), name.transpose()?, &self.copy(id)?)
+        let name = self.name(id).map(|name| self.free_name(Position::After(id), name));
+        let name = name.transpose()?.map(|name| checked_name(&name)).transpose()?;
+        self.paste_with_name(Position::After(id), name, &self.copy(id)?)
     }
 
     #[track_caller]

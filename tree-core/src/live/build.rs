@@ -10,7 +10,6 @@ use super::merge::{Merge, walk};
 use super::parts::Task;
 use crate::builder::{BuildApart, Builder, Prefab};
 use crate::error::{Error, ErrorKind, Result};
-use crate::finally::Finally;
 use crate::id::NodeId;
 use crate::map_ids::MapIds;
 use crate::storage::{At, Prints, SOURCE_GENERATIONS, Source, Store, TOP, own_id};
@@ -76,9 +75,9 @@ pub(super) fn build<T: Merge + MapIds>(
     start: T,
     prefab: impl Prefab<T>,
 ) -> Result<(Source<T>, BuilderIds, Unsettled)> {
-    let mut depth = DEPTH.replace(DEPTH.get() + 1);
+    let depth = DEPTH.replace(DEPTH.get() + 1);
     let generations = generations_at(depth);
-    let _depth = Finally::new(&mut depth, |depth| DEPTH.set(*depth));
+    let _depth = scopeguard::guard(depth, |depth| DEPTH.set(depth));
     let mut scratch = Builder::new(Store::with_generation(generations.start, start.clone()));
     let unsettled = Unsettled::default();
     scratch.apart = Some(Arc::clone(&unsettled.0));

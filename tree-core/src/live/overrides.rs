@@ -148,6 +148,31 @@ impl<T: Merge + MapIds> Tree<T> {
         }
         Ok(report)
     }
+
+    /// Returns the value that the node at `path` has in the template that made it. An inspector
+    /// compares the two to mark the overridden fields, and writes a field back to revert it.
+    ///
+    /// Returns `None` for any other node, an instance's own among them. It may search all instances.
+    ///
+    /// ```
+    /// let lamp = tree_core::live::Template::new("lamp", &tree_core::scene!({ create(bulb = 60) })?)?;
+    /// let mut tree = tree_core::scene!({ create(porch, { mount(&lamp) }) })?;
+    /// tree["porch.bulb"] = 100;
+    /// assert_eq!((tree.template_value("porch.bulb"), tree.template_value("porch")), (Some(60), None));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    #[must_use]
+    pub fn template_value(&self, path: impl AsPath) -> Option<T> {
+        let store = self.store();
+        let id = store.id(self.follow(&path)?);
+        let above = self.ancestors(id).filter_map(|it| store.source_link(it.key));
+        let links = above.chain(store.source_links());
+        links.filter(|link| link.layout.template.is_some()).find_map(|link| {
+            let (at, _) = (TOP..).zip(&*link.ids).skip(1).find(|(_, it)| **it == id)?;
+            let content = store.sources().content(&link.layout);
+            Some(with_ids(content, at, |id| Link::game_id(&link.ids, id)).into_owned())
+        })
+    }
 }
 
 impl<T> Editor<'_, T> {

@@ -12,7 +12,6 @@ use super::report::Report;
 use super::rescued::Rescued;
 use crate::editor::Editor;
 use crate::error::Result;
-use crate::finally::Finally;
 use crate::id::{NodeId, SlabKey};
 use crate::map_ids::MapIds;
 use crate::storage::{Layout, Link, Source, TOP};
@@ -32,12 +31,10 @@ impl<T> Editor<'_, T> {
         f: impl FnOnce(&mut Self, &mut Source<T>) -> R,
     ) -> R {
         let source = self.store_mut().sources_mut().take(layout);
-        let mut both = (self, Some(source));
-        let mut both = Finally::new(&mut both, |(editor, source)| {
-            source.take().into_iter().for_each(|it| editor.store_mut().sources_mut().keep(it));
+        let (editor, source) = &mut *scopeguard::guard((self, source), |(editor, source)| {
+            editor.store_mut().sources_mut().keep(source);
         });
-        let (editor, source) = &mut *both;
-        f(editor, source.as_mut().expect("it is put back only at the end"))
+        f(editor, source)
     }
 }
 

@@ -49,7 +49,7 @@ pub(super) fn tree<T>(saved: Loaded<T>) -> Result<Tree<T>, String> {
         }
         Ok(())
     });
-    loaded.map_err(|error| error.reason())?;
+    loaded.map_err(|error| error.message())?;
     if let Some(id) = anchors.keys().min() {
         return Err(format!(
             "{id} is listed as detached, and is not among the nodes after the root"
@@ -105,7 +105,7 @@ fn add<T>(builder: &mut Builder<T>, node: Node<T>, is_detached: bool) -> Result<
     let name = node.name.as_ref().map(checked_name).transpose();
     let created =
         name.and_then(|name| builder.create_node(Destination::under(parent), name, node.value));
-    created.map(drop).map_err(|error| format!("node {:?}: {}", node.id, error.reason()))
+    created.map(drop).map_err(|error| format!("node {:?}: {}", node.id, error.message()))
 }
 
 fn describe<T>(node: &Node<T>) -> String {

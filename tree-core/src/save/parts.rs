@@ -58,6 +58,6 @@ impl Serialize for Path {
 impl<'de> Deserialize<'de> for Path {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let path = String::deserialize(deserializer)?.parse::<Self>();
-        path.map_err(|error| de::Error::custom(error.reason()))
+        path.map_err(|error| de::Error::custom(error.message()))
     }
 }

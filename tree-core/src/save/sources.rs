@@ -92,7 +92,7 @@ pub(crate) fn load_source<T>(
         }
         Ok(())
     });
-    loaded.map_err(|error| format!("node {}: {}", prints.len(), error.reason()))?;
+    loaded.map_err(|error| format!("node {}: {}", prints.len(), error.message()))?;
     prints.iter_mut().for_each(|prints| prints.sort_unstable());
     // A new tree hands out its keys in order, so these are the numbers by index.
     Ok(scratch.into_store().into_source(template, start, Prints::Saved(PerNode(prints))))

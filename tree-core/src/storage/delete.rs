@@ -54,7 +54,7 @@ impl<T> Store<T> {
     pub(super) fn delete_unlinked(&mut self, mut walk: Preorder, successor: Option<Successor>) {
         let Some(first) = walk.current() else { return };
         let (outer, start) = (self.scope(first), self.addresses.row(first));
-        let (mut count, mut in_place) = (0, 0);
+        let (mut count, mut adjacent, mut next_row) = (0, 0, start);
         self.note_all(Event::Removed, walk);
         while let Some(key) = walk.next(self) {
             let node = &self.nodes[key];
@@ -63,12 +63,13 @@ impl<T> Store<T> {
             } else {
                 self.delete_with_name(key);
             }
-            in_place += u32::from(self.addresses.row(key).wrapping_sub(start) <= count);
+            let row = self.addresses.row(key);
+            (adjacent, next_row) = (adjacent + usize::from(row == next_row), row + 1);
             self.addresses.set_live(key, false);
             count += 1;
         }
-        self.len -= count as usize;
-        if let Some(successor) = successor.filter(|_| in_place > count / 2) {
+        self.len -= count;
+        if let Some(successor) = successor.filter(|_| adjacent > count / 2) {
             self.column.offer(successor, start);
         }
         self.free_listed();

@@ -7,7 +7,6 @@ use super::column::Cause;
 use super::journal::{Savepoint, Transactions, partition_from, retain_from};
 use super::mark::{Level, Mark, Part};
 use super::store::Store;
-use crate::finally::Finally;
 use crate::id::SlabKey;
 
 impl<T> Store<T> {
@@ -70,7 +69,7 @@ impl<T> Store<T> {
         journal.links.clear();
         journal.names.clear();
         journal.notes.clear();
-        let mut store = Finally::new(self, |store| store.open.journal.values.clear());
+        let mut store = scopeguard::guard(&mut *self, |store| store.open.journal.values.clear());
         let count = store.open.journal.deleted.len();
         if count > 0 {
             store.forget_deleted_names();
@@ -107,7 +106,8 @@ impl<T> Store<T> {
             to_free.extend(is_new.then_some(key));
             !is_new
         });
-        Finally::new(self, |store| store.open.journal.values.truncate(values)).free_listed();
+        scopeguard::guard(&mut *self, |store| store.open.journal.values.truncate(values))
+            .free_listed();
     }
 
     pub(crate) fn roll_back(&mut self) {
@@ -159,7 +159,7 @@ impl<T> Store<T> {
         if let Some(sources) = &mut self.sources {
             sources.unlink_all(list(&mut self.open));
         }
-        free(&mut Finally::new(self, free));
+        free(&mut scopeguard::guard(&mut *self, free));
         self.compact_for(Cause::NewHoles(count));
         if let Some(sources) = &mut self.sources {
             sources.tidy();

@@ -3,17 +3,16 @@
 //! The user's `clone` and `eq` run before anything changes, and `drop` runs once all is in order
 //! again. So a panic in any of them leaves the tree and the history right.
 
-use std::cell::Cell;
 use std::collections::VecDeque;
 
 use hashbrown::HashMap;
+use scopeguard::ScopeGuard;
 
 use super::history::{Direction, History};
 use super::journal::{Journal, Note, partition_from};
 use super::nodes::Presence;
 use super::step::Step;
 use super::store::Store;
-use crate::finally::Finally;
 use crate::id::SlabKey;
 
 impl<T> Store<T> {
@@ -37,6 +36,10 @@ impl<T> Store<T> {
     pub(crate) fn labels(&self, direction: Direction) -> impl Iterator<Item = &str> {
         let steps = self.history.iter().flat_map(move |history| history.steps(direction));
         steps.map(|step| step.label.as_str())
+    }
+
+    pub(crate) fn open_label(&self) -> Option<&str> {
+        Some(&self.history.as_ref()?.open.as_ref()?.label)
     }
 
     /// Returns `false` if the history is off.
@@ -99,7 +102,7 @@ impl<T> Store<T> {
         let removed =
             (has_step && self.record.is_some()).then(|| self.clone_deleted_or_roll_back());
         // A change between steps ends the redo, also if a `drop` panics in the commit.
-        let mut store = Finally::new(self, |store| {
+        let mut store = scopeguard::guard(&mut *self, |store| {
             if !is_open {
                 store.drop_redo();
             }
@@ -121,18 +124,13 @@ impl<T> Store<T> {
         let current = history.as_mut().and_then(|history| history.current(addresses));
         let (step, marks) = current.expect("there is a step");
         step.absorb(marks, open, (addresses, nodes));
-        Finally::new(self, |store| store.open.journal.values.clear()).free_listed();
+        scopeguard::guard(&mut *self, |store| store.open.journal.values.clear()).free_listed();
     }
 
     fn clone_deleted_or_roll_back(&mut self) -> HashMap<SlabKey, T> {
-        let is_done = Cell::new(false);
-        let store = Finally::new(self, |store| {
-            if !is_done.get() {
-                store.roll_back();
-            }
-        });
+        let store = scopeguard::guard(self, Self::roll_back);
         let clones = store.clones_for_record(store.open.journal.deleted.iter().copied());
-        is_done.set(true);
+        ScopeGuard::into_inner(store);
         clones
     }
 

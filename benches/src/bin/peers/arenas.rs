@@ -2,10 +2,8 @@
 
 use tree_core::glam::Affine3A;
 
-use crate::named::{Arena, NameHash};
+use crate::named::Arena;
 use crate::scene::{Node, checksum};
-
-type Value = (Node, NameHash);
 
 /// A depth-first pass that follows links and keeps the world transforms of the ancestors at hand.
 /// `visit` updates a node from its parent's transform, and gives its own, its first child and its
@@ -29,14 +27,14 @@ fn propagate<Id>(
     }
 }
 
-pub struct IndexTree(indextree::Arena<Value>, indextree::NodeId);
+pub struct IndexTree(indextree::Arena<Node>, indextree::NodeId);
 
 impl Arena for IndexTree {
     type Id = indextree::NodeId;
 
-    fn new() -> Self {
-        let mut arena = indextree::Arena::new();
-        let root = arena.new_node(Value::default());
+    fn with_capacity(nodes: usize) -> Self {
+        let mut arena = indextree::Arena::with_capacity(nodes);
+        let root = arena.new_node(Node::default());
         Self(arena, root)
     }
 
@@ -44,32 +42,30 @@ impl Arena for IndexTree {
         self.1
     }
 
-    fn append(&mut self, parent: Self::Id, node: Node, name: NameHash) -> Self::Id {
-        parent.append_value((node, name), &mut self.0)
+    fn append(&mut self, parent: Self::Id, node: Node) -> Self::Id {
+        parent.append_value(node, &mut self.0)
     }
 
     fn world(&self, id: Self::Id) -> &Affine3A {
-        &self.0[id].get().0.world
+        &self.0[id].get().world
     }
 
     fn first_child(&self, id: Self::Id) -> Option<Self::Id> {
         self.0[id].first_child()
     }
 
-    fn remove(&mut self, id: Self::Id, mut forget: impl FnMut(Self::Id, NameHash)) {
-        id.descendants(&self.0).for_each(|id| forget(id, self.0[id].get().1));
+    fn remove(&mut self, id: Self::Id) {
         id.remove_subtree(&mut self.0);
     }
 
-    fn reparent(&mut self, id: Self::Id, parent: Self::Id, name: NameHash) {
-        self.0[id].get_mut().1 = name;
+    fn reparent(&mut self, id: Self::Id, parent: Self::Id) {
         parent.append(id, &mut self.0);
     }
 
     fn propagate(&mut self) {
         propagate(self.1, |id, parent| {
             let node = &mut self.0[id];
-            let value = &mut node.get_mut().0;
+            let value = node.get_mut();
             value.world = *parent * value.local;
             (value.world, node.first_child(), node.next_sibling())
         });
@@ -80,25 +76,25 @@ impl Arena for IndexTree {
     }
 }
 
-pub struct EgoTree(ego_tree::Tree<Value>);
+pub struct EgoTree(ego_tree::Tree<Node>);
 
 impl Arena for EgoTree {
     type Id = ego_tree::NodeId;
 
-    fn new() -> Self {
-        Self(ego_tree::Tree::new(Value::default()))
+    fn with_capacity(nodes: usize) -> Self {
+        Self(ego_tree::Tree::with_capacity(Node::default(), nodes))
     }
 
     fn root(&self) -> Self::Id {
         self.0.root().id()
     }
 
-    fn append(&mut self, parent: Self::Id, node: Node, name: NameHash) -> Self::Id {
-        self.0.get_mut(parent).unwrap().append((node, name)).id()
+    fn append(&mut self, parent: Self::Id, node: Node) -> Self::Id {
+        self.0.get_mut(parent).unwrap().append(node).id()
     }
 
     fn world(&self, id: Self::Id) -> &Affine3A {
-        &self.0.get(id).unwrap().value().0.world
+        &self.0.get(id).unwrap().value().world
     }
 
     fn first_child(&self, id: Self::Id) -> Option<Self::Id> {
@@ -106,19 +102,18 @@ impl Arena for EgoTree {
     }
 
     /// The crate cannot free a node, so this only detaches it.
-    fn remove(&mut self, id: Self::Id, mut forget: impl FnMut(Self::Id, NameHash)) {
-        self.0.get(id).unwrap().descendants().for_each(|node| forget(node.id(), node.value().1));
+    fn remove(&mut self, id: Self::Id) {
         self.0.get_mut(id).unwrap().detach();
     }
 
-    fn reparent(&mut self, id: Self::Id, parent: Self::Id, name: NameHash) {
-        self.0.get_mut(parent).unwrap().append_id(id).value().1 = name;
+    fn reparent(&mut self, id: Self::Id, parent: Self::Id) {
+        self.0.get_mut(parent).unwrap().append_id(id);
     }
 
     fn propagate(&mut self) {
         propagate(self.root(), |id, parent| {
             let mut node = self.0.get_mut(id).unwrap();
-            let value = &mut node.value().0;
+            let value = node.value();
             value.world = *parent * value.local;
             (
                 value.world,
@@ -129,30 +124,30 @@ impl Arena for EgoTree {
     }
 
     fn checksum(&mut self) -> u64 {
-        self.0.root().descendants().skip(1).map(|node| checksum(&node.value().0.world)).sum()
+        self.0.root().descendants().skip(1).map(|node| checksum(&node.value().world)).sum()
     }
 }
 
-pub struct SlabTree(slab_tree::Tree<Value>);
+pub struct SlabTree(slab_tree::Tree<Node>);
 
 impl Arena for SlabTree {
     type Id = slab_tree::NodeId;
     const CAN_MOVE: bool = false;
 
-    fn new() -> Self {
-        Self(slab_tree::TreeBuilder::new().with_root(Value::default()).build())
+    fn with_capacity(nodes: usize) -> Self {
+        Self(slab_tree::TreeBuilder::new().with_capacity(nodes).with_root(Node::default()).build())
     }
 
     fn root(&self) -> Self::Id {
         self.0.root_id().unwrap()
     }
 
-    fn append(&mut self, parent: Self::Id, node: Node, name: NameHash) -> Self::Id {
-        self.0.get_mut(parent).unwrap().append((node, name)).node_id()
+    fn append(&mut self, parent: Self::Id, node: Node) -> Self::Id {
+        self.0.get_mut(parent).unwrap().append(node).node_id()
     }
 
     fn world(&self, id: Self::Id) -> &Affine3A {
-        &self.0.get(id).unwrap().data().0.world
+        &self.0.get(id).unwrap().data().world
     }
 
     fn first_child(&self, id: Self::Id) -> Option<Self::Id> {
@@ -160,14 +155,14 @@ impl Arena for SlabTree {
     }
 
     /// Leaf by leaf, which is quicker than one `remove` of the top.
-    fn remove(&mut self, id: Self::Id, mut forget: impl FnMut(Self::Id, NameHash)) {
+    fn remove(&mut self, id: Self::Id) {
         let mut at = id;
         loop {
             while let Some(child) = self.first_child(at) {
                 at = child;
             }
             let parent = self.0.get(at).unwrap().parent().unwrap().node_id();
-            forget(at, self.0.remove(at, slab_tree::RemoveBehavior::OrphanChildren).unwrap().1);
+            self.0.remove(at, slab_tree::RemoveBehavior::OrphanChildren);
             if at == id {
                 return;
             }
@@ -175,14 +170,14 @@ impl Arena for SlabTree {
         }
     }
 
-    fn reparent(&mut self, _: Self::Id, _: Self::Id, _: NameHash) {
+    fn reparent(&mut self, _: Self::Id, _: Self::Id) {
         unreachable!("the crate cannot give a node another parent")
     }
 
     fn propagate(&mut self) {
         propagate(self.root(), |id, parent| {
             let mut node = self.0.get_mut(id).unwrap();
-            let value = &mut node.data().0;
+            let value = node.data();
             value.world = *parent * value.local;
             let world = value.world;
             let child = node.first_child().map(|node| node.node_id());
@@ -192,6 +187,6 @@ impl Arena for SlabTree {
 
     fn checksum(&mut self) -> u64 {
         let nodes = self.0.root().unwrap().traverse_pre_order();
-        nodes.map(|node| checksum(&node.data().0.world)).sum()
+        nodes.map(|node| checksum(&node.data().world)).sum()
     }
 }

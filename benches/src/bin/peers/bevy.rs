@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use tree_core::glam::Affine3A;
 
-use crate::named::{Arena, NameHash};
+use crate::named::Arena;
 use crate::scene::{Node, checksum};
 
 #[derive(Component)]
@@ -12,36 +12,28 @@ struct Local(Affine3A);
 #[derive(Component)]
 struct Global(Affine3A);
 
-#[derive(Component)]
-struct Label(NameHash);
-
 pub struct Bevy {
     world: World,
     root: Entity,
-    labels: QueryState<(Option<&'static Label>, Option<&'static Children>)>,
     all: QueryState<(&'static Local, &'static mut Global, Option<&'static Children>)>,
-    pending: Vec<Entity>,
 }
 
 impl Arena for Bevy {
     type Id = Entity;
 
-    fn new() -> Self {
+    /// A `World` has no way to reserve room for components.
+    fn with_capacity(_: usize) -> Self {
         let mut world = World::new();
         let root = world.spawn((Local(Affine3A::IDENTITY), Global(Affine3A::IDENTITY))).id();
-        Self { root, labels: world.query(), all: world.query(), world, pending: Vec::new() }
+        Self { root, all: world.query(), world }
     }
 
     fn root(&self) -> Entity {
         self.root
     }
 
-    fn append(&mut self, parent: Entity, node: Node, name: NameHash) -> Entity {
-        let bundle = (Local(node.local), Global(node.world), ChildOf(parent));
-        match name {
-            NameHash::None => self.world.spawn(bundle).id(),
-            _ => self.world.spawn((bundle, Label(name))).id(),
-        }
+    fn append(&mut self, parent: Entity, node: Node) -> Entity {
+        self.world.spawn((Local(node.local), Global(node.world), ChildOf(parent))).id()
     }
 
     fn world(&self, id: Entity) -> &Affine3A {
@@ -52,19 +44,12 @@ impl Arena for Bevy {
         self.world.get::<Children>(id)?.first().copied()
     }
 
-    fn remove(&mut self, id: Entity, mut forget: impl FnMut(Entity, NameHash)) {
-        let labels = self.labels.query(&self.world);
-        self.pending.push(id);
-        while let Some(id) = self.pending.pop() {
-            let (label, children) = labels.get(id).unwrap();
-            forget(id, label.map_or(NameHash::None, |label| label.0));
-            self.pending.extend(children.into_iter().flatten());
-        }
+    fn remove(&mut self, id: Entity) {
         self.world.despawn(id);
     }
 
-    fn reparent(&mut self, id: Entity, parent: Entity, name: NameHash) {
-        self.world.entity_mut(id).insert((ChildOf(parent), Label(name)));
+    fn reparent(&mut self, id: Entity, parent: Entity) {
+        self.world.entity_mut(id).insert(ChildOf(parent));
     }
 
     fn propagate(&mut self) {

@@ -1,10 +1,10 @@
 //! The calls that [`ours`](crate::ours) makes through `scene!`, written against the `Builder`.
 
 use tree_core::glam::Affine3A;
-use tree_core::{Builder, Result, Tree, path};
+use tree_core::{Builder, NodeId, Result, Tree, path};
 
 use crate::ours::Ours;
-use crate::scene::{Contender, Node};
+use crate::scene::{Contender, Node, nodes_for};
 
 type B = Builder<Node>;
 
@@ -47,8 +47,11 @@ fn spawn(b: &mut B, id: u32) -> Result<()> {
 pub struct ByHand(Ours);
 
 impl Contender for ByHand {
-    fn build(npcs: u32) -> Self {
+    type Id = NodeId;
+
+    fn build(npcs: u32, reserves: bool) -> Self {
         let mut tree = Tree::new();
+        tree.reserve(if reserves { nodes_for(npcs) } else { 0 });
         let built = tree.build(|b| {
             b.create_named("cellar", Node::at(1))?;
             let layer = b.create_named("npc", Node::at(2))?;
@@ -84,8 +87,12 @@ impl Contender for ByHand {
         self.0.look_up_text(path)
     }
 
-    fn look_up(&self, id: u32) -> &Affine3A {
-        self.0.look_up(id)
+    fn left_hand(&self, id: u32) -> NodeId {
+        self.0.left_hand(id)
+    }
+
+    fn world(&self, id: NodeId) -> &Affine3A {
+        self.0.world(id)
     }
 
     fn propagate(&mut self) {

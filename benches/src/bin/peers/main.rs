@@ -69,8 +69,9 @@ fn main() {
         compare(title, &flat, &ours);
     }
     heading("`Builder` by hand", "`scene!`");
-    for (row, title) in rows(|work| matches!(work, Work::Build | Work::SwapWeapon | Work::Respawn))
-    {
+    for (row, title) in rows(|work| {
+        matches!(work, Work::Build { reserves: false } | Work::SwapWeapon | Work::Respawn)
+    }) {
         let [by_hand, ours] = measure(row, [BY_HAND, 0], ROUNDS).map(Option::unwrap);
         compare(title, &by_hand, &ours);
     }

@@ -1,9 +1,9 @@
 //! The scene in `tree-core`, through `scene!` and the public API.
 
 use tree_core::glam::Affine3A;
-use tree_core::{Prefab, Tree, path, prefab, scene};
+use tree_core::{NodeId, Prefab, Tree, path, prefab, scene};
 
-use crate::scene::{Contender, Node, checksum};
+use crate::scene::{Contender, Node, checksum, nodes_for};
 
 #[prefab]
 fn Npc() -> impl Prefab<Node> {
@@ -30,8 +30,12 @@ fn Npc() -> impl Prefab<Node> {
 pub struct Ours(pub Tree<Node>);
 
 impl Contender for Ours {
-    fn build(npcs: u32) -> Self {
-        let tree = scene!({
+    type Id = NodeId;
+
+    fn build(npcs: u32, reserves: bool) -> Self {
+        let mut tree = Tree::new();
+        tree.reserve(if reserves { nodes_for(npcs) } else { 0 });
+        scene!(tree, {
             create(cellar = Node::at(1));
             create(npc = Node::at(2), {
                 for id in 0..npcs {
@@ -39,16 +43,21 @@ impl Contender for Ours {
                 }
             });
             create(attic = Node::at(3));
-        });
-        Self(tree.unwrap())
+        })
+        .unwrap();
+        Self(tree)
     }
 
     fn look_up_text(&self, path: &str) -> &Affine3A {
         &self.0[path].world
     }
 
-    fn look_up(&self, id: u32) -> &Affine3A {
-        &self.0[self.0.find(path!(npc[id].left_hand)).unwrap()].world
+    fn left_hand(&self, id: u32) -> NodeId {
+        self.0.find(path!(npc[id].left_hand)).unwrap()
+    }
+
+    fn world(&self, id: NodeId) -> &Affine3A {
+        &self.0[id].world
     }
 
     fn swap_weapon(&mut self, id: u32, weapon: u32) {

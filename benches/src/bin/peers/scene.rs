@@ -25,14 +25,22 @@ pub fn checksum(world: &Affine3A) -> u64 {
     (world.translation.x + 100.0 * world.translation.y) as u64
 }
 
+/// The NPCs' nodes, the layers and the root.
+pub fn nodes_for(npcs: u32) -> usize {
+    20 * npcs as usize + 4
+}
+
 pub trait Contender: Sized {
+    type Id: Copy;
     /// Whether a node can be given another parent.
     const CAN_MOVE: bool = true;
 
-    fn build(npcs: u32) -> Self;
+    /// If it `reserves`, it first makes room for the whole scene.
+    fn build(npcs: u32, reserves: bool) -> Self;
     fn look_up_text(&self, path: &str) -> &Affine3A;
     /// `npc[id].left_hand`
-    fn look_up(&self, id: u32) -> &Affine3A;
+    fn left_hand(&self, id: u32) -> Self::Id;
+    fn world(&self, id: Self::Id) -> &Affine3A;
     /// Empties the left hand, and puts a weapon of three nodes into it.
     fn swap_weapon(&mut self, id: u32, weapon: u32);
     fn respawn(&mut self, old: u32, new: u32);

@@ -13,9 +13,10 @@ const REPEATS: usize = 200_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Work {
-    Build,
+    Build { reserves: bool },
     LookUpText,
     LookUp,
+    ReadKept,
     SwapWeapon,
     Respawn,
     Move(&'static str),
@@ -46,9 +47,11 @@ fn times(count: usize, mut work: impl FnMut()) -> Samples {
 
 impl Work {
     pub const ALL: &[(Self, &str)] = &[
-        (Self::Build, "build the scene"),
+        (Self::Build { reserves: false }, "build the scene"),
+        (Self::Build { reserves: true }, "build it after `reserve`"),
         (Self::LookUpText, "look up `npc[id].left_hand` from text"),
         (Self::LookUp, "`find` it with `path!`, and read the value"),
+        (Self::ReadKept, "read it through an id that was kept"),
         (Self::SwapWeapon, "swap a weapon"),
         (Self::Respawn, "delete an NPC and spawn another"),
         (Self::Move("cellar"), "move an NPC to an older layer"),
@@ -72,14 +75,14 @@ impl Work {
     pub fn run<C: Contender>(self) -> Option<Outcome> {
         let npcs = if let Self::BuildAndFrame { npcs } = self { npcs } else { NPCS };
         let empty = if self.is_memory() { heap::bytes() } else { 0.0 };
-        let (built, scene) = timed(|| C::build(npcs));
+        let (built, scene) = timed(|| C::build(npcs, self == Self::Build { reserves: true }));
         let fresh = if self.is_memory() { heap::bytes() - empty } else { 0.0 };
         let (mut game, mut found) = (Game::new(scene, npcs), 0);
         if matches!(self, Self::Frame | Self::Propagate { churned: true }) {
             game.churn();
         }
         let figure = match self {
-            Self::Build => built,
+            Self::Build { .. } => built,
             Self::LookUpText => {
                 let paths: Vec<_> =
                     (0..REPEATS).map(|_| format!("npc[{}].left_hand", game.any_npc())).collect();
@@ -87,14 +90,28 @@ impl Work {
             }
             Self::LookUp => {
                 let ids: Vec<_> = (0..REPEATS).map(|_| game.any_npc()).collect();
-                each(ids.iter(), |&id| found += checksum(game.scene.look_up(id)))
+                let scene = &game.scene;
+                each(ids.iter(), |&id| found += checksum(scene.world(scene.left_hand(id))))
+            }
+            Self::ReadKept => {
+                let npcs: Vec<_> = (0..REPEATS).map(|_| game.any_npc()).collect();
+                let ids: Vec<_> = npcs.iter().map(|&id| game.scene.left_hand(id)).collect();
+                each(ids.iter(), |&id| found += checksum(game.scene.world(id)))
             }
             Self::SwapWeapon => each(0..REPEATS, |_| game.swap_weapon()),
-            Self::Respawn => each(0..REPEATS / 4, |_| game.respawn()),
+            Self::Respawn => {
+                // In a fresh tree each NPC is one run of rows, which is our best case.
+                (0..3 * NPCS).for_each(|_| game.swap_weapon());
+                each(0..REPEATS / 4, |_| game.respawn())
+            }
             Self::Move(_) if !C::CAN_MOVE => return None,
             Self::Move(layer) => {
                 game.rng.shuffle(&mut game.ids);
-                each(game.ids.iter(), |&id| game.scene.move_npc(id, "npc", layer))
+                let moves = each(game.ids.iter(), |&id| game.scene.move_npc(id, "npc", layer));
+                // Work that the moves have left for the next pass counts as theirs.
+                let first = timed(|| game.scene.propagate()).0;
+                let usual = times(5, || game.scene.propagate()).median();
+                moves + (first - usual).max(0.0) / f64::from(NPCS)
             }
             Self::DeleteEverything => timed(|| game.scene.delete_everything()).0,
             Self::Frame => each(0..300, |_| game.frame()),
@@ -115,7 +132,7 @@ impl Work {
 
     pub fn run_flat(self) -> Option<Outcome> {
         let Self::Propagate { churned } = self else { return None };
-        let mut game = Game::new(Ours::build(NPCS), NPCS);
+        let mut game = Game::new(Ours::build(NPCS, false), NPCS);
         if churned {
             game.churn();
         }

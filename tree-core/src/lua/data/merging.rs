@@ -16,7 +16,7 @@ impl Data {
             return replace_whole(self, old, new, Self::eq);
         }
         let dropped = old.entries().filter(|(key, _)| new.entry(key).is_none());
-        let mut is_conflict = false;
+        let (mut is_conflict, before) = (false, self.clone());
         for (key, _) in new.entries().chain(dropped) {
             let nil = Self::NIL;
             let [old, new] = [old, new].map(|table| table.entry(key).unwrap_or(&nil));
@@ -26,7 +26,16 @@ impl Data {
                 self.put(slice::from_ref(key), own);
             }
         }
+        // One side has shortened a list that the other has lengthened, which would leave a hole.
+        if !self.is_list() && [&before, old, new].into_iter().all(Self::is_list) {
+            *self = before;
+            return replace_whole(self, old, new, Self::eq);
+        }
         is_conflict
+    }
+
+    fn is_list(&self) -> bool {
+        self.entries().zip(1..).all(|((key, _), at)| *key == Atom::Integer(at))
     }
 
     fn has_ids(&self) -> bool {

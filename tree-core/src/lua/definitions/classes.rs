@@ -48,11 +48,19 @@ pub(crate) fn function(
         .zip(1..)
         .map(|(&ty, at)| format!("arg{at}: {}", loose_annotation(schema, ty)));
     let (arguments, result) =
-        (arguments.collect::<Vec<_>>().join(", "), loose_annotation(schema, result));
+        (arguments.collect::<Vec<_>>().join(", "), as_result(&loose_annotation(schema, result)));
     let global = Some(key(name))
         .filter(|key| key == name)
         .unwrap_or_else(|| format!("_G[{}]", quoted(name)));
     format!("\n---@type fun({arguments}): {result}\n{global} = nil\n")
+}
+
+/// A `NodeId` may be given as either of these.
+const REFERENCE_OR_PATH: &str = "tree.Reference|tree.Path";
+
+/// Narrows an annotation to what Rust hands back.
+fn as_result(annotation: &str) -> String {
+    annotation.replace(REFERENCE_OR_PATH, "tree.Reference")
 }
 
 /// Like [`annotation`], without the names of classes.
@@ -106,7 +114,7 @@ fn annotation(schema: &Schema, index: TypeIndex) -> String {
     let ty = &schema[index];
     match &ty.form {
         Form::Leaf(_) | Form::Path | Form::Data => ty.name.clone(),
-        Form::Reference => "tree.Reference|tree.Path".to_owned(),
+        Form::Reference => REFERENCE_OR_PATH.to_owned(),
         Form::Collection(collection) => items(collection, &annotation(schema, collection.item)),
         Form::Wrapper(wrapper) if wrapper.is_optional => annotation(schema, wrapper.inner) + "|nil",
         Form::Wrapper(wrapper) => annotation(schema, wrapper.inner),
@@ -176,7 +184,7 @@ fn write_class(
         for (&argument, number) in method.arguments.iter().zip(1..) {
             write!(text, ", arg{number}: {}", annotation(schema, argument))?;
         }
-        writeln!(text, "): {}", annotation(schema, method.result))?;
+        writeln!(text, "): {}", as_result(&annotation(schema, method.result)))?;
     }
     let list = match (&ty.form, ty.fields.first()) {
         (Form::Vector, Some(item)) => format!("|{}[]", annotation(schema, item.ty)),

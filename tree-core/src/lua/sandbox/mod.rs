@@ -18,7 +18,6 @@ use self::meter::Meter;
 use self::modules::Modules;
 use crate::builder::BuildApart;
 use crate::error::{Error, ErrorKind, Result};
-use crate::finally::Finally;
 use crate::lua::failure::{Limits, OWN_CHUNK, Outcome, lock};
 use crate::lua::script::Shared;
 
@@ -129,8 +128,7 @@ impl Sandbox {
         self.errors.forget();
         let mut is_late = false;
         let result = {
-            let mut meter = &self.meter;
-            let meter = Finally::new(&mut meter, |meter| meter.end(lua));
+            let meter = scopeguard::guard(&self.meter, |meter| meter.end(lua));
             meter.begin(lua, limits).map_err(Error::from_lua)?;
             run().inspect_err(|_| is_late = meter.watchdog.passed_time_limit().is_some())
         };

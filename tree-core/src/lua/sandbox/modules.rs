@@ -7,7 +7,6 @@ use std::sync::{Arc, Mutex};
 
 use mlua::{Lua, Table, Value};
 
-use crate::finally::Finally;
 use crate::lua::failure::{CallbackError, Outcome, exceeded, lock};
 use crate::lua::script::{Catcher, compile, read_source, wrong};
 
@@ -103,10 +102,10 @@ impl Modules {
         self.note_user_of(&name);
         let module = module?;
         lock(&self.loading).push(name.clone());
-        let mut had_used_tree = self.has_used_tree.swap(false, Relaxed);
-        let done = Finally::new(&mut had_used_tree, |had_used_tree| {
+        let had_used_tree = self.has_used_tree.swap(false, Relaxed);
+        let done = scopeguard::guard(had_used_tree, |had_used_tree| {
             lock(&self.loading).pop();
-            let has_effects = self.has_used_tree.fetch_or(*had_used_tree, Relaxed);
+            let has_effects = self.has_used_tree.fetch_or(had_used_tree, Relaxed);
             lock(&self.origins)
                 .get_mut(&name)
                 .into_iter()

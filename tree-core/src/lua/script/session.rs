@@ -12,7 +12,6 @@ use super::thrown::Catcher;
 use super::views::Views;
 use crate::builder::{Builder, Holder};
 use crate::error::{Error, ErrorKind, Result};
-use crate::finally::Finally;
 use crate::lua::failure::{Allowance, CallbackError, Limits, Outcome, Watchdog, lock};
 use crate::lua::fields::{Form, Outlet, Schema, TypeIndex};
 use crate::lua::values::Values;
@@ -142,7 +141,7 @@ impl<T> Shared<T> {
         std::mem::swap(&mut session.builder, builder);
         drop(session);
         self.watchdog.set_running(true);
-        let _back = Finally::new(builder, |builder| {
+        let _back = scopeguard::guard(builder, |builder| {
             self.watchdog.set_running(false);
             self.values.references.set_build(None);
             let mut session = lock(&self.session);
@@ -200,7 +199,8 @@ impl<T> Holder for &Shared<T> {
     fn with_builder(&mut self, f: impl FnOnce(&mut Builder<T>)) {
         if let Some(session) = self.try_lock().as_deref_mut() {
             // A `drop` may panic in `f`, and no handle may outlive its block.
-            let mut session = Finally::new(session, |it| it.views.close_to(it.builder.depth()));
+            let mut session =
+                scopeguard::guard(session, |it| it.views.close_to(it.builder.depth()));
             f(&mut session.builder);
         }
     }

@@ -111,7 +111,7 @@ pub(crate) fn owned_path(value: &Value) -> mlua::Result<Path> {
         Ok(Some(path)) => path.to_path(),
         Err(error) => Err(error),
     };
-    path.map_err(|error| mlua::Error::runtime(error.reason()))
+    path.map_err(|error| mlua::Error::runtime(error.message()))
 }
 
 /// Returns the name that a number stands for. A float counts only where it is exactly one integer.

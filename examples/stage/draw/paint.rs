@@ -2,12 +2,12 @@
 
 use macroquad::prelude as mq;
 use mq::{Color, Vertex};
-use stage::Node;
 use tree_core::Tree;
 use tree_core::glam::{Vec3, vec3};
 
-use crate::camera::{Orbit, to_macroquad};
-use crate::meshes::{Meshes, Triangle, placement};
+use super::camera::{Orbit, to_macroquad};
+use super::meshes::{Meshes, Triangle, placement};
+use crate::Node;
 
 /// Towards the sun, with a length of about 1.
 const SUN: Vec3 = vec3(-0.46, 0.54, 0.7);
@@ -19,8 +19,9 @@ const SKY: Vec3 = vec3(0.5, 0.6, 0.85);
 /// The ground has shadows up to this far from the origin.
 const REACH: f32 = 60.0;
 
-pub(crate) struct Painter {
-    meshes: Meshes,
+/// It can be made only while a window is open.
+#[derive(Debug)]
+pub struct Painter {
     /// The light on the ground, seen from above.
     light_map: mq::RenderTarget,
 }
@@ -34,21 +35,23 @@ fn is_ground(node: &Node) -> bool {
     placement(node).transform_point3(Vec3::Y).y < 0.2 && node.size.y < 0.2
 }
 
-impl Painter {
-    pub(crate) fn new() -> Self {
-        Self { meshes: Meshes::new(), light_map: mq::render_target(4096, 4096) }
+impl Default for Painter {
+    fn default() -> Self {
+        Self { light_map: mq::render_target(4096, 4096) }
     }
+}
 
+impl Painter {
     /// Gives the number of nodes that were drawn.
-    pub(crate) fn paint(&self, tree: &Tree<Node>, camera: &Orbit) -> usize {
-        self.cast_shadows(tree);
+    pub fn paint(&self, tree: &Tree<Node>, meshes: &Meshes, camera: &Orbit) -> usize {
+        self.cast_shadows(tree, meshes);
         backdrop(SKY, HAZE);
         let (frustum, eye) = (camera.activate(), camera.eye());
         let (mut ground, mut rest, mut drawn) = (Vec::new(), Vec::new(), 0);
         for (_, node) in tree.visible(&frustum) {
             let (is_ground, paint) = (is_ground(node), Color::from_hex(node.colour));
             let paint = vec3(paint.r, paint.g, paint.b);
-            for corners @ [a, b, c] in self.meshes.of(node) {
+            for corners @ [a, b, c] in meshes.of(node) {
                 // Turned to the eye, since a mirrored node has its corners the other way round.
                 let normal = (b - a).cross(c - a).normalize_or_zero();
                 let normal = normal * normal.dot(eye - a).signum();
@@ -63,13 +66,13 @@ impl Painter {
             }
             drawn += 1;
         }
-        draw(&ground, Some(&self.light_map.texture));
-        draw(&rest, None);
+        draw_triangles(&ground, Some(&self.light_map.texture));
+        draw_triangles(&rest, None);
         drawn
     }
 
     /// Flattens every node along the sun's rays. Nodes out of view cast shadows too.
-    fn cast_shadows(&self, tree: &Tree<Node>) {
+    fn cast_shadows(&self, tree: &Tree<Node>, meshes: &Meshes) {
         let render_target = Some(self.light_map.clone());
         mq::set_camera(&mq::Camera2D {
             zoom: mq::Vec2::splat(1.0 / REACH),
@@ -84,8 +87,8 @@ impl Painter {
         };
         let nodes = tree.iter().map(|(_, node)| node);
         let casters = nodes.filter(|node| !node.mesh.is_empty() && !node.glows && !is_ground(node));
-        let triangles = casters.flat_map(|node| self.meshes.of(node));
-        draw(
+        let triangles = casters.flat_map(|node| meshes.of(node));
+        draw_triangles(
             &triangles.flat_map(|triangle: Triangle| triangle.map(flatten)).collect::<Vec<_>>(),
             None,
         );
@@ -95,7 +98,7 @@ impl Painter {
 }
 
 /// Draws triangles, in batches that macroquad's buffers can take.
-pub(crate) fn draw(vertices: &[Vertex], texture: Option<&mq::Texture2D>) {
+pub fn draw_triangles(vertices: &[Vertex], texture: Option<&mq::Texture2D>) {
     for batch in vertices.chunks(3 * 1600) {
         let indices = (0..).take(batch.len()).collect();
         mq::draw_mesh(&mq::Mesh { vertices: batch.to_vec(), indices, texture: texture.cloned() });
@@ -109,5 +112,5 @@ fn backdrop(top: Vec3, horizon: Vec3) {
     let [a, b, c, d] = [(0.0, 0.0), (width, 0.0), (width, height), (0.0, height)].map(|(x, y)| {
         Vertex::new(x, y, 0.0, 0.0, 0.0, colour(top.lerp(horizon, 0.55 + 0.45 * y / height)))
     });
-    draw(&[a, b, c, a, c, d], None);
+    draw_triangles(&[a, b, c, a, c, d], None);
 }

@@ -1,20 +1,27 @@
-//! The few shapes that everything is made of. Each fills a unit cube that stands on the origin.
+//! The shapes that everything is made of. Each fills a unit cube that stands on the origin.
 
+use std::collections::HashMap;
 use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_4, TAU};
 
-use stage::Node;
 use tree_core::glam::{Affine3A, Quat, Vec3};
+use tree_core::{NodeId, Tree};
 
-pub(crate) type Triangle = [Vec3; 3];
+use super::camera::Ray;
+use crate::Node;
 
-pub(crate) struct Meshes([(&'static str, Vec<Triangle>); 5]);
+/// Three corners.
+pub type Triangle = [Vec3; 3];
 
-impl Meshes {
-    pub(crate) fn new() -> Self {
+/// The triangles for each name that a node's `mesh` may have.
+#[derive(Debug)]
+pub struct Meshes(pub HashMap<String, Vec<Triangle>>);
+
+impl Default for Meshes {
+    fn default() -> Self {
         let cube = lathe(4, FRAC_PI_4, &[(FRAC_1_SQRT_2, 0.0), (FRAC_1_SQRT_2, 1.0), (0.0, 1.0)]);
         let pinch = |corner: Vec3| corner.with_z(corner.z * (1.0 - corner.y));
         let roof = cube.iter().map(|triangle| triangle.map(pinch)).collect();
-        Self([
+        let shapes = [
             ("box", cube),
             ("roof", roof),
             ("cone", lathe(7, 0.0, &[(0.5, 0.0), (0.0, 1.0)])),
@@ -23,19 +30,41 @@ impl Meshes {
                 "ball",
                 lathe(7, 0.0, &[(0.25, 0.0), (0.5, 0.3), (0.45, 0.7), (0.2, 0.95), (0.0, 1.0)]),
             ),
-        ])
+        ];
+        Self(shapes.map(|(name, triangles)| (name.to_owned(), triangles)).into())
+    }
+}
+
+impl Meshes {
+    /// Returns the node that `ray` hits first, and where.
+    #[must_use]
+    pub fn hit(&self, tree: &Tree<Node>, ray: Ray) -> Option<(NodeId, Vec3)> {
+        let drawn = tree.iter().filter(|(_, node)| !node.mesh.is_empty());
+        let hits = drawn.flat_map(|(id, node)| {
+            self.of(node).filter_map(move |triangle| Some((id, distance_to(triangle, ray)?)))
+        });
+        let (id, distance) = hits.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        Some((id, ray.origin + ray.direction * distance))
     }
 
     /// The node's triangles in the world.
-    pub(crate) fn of(&self, node: &Node) -> impl Iterator<Item = Triangle> {
-        let (_, mesh) = self.0.iter().find(|(name, _)| *name == node.mesh).unwrap_or(&self.0[0]);
+    pub(super) fn of(&self, node: &Node) -> impl Iterator<Item = Triangle> {
+        let mesh = self.0.get(&*node.mesh).unwrap_or_else(|| &self.0["box"]);
         let matrix = placement(node);
         mesh.iter().map(move |triangle| triangle.map(|corner| matrix.transform_point3(corner)))
     }
 }
 
+fn distance_to([a, b, c]: Triangle, ray: Ray) -> Option<f32> {
+    let normal = (b - a).cross(c - a);
+    let distance = normal.dot(a - ray.origin) / normal.dot(ray.direction);
+    let point = ray.origin + ray.direction * distance;
+    let is_inside = |(from, to): (Vec3, Vec3)| (to - from).cross(point - from).dot(normal) >= 0.0;
+    (distance > 0.0 && [(a, b), (b, c), (c, a)].into_iter().all(is_inside)).then_some(distance)
+}
+
 /// From the unit cube to the world.
-pub(crate) fn placement(node: &Node) -> Affine3A {
+pub(super) fn placement(node: &Node) -> Affine3A {
     let fit = Affine3A::from_scale_rotation_translation(node.size, Quat::IDENTITY, node.offset);
     node.transform.world() * fit
 }

@@ -1,0 +1,80 @@
+//! The selected node's transform and colour, and how its instance differs from its template.
+
+use egui_macroquad::egui::{DragValue, Grid, RichText, Ui};
+use stage::Node;
+use tree_core::glam::{EulerRot, Quat, Vec3};
+
+use super::ACCENT;
+use crate::document::{Adjustment, Command, Document};
+
+type Field = fn(&Node) -> Adjustment;
+
+const FIELDS: [(&str, Field); 4] = [
+    ("Position", |node| Adjustment::Translation(node.transform.translation)),
+    ("Rotation", |node| Adjustment::Rotation(node.transform.rotation)),
+    ("Scale", |node| Adjustment::Scale(node.transform.scale)),
+    ("Colour", |node| Adjustment::Colour(node.colour)),
+];
+
+pub(super) fn show(ui: &mut Ui, document: &Document, out: &mut Vec<Command>) {
+    ui.heading("Inspector");
+    let (tree, Some(id)) = (&document.tree, document.selected()) else {
+        ui.weak("Click a node, here or in the outline.");
+        return;
+    };
+    ui.monospace(tree.path_of(id).map_or("an anonymous node".to_owned(), |it| it.to_string()));
+
+    let original = tree.template_value(id);
+    Grid::new(id).min_col_width(0.0).show(ui, |ui| {
+        for (title, field) in FIELDS {
+            let value = field(&tree[id]);
+            let overridden = original.as_ref().map(field).filter(|it| *it != value);
+            let title = RichText::new(title);
+            ui.label(if overridden.is_some() { title.color(ACCENT) } else { title });
+            let edited = ui.horizontal(|ui| edit(ui, value)).inner;
+            let reverted = overridden.filter(|_| ui.button("⟲").on_hover_text("Revert").clicked());
+            out.extend(reverted.or(edited).map(|to| Command::Adjust(id, to)));
+            ui.end_row();
+        }
+    });
+
+    let Some(instance) = document.instance_of(id) else { return };
+    let (Some(template), Ok(overrides)) = (tree.template_of(instance), tree.overrides(instance))
+    else {
+        return;
+    };
+    ui.separator();
+    ui.label(format!("An instance of {template}"));
+    if !overrides.is_empty() {
+        ui.colored_label(ACCENT, overrides.to_string());
+        out.extend(ui.button("Revert its parts").clicked().then_some(Command::Revert(instance)));
+    }
+}
+
+/// Returns the new value, if the user has changed it.
+fn edit(ui: &mut Ui, value: Adjustment) -> Option<Adjustment> {
+    match value {
+        Adjustment::Translation(it) => numbers(ui, it, 0.05).map(Adjustment::Translation),
+        Adjustment::Scale(it) => numbers(ui, it, 0.01).map(Adjustment::Scale),
+        Adjustment::Rotation(it) => {
+            let (y, x, z) = it.to_euler(EulerRot::YXZ);
+            let to =
+                numbers(ui, Vec3::new(x, y, z).map(f32::to_degrees), 1.0)?.map(f32::to_radians);
+            Some(Adjustment::Rotation(Quat::from_euler(EulerRot::YXZ, to.y, to.x, to.z)))
+        }
+        Adjustment::Colour(it) => {
+            let [_, mut rgb @ ..] = it.to_be_bytes();
+            let is_changed = ui.color_edit_button_srgb(&mut rgb).changed();
+            is_changed.then(|| Adjustment::Colour(u32::from_be_bytes([0, rgb[0], rgb[1], rgb[2]])))
+        }
+    }
+}
+
+fn numbers(ui: &mut Ui, old: Vec3, speed: f32) -> Option<Vec3> {
+    // Adding zero turns -0 into 0.
+    let mut new = old + 0.0;
+    for number in new.as_mut() {
+        ui.add_sized([52.0, 18.0], DragValue::new(number).speed(speed).max_decimals(2));
+    }
+    (new != old && new.is_finite()).then_some(new)
+}
