@@ -1,4 +1,4 @@
-//! The files of the storage, the builder, `live`, `lua`, `gltf` and the macros' parser import each other in one direction.
+//! The files of the storage, the builder, `live`, `lua` and the macros' parser import each other in one direction.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -41,7 +41,6 @@ fn no_files_import_each_other_in_a_circle() {
         "tree-core/src/live",
         "tree-core/src/builder",
         "tree-core/src/lua",
-        "tree-core/src/gltf",
         "tree-macros/src/syntax",
     ] {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder);

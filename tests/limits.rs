@@ -157,3 +157,10 @@ fn the_limits_of_a_model_end_where_they_should() {
         result
     });
 }
+
+#[test]
+#[ignore = "slow unoptimised"]
+fn a_million_named_nodes_fit_the_default_limits() -> Result<()> {
+    let _turn = alone();
+    lua(1_000_000, "for id = 1, n do create(id, function(self) self.text = 'npc' end) end")
+}

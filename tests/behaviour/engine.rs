@@ -89,10 +89,11 @@ fn a_walk_can_skip_a_subtree_or_stop() -> Result<()> {
 }
 
 #[test]
-fn every_pass_handles_a_chain_of_a_million_nodes() -> Result<()> {
+fn every_pass_handles_a_deep_chain() -> Result<()> {
+    let depth = tree_tests::depth();
     let mut tree = Tree::with_root(0_u32);
     let top = tree.build(|b| b.create(0))?;
-    let tip = tree.build(|b| (1..1_000_000).try_fold(top, |at, _| b.with(at, |b| b.create(0))))?;
+    let tip = tree.build(|b| (1..depth).try_fold(top, |at, _| b.with(at, |b| b.create(0))))?;
     tree.propagate_from(top, |parent, child| *child = parent + 1)?;
     let mut visits = 0;
     tree.walk(top, |_, _, _| {
@@ -101,7 +102,7 @@ fn every_pass_handles_a_chain_of_a_million_nodes() -> Result<()> {
     })?;
     assert_eq!(
         (tree[tip], visits, scene!({ mount(&tree.copy(top)?) })?.len() - 1),
-        (1_000_000, 2_000_000, 1_000_000)
+        (depth, 2 * depth, depth as usize)
     );
     tree.edit(|editor| editor.detach(top).and_then(|()| editor.restore(top)))?;
     tree.retain(top, |_, depth| *depth <= 3)?;

@@ -158,12 +158,13 @@ fn a_newer_version_is_named_whatever_its_layout() {
 }
 
 #[test]
-fn a_chain_of_a_million_nodes_saves_and_loads() -> Result<()> {
+fn a_deep_chain_saves_and_loads() -> Result<()> {
+    let depth = tree_tests::depth();
     let mut tree = Tree::with_root(0_u32);
     let root = tree.root();
-    let tip = tree.build(|b| (1..1_000_000).try_fold(root, |at, n| b.with(at, |b| b.create(n))))?;
+    let tip = tree.build(|b| (1..depth).try_fold(root, |at, n| b.with(at, |b| b.create(n))))?;
     let copy: Tree<u32> = postcard::from_bytes(&postcard::to_stdvec(&tree).unwrap()).unwrap();
-    assert!(copy == tree && copy[tip] == 999_999);
+    assert!(copy == tree && copy[tip] == depth - 1);
     Ok(())
 }
 

@@ -26,11 +26,12 @@ fn a_hundred_thousand_siblings_are_created_moved_and_deleted() -> Result<()> {
 }
 
 #[test]
-fn a_chain_of_a_million_nodes_overflows_no_stack() -> Result<()> {
+fn a_deep_chain_overflows_no_stack() -> Result<()> {
+    let depth = tree_tests::depth();
     let mut tree = Tree::new();
     let mut tip = tree.root();
     tree.build(|b| {
-        for _ in 0..1_000_000 {
+        for _ in 0..depth {
             tip = b.with(tip, |b| b.create(1_u32))?;
         }
         b.with(tip, |b| {
@@ -39,7 +40,7 @@ fn a_chain_of_a_million_nodes_overflows_no_stack() -> Result<()> {
         b.with(tip, |b| b.create_named("end", 0))
     })?;
     tree.propagate(|parent, child| *child += parent);
-    assert_eq!((tree["end"], tree.ancestors(tip).count()), (1_000_000, 1_000_000));
+    assert_eq!((tree["end"], tree.ancestors(tip).count()), (depth, depth as usize));
     assert!(tree.clone() == tree);
     assert!(scene!({ mount(&tree) })? == tree);
     scene!(tree, { clear(root) })?;

@@ -34,14 +34,17 @@ fn grow(rng: &mut Rng) -> (Program, String) {
 fn the_expansion_builds_what_the_builder_builds() {
     let first = setting("SEED", 0);
     let (mut source, mut checks) = (include_str!("prelude.rs").to_owned(), String::new());
-    for seed in first..first + setting("PROGRAMS", 300) {
+    for seed in first..first + tree_tests::size("PROGRAMS", 300) {
         let (program, expected) = grow(&mut Rng::with_seed(seed));
         writeln!(source, "fn seed_{seed}() -> String {{\n{}\n}}", print::program(&program))
             .unwrap();
         writeln!(checks, "assert_eq!(seed_{seed}(), {expected:?}, \"seed {seed}\");").unwrap();
     }
     for form in print::FORMS {
-        assert!(source.matches(form).count() >= 20, "few programs have `{form}`");
+        assert!(
+            source.matches(form).count() >= tree_tests::scaled(20),
+            "few programs have `{form}`"
+        );
     }
     let scratch = Scratch::new(env!("CARGO_TARGET_TMPDIR"), "programs");
     scratch.write("src/layout.rs", include_str!("../support/layout.rs"));

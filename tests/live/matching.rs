@@ -114,7 +114,8 @@ fn values_without_a_fingerprint_still_match_when_reversed() -> Result<()> {
 }
 
 #[test]
-fn a_chain_a_million_deep_is_applied_changed_saved_and_dropped() -> Result<()> {
+fn a_deep_chain_is_applied_changed_saved_and_dropped() -> Result<()> {
+    let depth = tree_tests::depth();
     let chain = |depth: u32, tip| {
         let mut chain = Tree::with_root(Opaque(0));
         let built = chain.edit(|editor| {
@@ -126,13 +127,13 @@ fn a_chain_a_million_deep_is_applied_changed_saved_and_dropped() -> Result<()> {
         built.map(|_| chain)
     };
     let (mut tree, mut live) = (Tree::with_root(Opaque(0)), Live::new());
-    live.apply(&mut tree, "root", &chain(1_000_000, 1)?)?;
-    assert_eq!(live.apply(&mut tree, "root", &chain(1_000_000, 2)?)?.updated().len(), 1);
-    assert_eq!(scene!(root = Opaque(0), { mount(&tree.copy("root")?) })?.len(), 1_000_002);
+    live.apply(&mut tree, "root", &chain(depth, 1)?)?;
+    assert_eq!(live.apply(&mut tree, "root", &chain(depth, 2)?)?.updated().len(), 1);
+    assert_eq!(scene!(root = Opaque(0), { mount(&tree.copy("root")?) })?.len(), depth as usize + 2);
     let saved = postcard::to_stdvec(&(tree.map(|_, it| it.0), live.map(|_, it| it.0))).unwrap();
     let (tree, live) = postcard::from_bytes::<(Tree<u32>, Live<u32>)>(&saved).unwrap();
     let (mut tree, mut live) = (tree.map(|_, it| Opaque(it)), live.map(|_, it| Opaque(it)));
-    assert_eq!(live.apply(&mut tree, "root", &chain(1, 0)?)?.deleted().len(), 999_999);
+    assert_eq!(live.apply(&mut tree, "root", &chain(1, 0)?)?.deleted().len(), depth as usize - 1);
     Ok(())
 }
 

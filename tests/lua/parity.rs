@@ -5,7 +5,7 @@ use std::fmt::Write;
 use fastrand::Rng;
 use tree_core::ErrorKind::{Cycle, DuplicateName, Locked, NoAnonymousNode, NotFound, Root};
 use tree_core::{Builder, Result, Tree};
-use tree_tests::{Mirror, setting};
+use tree_tests::Mirror;
 
 use crate::{Node, runtime};
 
@@ -123,7 +123,7 @@ fn in_lua(verbs: &[Verb], rng: &mut Rng) -> String {
 #[test]
 fn lua_and_the_builder_give_equal_trees_and_kinds_of_error() {
     let (mut lua, mut outcomes) = (runtime::<Node>(), Vec::new());
-    for seed in 0..setting("PARITY_SEEDS", 200) {
+    for seed in 0..tree_tests::size("PARITY_SEEDS", 200) {
         let (mut rng, mut ours, mut theirs) = (Rng::with_seed(seed), Tree::new(), Tree::new());
         let mut mirror = (seed % 2 == 0).then(|| Mirror::of(&mut theirs));
         for _ in 0..40 {

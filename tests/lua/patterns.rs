@@ -1,7 +1,7 @@
 //! The sandbox's patterns agree with those of a stock Lua, on results and on errors.
 
 use fastrand::Rng;
-use tree_tests::{PatternCheck, setting};
+use tree_tests::PatternCheck;
 
 const PIECES: &str = "a a b b 1 . . %a %d %s %w %W %p %l %U %x %c %g %z %. %% % [ab] [^a] [a-c] [%d_] []] [^]] \
     [a-] [%]-b] [a-%] [ ] * * + + - - ? ? ( ( ) ) () (a) (.-) (%w+) %1 %2 %0 %b() %baa %b %f[%w] %f[^a] %f ^ $ \0 é";
@@ -14,7 +14,7 @@ fn pick(rng: &mut Rng, from: &[&str], most: usize) -> Vec<u8> {
 fn generated_patterns_give_what_lua_gives() {
     let (mut check, mut rng) = (PatternCheck::default(), Rng::with_seed(1));
     let pieces: Vec<_> = PIECES.split_ascii_whitespace().collect();
-    let (cases, mut matches, mut errors) = (setting("PATTERNS", 20_000), 0, 0);
+    let (cases, mut matches, mut errors) = (tree_tests::size("PATTERNS", 20_000), 0, 0);
     for _ in 0..cases {
         let text =
             pick(&mut rng, &["a", "a", "b", "1", " ", "(", ")", "]", "A", "\0", "é", "%"], 9);

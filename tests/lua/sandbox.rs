@@ -116,17 +116,6 @@ fn blocks_without_a_limit_still_overflow_no_stack() {
 }
 
 #[test]
-fn a_million_nodes_fit_the_default_limits() {
-    let source =
-        "local function block(self) self.hp = 1 end for id = 1, 1000000 do create(id, block) end";
-    let (mut tree, mut lua) = (Tree::new(), runtime::<Node>());
-    // It takes under a second, but not in a debug build.
-    lua.limits_mut().time = Limits::NONE.time;
-    lua.run(&mut tree, "crowd.lua", source).unwrap();
-    assert_eq!(tree.len(), 1_000_001);
-}
-
-#[test]
 fn a_caught_error_is_text_and_keeps_its_kind_when_raised_again() {
     let error =
         failure("local _, why = pcall(delete, 'x')\nassert(why:find('no node'))\nerror(why)");

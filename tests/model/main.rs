@@ -14,7 +14,8 @@ use tree_tests::setting;
 
 #[test]
 fn the_tree_behaves_like_the_naive_model() {
-    let (wanted, mut seed) = (setting("MODEL_OPERATIONS", 60_000), setting("MODEL_SEED", 0));
+    let (wanted, mut seed) =
+        (tree_tests::size("MODEL_OPERATIONS", 60_000), setting("MODEL_SEED", 0));
     let mut done = 0;
     while done < wanted {
         done += driver::run(seed);
@@ -26,5 +27,5 @@ fn the_tree_behaves_like_the_naive_model() {
 #[test]
 fn partial_updates_equal_a_full_pass_whatever_came_before() {
     let first = setting("MODEL_SEED", 0);
-    (first..first + setting("MODEL_OPERATIONS", 60_000) / 2000).for_each(frames::run);
+    (first..first + tree_tests::size("MODEL_OPERATIONS", 60_000) / 2000).for_each(frames::run);
 }

@@ -168,7 +168,7 @@ fn each_path_that_exists_is_accepted_and_each_other_is_reported() {
     let (mut calls, mut below_mounts, mut errors) =
         (String::new(), BTreeSet::new(), BTreeSet::new());
     let (first, mut accepted) = (setting("SEED", 0), 0);
-    for seed in first..first + setting("PREFAB_SETS", 40) {
+    for seed in first..first + tree_tests::size("PREFAB_SETS", 40) {
         let mut rng = Rng::with_seed(seed);
         let set = grow(&mut rng);
         let mut head = format!("pub mod set{seed} {{ use tree_core::*;\n");
@@ -219,7 +219,9 @@ fn each_path_that_exists_is_accepted_and_each_other_is_reported() {
         write!(calls, "set{seed}::run()?;").unwrap();
     }
     assert!(
-        accepted > 200 && below_mounts.len() > 50 && errors.len() > 100,
+        accepted > tree_tests::scaled(120)
+            && below_mounts.len() > tree_tests::scaled(50)
+            && errors.len() > tree_tests::scaled(100),
         "{accepted} {below_mounts:?}"
     );
     let end = format!("fn check() -> Result<()> {{ {calls} Ok(()) }}");

@@ -83,14 +83,8 @@ fn a_library_holds_no_copy_of_the_file() {
     let padding = 1 << 22;
     scratch.write("figure.gltf", figure + &" ".repeat(padding));
     let source = "#[tree_core::model(\"figure.gltf\")] pub fn Figure(_: &tree_core::gltf::Node) {}";
-    scratch.write("src/lib.rs", source);
-    scratch.run("fn main() { assert!(!library::Figure::model().nodes().is_empty()) }");
-    let built = Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch-target/debug/deps");
-    let files = built.read_dir().unwrap().flatten();
-    let library =
-        files.filter(|file| file.file_name().to_string_lossy().starts_with("liblibrary-"));
-    let largest = library.map(|file| file.metadata().unwrap().len()).max().unwrap();
-    assert!(largest < padding as u64 / 4, "{largest}");
+    let size = scratch.build_library(source).metadata().unwrap().len();
+    assert!(size < padding as u64 / 4, "{size}");
 }
 
 fn samples() -> PathBuf {

@@ -85,3 +85,25 @@ impl Drop for Counted {
 
 #[cfg(doctest)]
 include!(concat!(env!("OUT_DIR"), "/manual.rs"));
+
+/// Returns `full` if `THOROUGH` is set, as it is in `.ci/run`, and otherwise a tenth of it.
+#[must_use]
+pub fn scaled(full: usize) -> usize {
+    if std::env::var_os("THOROUGH").is_some() { full } else { full.div_ceil(10) }
+}
+
+/// The size of a long run, which is [`scaled`] unless `variable` gives it.
+#[must_use]
+pub fn size(variable: &str, full: usize) -> u64 {
+    setting(variable, scaled(full) as u64)
+}
+
+/// The depth of a chain of nodes on which any recursion would overflow the stack.
+///
+/// # Panics
+///
+/// If `DEPTH` is too large.
+#[must_use]
+pub fn depth() -> u32 {
+    size("DEPTH", 1_000_000).try_into().unwrap()
+}

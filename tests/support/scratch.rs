@@ -37,11 +37,11 @@ impl Scratch {
         fs::write(self.folder.join(file), content).unwrap();
     }
 
-    fn compile(&self, emit: &str) -> Output {
+    fn compile(&self, option: &str) -> Output {
         let library = library();
         let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
         rustc.current_dir(&self.folder).env("CARGO_MANIFEST_DIR", &self.folder);
-        rustc.args(["src/main.rs", "--edition=2024", "--error-format=short", "--emit", emit]);
+        rustc.args(["src/main.rs", "--edition=2024", "--error-format=short", option]);
         rustc.arg(format!("-Ldependency={}", library.parent().unwrap().display()));
         rustc.arg(format!("--extern=tree_core={}", library.display())).output().unwrap()
     }
@@ -49,7 +49,7 @@ impl Scratch {
     /// Returns what `cargo check` would say of `src/main.rs`.
     #[must_use]
     pub fn check(&self) -> Vec<Diagnostic> {
-        let output = self.compile("metadata");
+        let output = self.compile("--emit=metadata");
         let text = String::from_utf8_lossy(&output.stderr);
         let parse = |line: &str| {
             let (line, rest) = line.strip_prefix("src/main.rs:")?.split_once(':')?;
@@ -68,12 +68,21 @@ impl Scratch {
     /// Runs `source` as the crate's `main.rs`. It must build with no warning, and succeed.
     pub fn run(&self, source: &str) {
         self.write("src/main.rs", source);
-        let expect_silence = |output: Output| {
-            let (text, folder) = (String::from_utf8_lossy(&output.stderr), self.folder.display());
-            assert!(output.status.success() && text.is_empty(), "in {folder}:\n{text}");
-        };
-        expect_silence(self.compile("link"));
-        expect_silence(Command::new(self.folder.join("main")).output().unwrap());
+        self.expect_silence(&self.compile("--crate-type=bin"));
+        self.expect_silence(&Command::new(self.folder.join("main")).output().unwrap());
+    }
+
+    /// Builds `source` as a library, and returns its file.
+    #[must_use]
+    pub fn build_library(&self, source: &str) -> PathBuf {
+        self.write("src/main.rs", source);
+        self.expect_silence(&self.compile("--crate-type=rlib"));
+        self.folder.join("libmain.rlib")
+    }
+
+    fn expect_silence(&self, output: &Output) {
+        let (text, folder) = (String::from_utf8_lossy(&output.stderr), self.folder.display());
+        assert!(output.status.success() && text.is_empty(), "in {folder}:\n{text}");
     }
 }
 

@@ -39,7 +39,8 @@ fn is_rejected(code: &TokenStream) -> bool {
 fn garbage_never_makes_a_macro_panic() {
     assert!(!is_rejected(&VALID.parse().unwrap()));
     let (mut accepted, mut rejected) = (0, 0);
-    for seed in 0..2000 {
+    let runs = if std::env::var_os("THOROUGH").is_some() { 2000 } else { 400 };
+    for seed in 0..runs {
         let mut rng = Rng::with_seed(seed);
         let text = if seed % 2 == 0 { soup(&mut rng, 0) } else { mangled(&mut rng) };
         let Ok(code) = text.parse::<TokenStream>() else { continue };
@@ -56,7 +57,7 @@ fn garbage_never_makes_a_macro_panic() {
             &quote::quote!(fn Village() -> impl Prefab<u8> { #code }),
         );
     }
-    assert!(accepted > 200 && rejected > 200, "{accepted} accepted, {rejected} rejected");
+    assert!(accepted.min(rejected) > runs / 10, "{accepted} accepted, {rejected} rejected");
 }
 
 #[test]

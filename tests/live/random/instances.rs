@@ -7,7 +7,7 @@ use fastrand::Rng;
 use tree_core::editor::Position;
 use tree_core::live::Template;
 use tree_core::{Builder, NodeId, Tree, scene};
-use tree_tests::{Mirror, setting};
+use tree_tests::Mirror;
 
 use super::source::{self, Value};
 use super::{edit, is_identical, without_ids};
@@ -33,12 +33,15 @@ struct Game {
 #[test]
 fn random_instances_follow_their_template_and_keep_their_overrides() {
     let mut compared = [0; 2];
-    for seed in 0..setting("LIVE_SEEDS", 400) / 4 {
+    for seed in 0..tree_tests::size("LIVE_SEEDS", 400) / 4 {
         let counts =
             catch_unwind(|| play(seed)).unwrap_or_else(|_| panic!("failed with seed {seed}"));
         compared = [compared[0] + counts[0], compared[1] + counts[1]];
     }
-    assert!(compared.iter().all(|&count| count > 500), "only {compared:?} were compared");
+    assert!(
+        compared.iter().all(|&count| count > tree_tests::scaled(500)),
+        "only {compared:?} were compared"
+    );
 }
 
 #[test]

@@ -11,7 +11,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use fastrand::Rng;
 use tree_core::live::{Live, Report};
 use tree_core::{Builder, Error, ErrorKind, NodeId, Result, Tree, scene};
-use tree_tests::{Mirror, setting};
+use tree_tests::Mirror;
 
 use self::source::{PANICKED_IN_DROP, UNTIL_PANIC, Value};
 
@@ -75,11 +75,11 @@ fn edit(rng: &mut Rng, tree: &mut Tree<Value>, count: u8, is_game: bool) {
 #[test]
 fn random_reloads_keep_every_promise() {
     let mut applied = 0;
-    for seed in 0..setting("LIVE_SEEDS", 400) {
+    for seed in 0..tree_tests::size("LIVE_SEEDS", 400) {
         applied +=
             catch_unwind(|| play(seed)).unwrap_or_else(|_| panic!("failed with seed {seed}"));
     }
-    assert!(applied > 2000, "only {applied} reloads succeeded");
+    assert!(applied > tree_tests::scaled(2000), "only {applied} reloads succeeded");
 }
 
 /// Returns how many reloads succeeded.

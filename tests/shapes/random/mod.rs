@@ -132,7 +132,7 @@ fn rejected(name: &str, source: &str) -> BTreeSet<usize> {
 
 fn seeds() -> std::ops::Range<u64> {
     let first = setting("SEED", 0);
-    first..first + setting("PREFAB_SETS", 40)
+    first..first + tree_tests::size("PREFAB_SETS", 40)
 }
 
 #[test]
@@ -148,7 +148,10 @@ fn no_right_program_is_rejected() {
         source += "}\n";
     }
     for form in ["mount(P", "mount(hide", "delete(", "move_to(", "for _", "exists(", "&path!"] {
-        assert!(source.matches(form).count() >= 20, "few programs have `{form}`");
+        assert!(
+            source.matches(form).count() >= tree_tests::scaled(20),
+            "few programs have `{form}`"
+        );
     }
     assert_eq!(rejected("right-programs", &source), BTreeSet::new());
 }
@@ -183,7 +186,7 @@ fn in_plain_code_each_clash_with_a_mount_and_each_missing_name_is_rejected() {
         }
         source += "}\n";
     }
-    assert!(counts.iter().all(|&count| count >= 5), "{counts:?}");
+    assert!(counts.iter().all(|&count| count >= tree_tests::scaled(5)), "{counts:?}");
     let found = rejected("plain-programs", &source);
     assert!(found == expected, "these lines differ: {:?}", &found ^ &expected);
 }

@@ -293,7 +293,8 @@ fn rejected(code: &str, start: Start) -> BTreeSet<usize> {
 
 #[test]
 fn the_checker_rejects_only_what_always_fails_and_all_of_it_in_straight_code() {
-    let programs = std::env::var("CHECKER_PROGRAMS").map_or(3000, |count| count.parse().unwrap());
+    let usual = if std::env::var_os("THOROUGH").is_some() { 3000 } else { 300 };
+    let programs = std::env::var("CHECKER_PROGRAMS").map_or(usual, |count| count.parse().unwrap());
     let (mut rejections, mut straight_failures, mut successes) = (0, 0, 0);
     for seed in 0..programs {
         let mut generator =
