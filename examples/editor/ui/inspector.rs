@@ -19,7 +19,7 @@ const FIELDS: [(&str, Field); 4] = [
 pub(super) fn show(ui: &mut Ui, document: &Document, out: &mut Vec<Command>) {
     ui.heading("Inspector");
     let (tree, Some(id)) = (&document.tree, document.selected()) else {
-        ui.weak("Click a node, here or in the outline.");
+        ui.weak("Click a node, in the view or the outline.");
         return;
     };
     ui.monospace(tree.path_of(id).map_or("an anonymous node".to_owned(), |it| it.to_string()));
@@ -45,9 +45,20 @@ pub(super) fn show(ui: &mut Ui, document: &Document, out: &mut Vec<Command>) {
     };
     ui.separator();
     ui.label(format!("An instance of {template}"));
-    if !overrides.is_empty() {
-        ui.colored_label(ACCENT, overrides.to_string());
-        out.extend(ui.button("Revert its parts").clicked().then_some(Command::Revert(instance)));
+    // The instance's own value is its place in the level, which stays.
+    let changed = overrides.updated().iter().filter(|&&it| it != instance).count();
+    let counts = [
+        (changed, "changed"),
+        (overrides.created().len(), "added"),
+        (overrides.deleted().len(), "deleted"),
+        (overrides.moved().len(), "moved"),
+        (overrides.renamed().len(), "renamed"),
+    ];
+    let counts: Vec<_> =
+        counts.iter().filter(|it| it.0 > 0).map(|(count, how)| format!("{count} {how}")).collect();
+    if !counts.is_empty() {
+        ui.colored_label(ACCENT, format!("Its parts: {}", counts.join(", ")));
+        out.extend(ui.button("Revert them").clicked().then_some(Command::Revert(instance)));
     }
 }
 

@@ -1,6 +1,6 @@
 //! The keyboard's shortcuts.
 
-use egui_macroquad::egui::Context;
+use egui_macroquad::egui::{Context, Event};
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods};
 
@@ -27,6 +27,11 @@ impl Keys {
     ) {
         let subscriber = self.subscriber;
         repeat_all_miniquad_input(self, subscriber);
+        if self.pressed.iter().any(|(_, held)| held.ctrl && !held.alt) {
+            // On X11, egui is also told to type the shortcut's letter.
+            let is_letter = |event: &Event| matches!(event, Event::Text(text) if text.len() == 1);
+            ctx.input_mut(|input| input.events.retain(|event| !is_letter(event)));
+        }
         for (key, held) in self.pressed.drain(..) {
             match (held.ctrl || held.logo, key, document.selected()) {
                 (true, KeyCode::S, _) => toolbar.save(document, out),

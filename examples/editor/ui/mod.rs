@@ -20,6 +20,9 @@ pub(crate) async fn run(mut document: Document, mut watch: Watch) {
     let (mut outline, mut toolbar) = (outline::Outline::default(), panels::Toolbar::new(&document));
     let mut console = panels::Console::default();
     mq::prevent_quit();
+    egui_macroquad::cfg(|ctx| {
+        ctx.style_mut(|it| it.visuals.widgets.noninteractive.fg_stroke.color = Color32::LIGHT_GRAY);
+    });
     while !toolbar.may_quit {
         document.tree.update_spatial();
         view.draw(&document);

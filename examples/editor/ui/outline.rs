@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use egui_macroquad::egui::{self, Key, Response, RichText, Sense, Stroke, StrokeKind, Ui};
+use macroquad::prelude as mq;
 use tree_core::NodeId;
 use tree_core::editor::Position;
 use tree_core::engine::{Flow, Visit};
@@ -81,7 +82,7 @@ impl Outline {
         let text = if tree.template_of(id).is_some() { text.color(ACCENT) } else { text };
         let is_selected = document.selected() == Some(id);
         let row = ui.selectable_label(is_selected, text).interact(Sense::drag());
-        let is_f2 = is_selected && ui.input(|it| it.key_pressed(Key::F2));
+        let is_f2 = is_selected && mq::is_key_pressed(mq::KeyCode::F2);
         if row.double_clicked() || is_f2 {
             self.renaming = Some((id, tree.name(id).unwrap_or_default().to_owned()));
         } else if row.clicked() {

@@ -24,7 +24,7 @@ struct Grip {
 
 impl View {
     pub(super) fn new() -> Self {
-        let camera = Orbit::new(Vec3::ZERO, 38.0, 0.45);
+        let camera = Orbit::new(Vec3::Y * 2.0, 42.0, 0.42);
         Self { camera, painter: Painter::default(), grip: None }
     }
 
