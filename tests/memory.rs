@@ -242,3 +242,14 @@ fn a_link_is_small_and_a_version_that_nothing_uses_is_freed() -> Result<()> {
     assert!(BYTES.get() - early < 4096, "grew by {} bytes", BYTES.get() - early);
     Ok(())
 }
+
+#[test]
+fn a_build_after_reserve_does_not_grow_the_nodes_storage() -> Result<()> {
+    let mut tree = Tree::with_root([0_u8; 100]);
+    tree.reserve(10_000);
+    let before = BYTES.get();
+    tree.build(|b| (0..10_000).try_for_each(|_| b.create([1; 100]).map(drop)))?;
+    // Only the journal's list of new ids grows.
+    assert!(BYTES.get() - before < 10_000 * 16, "{}", BYTES.get() - before);
+    Ok(())
+}

@@ -97,7 +97,9 @@ impl Document {
                     let name = editor.free_name(last, stem)?;
                     scene!(editor, { create([name], { mount(&template) }) })?;
                     let id = editor.find(tree_core::path!([name]))?;
-                    editor[id].transform.translation += at;
+                    let to_root = editor.world_transform("root")?.inverse();
+                    let at = Some(to_root.transform_point3(at)).filter(|it| it.is_finite());
+                    editor[id].transform.translation += at.unwrap_or_default();
                     Ok(id)
                 })?);
             }
@@ -220,10 +222,18 @@ impl Document {
         let Some(copy) = self.clipboard.clone() else { return Ok(()) };
         let beside = self.selected().filter(|&id| id != self.tree.root());
         let to = beside.map_or(self.last_in_root(), Position::After);
-        self.selected = Some(self.step("Paste", |editor| match copy.name() {
+        self.begin("Paste");
+        let pasted = self.tree.edit(|editor| match copy.name() {
             Some(name) => editor.paste_as(to, editor.free_name(to, name)?, &copy),
             None => editor.paste(to, &copy),
-        })?);
+        });
+        // A template may have been saved since the copy was made.
+        let pasted = pasted.and_then(|id| {
+            self.palette.templates().iter().try_for_each(|it| self.tree.reload(it).map(drop))?;
+            Ok(id)
+        });
+        self.selected = Some(pasted.inspect_err(|_| self.tree.cancel_step())?);
+        self.tree.end_step();
         Ok(())
     }
 
@@ -251,6 +261,8 @@ impl Document {
     /// Brings each instance up to its file. A template that has not changed leaves no step.
     fn update_instances(&mut self) -> Result<()> {
         self.tree.start_history(STEPS);
+        // From its first update on, a tree keeps the nodes that a reload rescues in their places.
+        self.tree.update_transforms();
         for template in self.palette.templates() {
             self.begin(&format!("Reload {}", template.name()));
             let report = self.tree.reload(&template);

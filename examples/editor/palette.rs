@@ -100,10 +100,11 @@ fn script(name: &str, file: &Path) -> Result<Item> {
 /// A model's meshes are drawn at rest, each in the base colour of its first material.
 fn model(name: &str, file: &Path, meshes: &mut Meshes) -> Result<Item> {
     let model = Model::open(file)?;
-    let gltf::Gltf { document, blob } = gltf::Gltf::open(file).map_err(|why| about(file, why))?;
-    let buffers = gltf::import_buffers(&document, file.parent(), blob);
-    let buffers = buffers.map_err(|why| about(file, why))?;
-    let looks: Vec<_> = document.meshes().map(|mesh| look(name, &mesh, &buffers)).collect();
+    let looks = stage::draw::read_gltf(file, || {
+        let gltf::Gltf { document, blob } = gltf::Gltf::open(file)?;
+        let buffers = gltf::import_buffers(&document, file.parent(), blob)?;
+        Ok(document.meshes().map(|mesh| look(name, &mesh, &buffers)).collect::<Vec<_>>())
+    })?;
     let prefab = model.prefab(|node| {
         let look = node.mesh.and_then(|mesh| looks.get(mesh));
         Node { transform: node.transform, ..look.map(|it| it.0.clone()).unwrap_or_default() }

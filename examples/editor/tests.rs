@@ -180,3 +180,47 @@ fn the_first_level_plays_and_a_ray_finds_its_model() -> Result<()> {
     assert!(document.instance_of(id) == document.tree.find("figure").ok() && point.y > 1.0);
     Ok(())
 }
+
+#[test]
+fn a_paste_follows_the_newest_template_and_points_at_no_node_of_another_level() -> Result<()> {
+    let (folder, mut document) = two_lamps("paste")?;
+    document.run(Command::Lua("ref(root.lamp).target = root.lamp_2".into()))?;
+    document.run(Command::Copy(document.tree.find("lamp")?))?;
+    fs::write(folder.0.join("lamp.lua"), LAMP.replace("hp = 3", "hp = 4")).unwrap();
+    let file = document.file.clone();
+    for command in
+        [Command::Reload, Command::Save(file.clone()), Command::Open(file), Command::Paste]
+    {
+        document.run(command)?;
+    }
+    assert_eq!(document.tree["lamp_3.bulb"].hp, 4);
+    assert!(!document.tree.contains(document.tree["lamp_3"].target.unwrap()));
+    Ok(())
+}
+
+#[test]
+fn a_node_whose_parent_has_left_its_template_opens_in_its_place() -> Result<()> {
+    let (folder, mut document) = two_lamps("rescue")?;
+    let line = "ref(root.lamp.bulb).transform.translation.x = 10 move_keeping_world('lamp_2', 'lamp.bulb')";
+    document.run(Command::Lua(line.into()))?;
+    document.run(Command::Save(document.file.clone()))?;
+    fs::write(folder.0.join("lamp.lua"), "create('post')").unwrap();
+    let opened = Document::new(&folder.0, &document.file, "")?;
+    assert_eq!(Vec3::from(opened.tree.world_transform("lamp.lamp_2")?.translation), Vec3::X * 5.0);
+    Ok(())
+}
+
+#[test]
+fn a_model_with_malformed_indices_shows_an_error() -> Result<()> {
+    let (folder, mut document) = two_lamps("model")?;
+    let mut model: serde_json::Value =
+        serde_json::from_str(include_str!("../assets/figure.gltf")).unwrap();
+    let primitive = &mut model["meshes"][0]["primitives"][0];
+    primitive["indices"] = primitive["attributes"]["POSITION"].clone();
+    fs::write(folder.0.join("bad.gltf"), model.to_string()).unwrap();
+    document.run(Command::Reload)?;
+    assert!(
+        document.palette.items["bad.gltf"].error.as_ref().unwrap().message().contains("malformed")
+    );
+    Ok(())
+}

@@ -77,6 +77,8 @@ impl Level {
     ) -> Result<Self> {
         let mut lua = runtime()?;
         lua.set_module_folder(crate::folder_of(file));
+        // From its first update on, a tree keeps the nodes that a reload rescues in their places.
+        tree.update_transforms();
         let mut level = Self { file: file.to_owned(), lua, live, is_hamlet };
         level.reload(tree).map(|_| level)
     }

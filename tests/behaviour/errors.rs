@@ -156,9 +156,33 @@ fn a_name_that_clashes_inside_a_prefab_names_each_mount() {
         mount(wall());
     });
     let expected = format!(
-        "there is already a node `flame` under `root`; to use a prefab's names more than once in one \
-         scope, put `anonymous({{ … }})` around the mount at {0}:{inner}:9 or at {0}:{outer}:9",
+        "there is already a node `flame` under `root`; if that one is not the prefab's own, \
+         put `anonymous({{ … }})` around the mount at {0}:{inner}:9 or at {0}:{outer}:9",
         file!()
     );
     assert_eq!(message(failed), expected);
+}
+
+#[test]
+fn a_suggested_path_works_where_it_was_suggested() -> Result<()> {
+    fn follow_hints(b: &mut tree_core::Builder<()>) -> Result<()> {
+        scene!(b, {
+            create(hero, {
+                create(arm, { create(hand) });
+                create("foot.l")
+            })
+        })?;
+        for wrong in ["hand", "hero.hand", "hero.foot.l", "hero.fot.l"] {
+            let message = b.find(wrong).unwrap_err().message();
+            b.find(message.split("did you mean `").nth(1).unwrap().trim_end_matches("`?"))?;
+        }
+        Ok(())
+    }
+    let mut tree = scene!({ create(village) })?;
+    tree.build(follow_hints)?;
+    tree.build(|b| b.with("village", |b| b.anonymous(follow_hints)))?;
+    tree.build(|b| b.with("village", |b| b.mount(follow_hints)))?;
+    let last = tree_core::editor::Position::LastIn(tree.root());
+    assert_eq!(tree_tests::kind(tree.free_name(last, "")), tree_core::ErrorKind::InvalidName);
+    Ok(())
 }

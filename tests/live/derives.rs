@@ -223,3 +223,18 @@ fn a_callback_is_the_sources_even_if_nothing_else_has_changed() -> tree_core::Re
     assert_eq!(tree["ok"][0].as_ref().map(|it| (it.on_click)()), Some(2));
     Ok(())
 }
+
+#[test]
+fn a_field_may_have_any_type_name_and_a_phantom_needs_no_trait() {
+    #[derive(Clone, Debug, PartialEq, Merge)]
+    struct Parts(u8);
+    #[derive(Clone, Merge)]
+    struct Handle<T>(Parts, std::marker::PhantomData<T>);
+    #[derive(Clone)]
+    struct Mesh;
+
+    let handle = |number| Handle::<Mesh>(Parts(number), std::marker::PhantomData);
+    let mut own = handle(1);
+    own.merge(&handle(1), &handle(2));
+    assert_eq!(own.0, Parts(2));
+}

@@ -312,3 +312,20 @@ fn a_node_that_a_reload_rescues_keeps_its_place_in_the_world() -> Result<()> {
     assert_eq!(tree["ship.deck.sailor"].world(), before);
     Ok(())
 }
+
+#[test]
+fn a_part_has_its_templates_value_with_the_instances_ids_wherever_it_is() -> Result<()> {
+    let source = scene!({
+        let bulb = create(bulb);
+        create(switch = Some(bulb));
+    })?;
+    let lamp = Template::new("lamp", &source)?;
+    let mut tree = scene!({
+        create(a, { mount(&lamp) });
+        create(b, { mount(&lamp) })
+    })?;
+    scene!(tree, { move_to(["b"].switch, root) })?;
+    tree["switch"] = None;
+    assert_eq!(tree.template_value("switch"), Some(Some(tree.find("b.bulb")?)));
+    Ok(())
+}

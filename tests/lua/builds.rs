@@ -68,3 +68,13 @@ fn a_module_with_effects_runs_again_at_each_reload_and_no_other_does() -> Result
     assert_eq!(layout(&plain), "well");
     Ok(())
 }
+
+#[test]
+fn a_long_sort_keeps_the_order_of_ties_in_a_build() -> Result<()> {
+    let source = "local list = {} for at = 1, 400 do list[at] = at end
+        table.sort(list, function(a, b) return math.abs(a - 200) < math.abs(b - 200) end)
+        for at = 2, 398, 2 do assert(list[at] == 200 - at // 2 and list[at + 1] == 200 + at // 2) end";
+    let mut lua = runtime::<u32>();
+    let level = |b: &mut Builder<u32>| lua.run(b, "level.lua", source);
+    Live::new().apply(&mut Tree::new(), "root", level).map(drop)
+}

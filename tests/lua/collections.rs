@@ -240,3 +240,40 @@ fn what_a_script_puts_in_lists_counts_against_its_limit() {
         assert!(error.kind() == ErrorKind::Limit && error.to_string().contains("50000"), "{error}");
     }
 }
+
+#[test]
+fn hidden_fields_move_with_an_item_that_looks_like_a_vector_or_a_name() -> tree_core::Result<()> {
+    #[derive(Clone, Debug, Default, PartialEq, LuaNode)]
+    struct Stop {
+        x: i32,
+        y: i32,
+        #[lua(skip)]
+        id: i32,
+    }
+    #[derive(Clone, Debug, PartialEq, LuaNode)]
+    enum Order<T> {
+        Wait(#[lua(skip)] T),
+    }
+    #[derive(Clone, Default, LuaNode)]
+    struct Route {
+        list: Vec<Stop>,
+        ends: [Stop; 2],
+        home: Stop,
+        orders: Vec<Order<u8>>,
+    }
+    let stop = |id| Stop { x: id, y: 0, id };
+    let (list, orders) = (vec![stop(1), stop(2)], vec![Order::Wait(1), Order::Wait(2)]);
+    let mut tree = Tree::with_root(Route { list, ends: [3, 4].map(stop), home: stop(5), orders });
+    let mut run = |code| {
+        let source = format!("with(root, function(it) {code} end)");
+        runtime().run(&mut tree, "a.lua", source)
+    };
+    run("it.list[1] = it.list[2] it.ends[1] = it.ends[2] it.orders[1] = it.orders[2]")?;
+    run("it.home = it.list[1]")?;
+    let refused = run("it.list = it.list:copy()").unwrap_err();
+    assert!(refused.message().contains("lacks the hidden fields of `Stop`"), "{refused}");
+    let Route { list, ends, home, orders } = &tree["root"];
+    assert_eq!([&list[0], &ends[0], home], [&stop(2), &stop(4), &stop(2)]);
+    assert_eq!(orders[0], Order::Wait(2));
+    Ok(())
+}

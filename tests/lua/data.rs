@@ -256,3 +256,10 @@ fn a_path_is_one_key_whichever_root_it_was_stored_from() {
     let values: Vec<_> = tree["a.b"].data.iter().map(|it| it.1.as_i64()).collect();
     assert_eq!(values, [Some(2)]);
 }
+
+#[test]
+fn the_host_cannot_store_a_number_that_json_could_not_save() {
+    let mut data = Data::default();
+    assert!(data.set("x", f64::NAN).is_err() && data.set(f64::INFINITY, 1).is_err());
+    assert_eq!(data, Data::default());
+}

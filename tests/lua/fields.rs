@@ -120,7 +120,10 @@ fn none_is_nil() {
     );
     assert_eq!((node.title.as_deref(), node.target), (Some("Sir"), None));
     refused("self.target = {} local t = self.target self.target = nil t.x = 1", ":copy()");
-    refused("self.key = {teeth = 3}", "Lua cannot make a `Key`, because it has no `Default`");
+    refused(
+        "self.key = {teeth = 3}",
+        "Lua cannot make a `Key`, because it is generic or has no `Default`",
+    );
 }
 
 #[test]

@@ -15,25 +15,34 @@ fn cape(b: &mut Builder<u8>) -> Result<()> {
 #[test]
 fn a_scope_that_is_only_partly_known_is_not_checked() -> Result<()> {
     let name = "cape";
-    let mut tree = scene!({
-        create(a, {
-            mount(Character());
-            mount(cape);
-        });
-        create(b, {
-            mount(Character());
-            create([name]);
-        });
-        create(c, { mount(Character()) });
-        mount(|b: &mut Builder<u8>| b.with("c.left_hand", cape));
-        create(d, { mount(Character()) });
-        with([char::from(100).to_string()], { create(cape) });
-        delete(a.cape);
-        delete(b.cape);
-        delete(c.left_hand.cape);
-        delete(d.cape);
-        create(e, { create(cape) });
-    })?;
+    let trees = [
+        scene!({
+            create(a, {
+                mount(Character());
+                mount(cape);
+            });
+            delete(a.cape);
+        })?,
+        scene!({
+            create(a, {
+                mount(Character());
+                create([name]);
+            });
+            delete(a.cape);
+        })?,
+        scene!({
+            create(a, { mount(Character()) });
+            mount(|b: &mut Builder<u8>| b.with("a.left_hand", cape));
+            delete(a.left_hand.cape);
+        })?,
+        scene!({
+            create(a, { mount(Character()) });
+            with([char::from(97).to_string()], { create(cape) });
+            delete(a.cape);
+        })?,
+    ];
+    assert!(trees.iter().all(|tree| layout(tree) == "a(left_hand(ring))"));
+    let mut tree = scene!({ create(e, { create(cape) }) })?;
     scene!(tree, {
         with(e, {
             mount(Character());
@@ -53,11 +62,10 @@ fn names_that_arrive_by_id_or_by_a_move_are_not_missing() -> Result<()> {
     })?;
     let moved = scene!({
         create(hero, { mount(Character()) });
-        create(thief, { mount(Character()) });
+        create(thief);
         let group = create(_, { create(cape) });
         move_to(&group, hero);
         delete(hero.cape);
-        delete(thief.left_hand);
         move_to(hero.left_hand, thief);
         delete(thief.left_hand.ring);
     })?;

@@ -106,3 +106,25 @@ fn a_computed_deletion_may_take_any_name_of_its_scope() -> Result<()> {
     assert_eq!(required::<Unlucky>(&tree), ["kept", "party", "party.newcomer"]);
     Ok(())
 }
+
+#[test]
+fn a_name_that_an_earlier_pass_of_a_loop_removes_is_not_required() -> Result<()> {
+    #[prefab]
+    fn Early(last: u32) -> impl Prefab<u8> {
+        create(a);
+        'all: {
+            for pass in 0..3 {
+                if pass == last {
+                    break 'all;
+                } else if pass == 0 {
+                    delete(a);
+                }
+            }
+            clear(root);
+            create(a);
+        }
+    }
+    let tree = scene!({ mount(Early(1)) })?;
+    assert!(!tree.contains("a"));
+    tree.check_shape::<Early>("root")
+}

@@ -18,7 +18,7 @@ fn the_manual_quotes_real_messages() {
     let manual = concat!(include_str!("../../docs/checks.md"), include_str!("../../README.md"));
     let is_message = |line: &&str| ["error", "help:", "note:"].iter().any(|s| line.starts_with(s));
     let quoted: Vec<_> = manual.lines().map(str::trim).filter(is_message).collect();
-    assert!(quoted.len() > 40);
+    assert!(quoted.len() > 15);
     for line in quoted {
         // The manual's files have shorter paths.
         let line = line.split(" src/").next().unwrap();

@@ -139,7 +139,7 @@ impl Error {
     #[cold]
     #[track_caller]
     pub(crate) fn in_mount(mut self) -> Self {
-        const ADVICE: &str = "; to use a prefab's names more than once in one scope, put \
+        const ADVICE: &str = "; if that one is not the prefab's own, put \
                               `anonymous({ … })` around the mount at ";
         let (message, mount) = (&mut self.0.message, Location::caller().to_string());
         if self.0.kind == ErrorKind::DuplicateName {

@@ -8,15 +8,15 @@ use std::fmt;
 use tree_shared::{MAX_SIMILAR_LEN, Nearest, for_each_typo};
 
 use crate::id::SlabKey;
-use crate::message;
 use crate::name::{Name, NameKey};
 use crate::path::Path;
 use crate::storage::{Scope, Store};
 
-/// How many nodes are looked at in the scope that lacks the name.
-const NODES_HERE: usize = 64;
-/// How many are looked at in the scopes below it, together, and in each scope above it.
-const NODES_ELSEWHERE: usize = 24;
+/// How many nodes are looked at in the scope that lacks the name, and how many of their names.
+const NODES_HERE: usize = 96;
+const NAMES_HERE: usize = 32;
+/// How many nodes are looked at in the scopes below it, together, and in each scope above it.
+const NODES_ELSEWHERE: usize = 16;
 const MAX_DOTS: usize = 4;
 
 /// The end of a message about a missing name, with the most likely suggestion.
@@ -36,11 +36,25 @@ pub(crate) struct Hint {
 
 impl Hint {
     /// `scopes` has the scope in which each name of `path` was looked up. The last lookup failed.
-    pub(crate) fn gather<T>(store: &Store<T>, path: Path, scopes: &[Scope], is_bare: bool) -> Self {
+    /// `root` is the scope that `root` means to the caller, if it is in reach.
+    pub(crate) fn gather<T>(
+        store: &Store<T>,
+        path: Path,
+        (scopes, root): (&[Scope], Option<Scope>),
+        is_bare: bool,
+    ) -> Self {
         let at = scopes.len() - 1;
+        // Spells the way to the scope of the name `first`, as the caller can follow it.
+        let start = |first: usize| match root {
+            Some(root) => Path::from_root(names_between(store, root, scopes[first])),
+            None => {
+                path.names().take(first).try_fold(Path::default(), Path::join).unwrap_or_default()
+            }
+        };
         let (scope, wanted) = (scopes[at], path.name(at));
         let mut members = store.members(scope);
-        let mut near = Names::of(store, members.by_ref().take(NODES_HERE), |_| true);
+        let here = members.by_ref().take(NODES_HERE).filter(|&key| store.is_named(key));
+        let mut near = Names::of(store, here.take(NAMES_HERE), |_| true);
         if members.next().is_some() {
             for_each_typo(wanted, |guess| {
                 if !store.is_free(scope, guess) {
@@ -55,14 +69,18 @@ impl Hint {
         let with_dots = firsts().find_map(|first| {
             let (name, last) =
                 joined(&path, first, at).find(|(name, _)| !store.is_free(scopes[first], name))?;
-            Some(spell(start(store, scopes[first]), &name, &path, last))
+            Some(spell(start(first), &name, &path, last))
         });
         let dotted = firsts().filter_map(|first| {
             let members = store.members(scopes[first]).take(NODES_ELSEWHERE);
             let names = Names::of(store, members, |name| name.contains(&b'.'));
-            (!names.0.is_empty()).then(|| (first, start(store, scopes[first]), names))
+            (!names.0.is_empty()).then(|| (first, start(first), names))
         });
-        let (dotted, further_down) = (dotted.collect(), further_down(store, scope, wanted));
+        let further_down = further_down(store, scope, wanted).and_then(|found| {
+            let way = names_between(store, scope, Scope::of(found));
+            way.into_iter().try_fold(start(at), Path::join).ok()
+        });
+        let dotted = dotted.collect();
         Self { path, at, is_bare, with_dots, near, further_down, dotted }
     }
 
@@ -117,7 +135,7 @@ impl Names {
         nodes: impl Iterator<Item = SlabKey>,
         keep: impl Fn(&[u8]) -> bool,
     ) -> Self {
-        let mut names = Self(Vec::new());
+        let mut names = Self(Vec::with_capacity(1000));
         for name in nodes.filter_map(|key| store.name(key)).map(Name::as_bytes) {
             if name.len() <= MAX_SIMILAR_LEN && keep(name) {
                 names.add(name);
@@ -149,7 +167,7 @@ fn joined(path: &Path, first: usize, at: usize) -> impl Iterator<Item = (String,
 }
 
 /// Looks for `wanted` in the scopes below `top`, nearest first.
-fn further_down<T>(store: &Store<T>, top: Scope, wanted: &str) -> Option<Path> {
+fn further_down<T>(store: &Store<T>, top: Scope, wanted: &str) -> Option<SlabKey> {
     let is_number = wanted.bytes().all(|byte| byte.is_ascii_digit());
     let name_key =
         NameKey::new(wanted).filter(|_| !is_number && wanted.len() <= MAX_SIMILAR_LEN)?;
@@ -159,9 +177,7 @@ fn further_down<T>(store: &Store<T>, top: Scope, wanted: &str) -> Option<Path> {
             left -= 1;
             if store.is_named(key) && store.first_child(key).is_some() {
                 if let Some(found) = store.find(Scope::of(key), name_key) {
-                    let way = store.owners(Scope::of(found)).take_while(|&it| Scope::of(it) != top);
-                    let way: Vec<_> = way.filter_map(|key| store.name(key)).collect();
-                    return way.into_iter().rev().try_fold(start(store, top), Path::join).ok();
+                    return Some(found);
                 }
                 scopes.push(Scope::of(key));
             }
@@ -171,9 +187,14 @@ fn further_down<T>(store: &Store<T>, top: Scope, wanted: &str) -> Option<Path> {
     None
 }
 
-/// Returns the path of `scope`. Inside `anonymous`, a path can only start at the block.
-fn start<T>(store: &Store<T>, scope: Scope) -> Path {
-    scope.owner().map(|_| message::path_of(store, scope)).unwrap_or_default()
+/// Returns the names that lead from the scope `top` down to the scope `inner`.
+fn names_between<T>(store: &Store<T>, top: Scope, inner: Scope) -> Vec<String> {
+    let owner = |scope: Scope| scope.owner().filter(|_| scope != top && scope != Scope::ROOT);
+    let owners = std::iter::successors(owner(inner), |&key| owner(store.scope(key)));
+    let mut names: Vec<_> =
+        owners.filter_map(|key| Some(store.name(key)?.as_str().to_owned())).collect();
+    names.reverse();
+    names
 }
 
 /// Spells `start`, `name`, and the names of `path` after the one at `last`.

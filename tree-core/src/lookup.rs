@@ -148,7 +148,8 @@ impl Origin {
                 continue;
             }
             let message = format!("no node `{name}` {}", message::scope(store, place.scope));
-            let hint = Hint::gather(store, path, &scopes, route.is_bare(at));
+            let root = self.root.map(|root| root.scope);
+            let hint = Hint::gather(store, path, (&scopes, root), route.is_bare(at));
             return Err(Error::new(ErrorKind::NotFound, message).ending_with(hint));
         }
         Ok(place)

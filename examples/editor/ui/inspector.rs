@@ -24,6 +24,9 @@ pub(super) fn show(ui: &mut Ui, document: &Document, out: &mut Vec<Command>) {
     };
     ui.monospace(tree.path_of(id).map_or("an anonymous node".to_owned(), |it| it.to_string()));
 
+    if document.is_playing() {
+        ui.disable();
+    }
     let original = tree.template_value(id);
     Grid::new(id).min_col_width(0.0).show(ui, |ui| {
         for (title, field) in FIELDS {

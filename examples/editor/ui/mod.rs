@@ -39,7 +39,7 @@ pub(crate) async fn run(mut document: Document, mut watch: Watch) {
                 outline.show(ui, document, out);
             });
             SidePanel::right("right").exact_width(280.0).show(ctx, |ui| {
-                inspector::show(ui, document, out);
+                ui.scope(|ui| inspector::show(ui, document, out));
                 panels::history(ui, document, out);
             });
             TopBottomPanel::bottom("console").show(ctx, |ui| console.show(ui, out));

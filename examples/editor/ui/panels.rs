@@ -97,6 +97,9 @@ pub(super) fn palette(ui: &mut Ui, document: &Document, point: Vec3, out: &mut V
 pub(super) fn history(ui: &mut Ui, document: &Document, out: &mut Vec<Command>) {
     ui.separator();
     ui.heading("History");
+    if document.is_playing() {
+        ui.disable();
+    }
     ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
         let done: Vec<_> = document.tree.undo_labels().chain(["Start"]).collect();
         for (age, label) in done.into_iter().enumerate().rev() {

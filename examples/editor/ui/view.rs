@@ -60,7 +60,7 @@ impl View {
             let is_entered = whole == selected.and_then(|id| document.instance_of(id));
             out.push(Command::Select(if is_entered { part } else { whole.or(part) }));
         }
-        if area.drag_started_by(PointerButton::Primary) {
+        if area.drag_started_by(PointerButton::Primary) && !document.is_playing() {
             let hit = hit(ui.input(|it| it.pointer.press_origin()));
             self.grip = selected.zip(hit).and_then(|(id, (part, point))| {
                 let is_selected = part == id || tree.ancestors(part).any(|it| it == id);

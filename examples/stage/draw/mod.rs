@@ -4,6 +4,9 @@ mod camera;
 mod meshes;
 mod paint;
 
+use std::panic::{UnwindSafe, catch_unwind};
+use std::path::Path;
+
 pub use camera::{Orbit, Ray, to_macroquad};
 pub use meshes::{Meshes, Triangle};
 pub use paint::{Painter, draw_triangles};
@@ -26,4 +29,21 @@ pub fn open_window(title: &str, frames: impl Future<Output = ()> + 'static) -> R
     };
     macroquad::Window::from_config(window, frames);
     Ok(())
+}
+
+/// Runs `read`, which reads `file` with the crate `gltf`.
+///
+/// # Errors
+///
+/// Those of `read`, and the panics with which that crate meets some broken files.
+pub fn read_gltf<R>(
+    file: &Path,
+    read: impl FnOnce() -> gltf::Result<R> + UnwindSafe,
+) -> tree_core::Result<R> {
+    let why = match catch_unwind(read) {
+        Ok(Ok(read)) => return Ok(read),
+        Ok(Err(error)) => error.to_string(),
+        Err(_) => "an accessor or a URI is malformed".to_owned(),
+    };
+    Err(tree_core::Error::other(format!("{}: cannot read its meshes: {why}", file.display())))
 }

@@ -33,18 +33,16 @@ pub(super) struct Primitive {
 impl Asset {
     pub(super) fn open(path: &Path) -> Result<Self, Box<dyn Error>> {
         let model = Model::open(path)?;
-        let (file, buffers, images) = gltf::import(path).map_err(|why| {
-            format!("{}: cannot read its meshes or images: {why}", path.display())
+        let (meshes, clips, images) = stage::draw::read_gltf(path, || {
+            let (file, buffers, images) = gltf::import(path)?;
+            let primitives = |mesh: gltf::Mesh<'_>| {
+                mesh.primitives().filter_map(|it| primitive(&it, &buffers)).collect()
+            };
+            let clips = file.animations().map(|it| Clip::read(&it, &buffers)).collect();
+            Ok((file.meshes().map(primitives).collect(), clips, images))
         })?;
-        let primitives = |mesh: gltf::Mesh<'_>| {
-            mesh.primitives().filter_map(|it| primitive(&it, &buffers)).collect()
-        };
-        Ok(Self {
-            model,
-            meshes: file.meshes().map(primitives).collect(),
-            clips: file.animations().map(|it| Clip::read(&it, &buffers)).collect(),
-            images: images.into_iter().map(|image| (image, OnceCell::new())).collect(),
-        })
+        let images = images.into_iter().map(|image| (image, OnceCell::new())).collect();
+        Ok(Self { model, meshes, clips, images })
     }
 
     pub(super) fn texture(&self, image: usize) -> Option<&Texture2D> {

@@ -27,7 +27,7 @@ impl<T> Editor<'_, T> {
     /// Takes `id` and its subtree out of the tree, and keeps them for [`restore`](Self::restore).
     ///
     /// While the nodes are detached, their ids give [`NotFound`](ErrorKind::NotFound) and their
-    /// names are free. They are not counted, visited or saved. They stay in memory until they are
+    /// names are free. They are not counted or visited. They stay in memory until they are
     /// [discarded](Self::discard).
     ///
     /// ```

@@ -21,9 +21,10 @@ impl<T> Tree<T> {
     ///
     /// # Errors
     ///
-    /// If no node can be [created](Editor::create) at `position`.
+    /// As for [`create_named`](Editor::create_named), but for a name that is taken.
     #[track_caller]
     pub fn free_name(&self, position: Position, name: &str) -> Result<String> {
+        checked_name(&name)?;
         let scope = self.locate(position)?.parent.scope;
         let is_free = |name: &str| self.store().is_free(scope, name);
         Ok(if is_free(name) { name.to_owned() } else { free_name_like(name, is_free) })

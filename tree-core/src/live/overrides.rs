@@ -152,7 +152,8 @@ impl<T: Merge + MapIds> Tree<T> {
     /// Returns the value that the node at `path` has in the template that made it. An inspector
     /// compares the two to mark the overridden fields, and writes a field back to revert it.
     ///
-    /// Returns `None` for any other node, an instance's own among them. It may search all instances.
+    /// Returns `None` for a node that no template made, such as the one that a template was mounted on.
+    /// It may search all instances.
     ///
     /// ```
     /// let lamp = tree_core::live::Template::new("lamp", &tree_core::scene!({ create(bulb = 60) })?)?;

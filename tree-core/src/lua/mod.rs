@@ -74,6 +74,7 @@ pub use crate::builder::Target;
 /// In Lua, an enum without fields is the name of its variant. Any other enum has the fields of its
 /// current variant, and a field `kind` with that variant's name. The type of each field of a
 /// variant must implement `Default`. A struct with one unnamed field appears as that field.
+/// Neither short form applies to a type that lists methods.
 ///
 /// ```
 /// use tree_core::lua::LuaNode;

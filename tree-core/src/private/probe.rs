@@ -1,4 +1,4 @@
-//! Lets `#[derive(Clone, LuaNode)]` use a type's `Default` and `Spatial` where it has them, and do without elsewhere.
+//! Lets `#[derive(LuaNode)]` use a type's `Default` and `Spatial` where it has them, and do without elsewhere.
 //!
 //! Method lookup tries `Probe` before `&Probe`, and skips an impl whose bounds do not hold.
 

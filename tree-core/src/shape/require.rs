@@ -93,7 +93,8 @@ pub(super) fn check<T>(
 }
 
 fn missing<T>(store: &Store<T>, scope: Scope, name: &str) -> String {
-    let hint = Hint::gather(store, Path::from_root(vec![name.to_owned()]), &[scope], false);
+    let (path, root) = (Path::from_root(vec![name.to_owned()]), Some(Scope::ROOT));
+    let hint = Hint::gather(store, path, (&[scope], root), false);
     format!("no node `{name}` {}{hint}", message::scope(store, scope))
 }
 

@@ -33,7 +33,7 @@ pub enum Change<T> {
         /// The sibling before it, or `None` if it is the first child.
         after: Option<NodeId>,
     },
-    /// The editor gave a node a name or took it away.
+    /// A node has got another name, or has lost its name.
     #[non_exhaustive]
     Renamed {
         /// The node.

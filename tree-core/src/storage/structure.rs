@@ -50,11 +50,16 @@ impl<T> Store<T> {
     {
         let (nodes, values) = (&layout.nodes.0[..ids.len()], &values[..ids.len()]);
         for at in 1..ids.len() {
-            let (node, value) = (&nodes[at], values[at].clone());
+            let node = &nodes[at];
             let scope =
                 if node.owner == TOP { top.scope } else { Scope::of(ids[node.owner as usize].key) };
             let parent = Place { key: ids[node.parent as usize].key, scope };
-            ids[at] = self.create(parent, Among::Last, node.name.clone(), value)?;
+            ids[at] = match &node.name {
+                Some(name) => {
+                    self.create(parent, Among::Last, Some(name.clone()), values[at].clone())
+                }
+                None => self.create(parent, Among::Last, None, values[at].clone()),
+            }?;
         }
         Ok(())
     }

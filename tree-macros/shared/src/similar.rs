@@ -89,18 +89,21 @@ fn in_ascii(name: &str) -> String {
 }
 
 /// Passes `f` each name that becomes `wanted` by swapping two neighbouring characters or adding
-/// one. These can be looked up one by one where there are too many names to compare.
+/// one, among its last 16. These can be looked up one by one where there are too many names to compare.
 pub fn for_each_typo(wanted: &str, mut f: impl FnMut(&str)) {
     if wanted.len() > MAX_SIMILAR_LEN {
         return;
     }
     let mut name = String::with_capacity(wanted.len());
-    for (at, extra) in wanted.char_indices() {
-        name.replace_range(.., wanted);
-        name.remove(at);
+    for (at, extra) in wanted.char_indices().rev().take(16) {
+        let (before, after) = (&wanted[..at], &wanted[at + extra.len_utf8()..]);
+        name.clear();
+        name.extend([before, after]);
         f(&name);
-        if let Some(next) = name[at..].chars().next() {
-            name.insert(at + next.len_utf8(), extra);
+        if let Some(next) = after.chars().next().filter(|&next| next != extra) {
+            name.truncate(at);
+            name.extend([next, extra]);
+            name.push_str(&after[next.len_utf8()..]);
             f(&name);
         }
     }

@@ -87,6 +87,11 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
         for ty in &derive.shown {
             bounds.push(parse_quote!(#ty: #krate::lua::LuaNode));
         }
+        if let Data::Enum(data) = &input.data {
+            for syn::Field { ty, .. } in data.variants.iter().flat_map(|variant| &variant.fields) {
+                bounds.push(parse_quote!(#ty: ::core::default::Default));
+            }
+        }
     }
     let (name, errors) = (&input.ident, &derive.errors);
     let (params, arguments, bounds) = generics.split_for_impl();
@@ -162,6 +167,8 @@ impl<'a> Derive<'a> {
             let allowed = ["skip", "rename", "read_only"];
             let options = Options::parse(&field.attrs, &allowed, &mut self.errors);
             if options.skip {
+                let this = &self.this;
+                calls.extend(quote!(#this.hides_fields();));
                 continue;
             }
             let name = options.name_or(match &member {

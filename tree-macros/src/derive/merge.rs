@@ -123,31 +123,33 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
     let or_whole = is_enum.then(|| {
         quote!(_ => #fields::replace_whole(self, #old, #new, <Self as #krate::live::Merge>::is_same),)
     });
+    let probes =
+        quote!(use #fields::{WithDebug as _, WithHash as _, WithoutDebug as _, WithoutHash as _};);
     let methods = quote! {
         #[inline]
         fn is_same(&self, #new: &Self) -> bool {
-            use #fields::*;
+            #probes
             match (self, #new) { #is_same #or_false }
         }
 
         fn merge(&mut self, #old: &Self, #new: &Self) -> bool {
-            use #fields::*;
+            #probes
             match (&mut *self, #old, #new) { #merge #or_whole }
         }
 
         #[inline]
         fn fingerprint<__H: ::core::hash::Hasher>(&self, #out: &mut __H) {
-            use #fields::*;
+            #probes
             match #subject { #fingerprint }
         }
 
         fn __print(&self, #out: &mut #fields::Printer<'_>) {
-            use #fields::*;
+            #probes
             match #subject { #print }
         }
 
         fn __fields(&mut self, #new: &Self, #out: &mut #fields::Parts<'_>) -> bool {
-            use #fields::*;
+            #probes
             match (self, #new) { #visit #or_false }
         }
 

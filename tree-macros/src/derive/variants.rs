@@ -109,8 +109,9 @@ impl Input {
     ) -> TokenStream {
         let Self { item, krate, errors, .. } = self;
         let name = Ident::new(name, Span::call_site());
-        let types =
-            self.fields().filter(|it| it.marked.is_none()).map(|it| it.ty.to_token_stream());
+        let is_phantom = |ty: &syn::Type| matches!(ty, syn::Type::Path(it) if it.path.segments.iter().any(|it| it.ident == "PhantomData"));
+        let types = self.fields().filter(|it| it.marked.is_none() && !is_phantom(&it.ty));
+        let types = types.map(|it| it.ty.to_token_stream());
         let used = crate::syntax::words(types.collect());
         let mut generics = item.generics.clone();
         let bounds = &mut generics.make_where_clause().predicates;

@@ -135,9 +135,9 @@ impl Expander<'_> {
 
     fn block(&mut self, id: HoleId, mut block: Block, verb: Span, is_old: bool) -> TokenStream {
         if let Expr::Block(body) = &mut block.body
-            && let [syn::Stmt::Expr(_, None)] = body.block.stmts[..]
+            && let [.., syn::Stmt::Expr(_, None)] = body.block.stmts[..]
         {
-            // The verb needs these braces, so a lint must not call them unnecessary.
+            // The braces are the verb's. A lint must not call them unnecessary, or ask for a `;` in them.
             body.block.brace_token = syn::token::Brace(near(body.block.brace_token.span.join()));
         }
         let (live, guard) = (self.reborrows.inside(id), &self.guard);

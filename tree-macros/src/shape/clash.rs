@@ -7,7 +7,7 @@ use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
 use tree_shared::name_hash;
 
-use super::trail::near;
+use super::trail::reported_at;
 use crate::check::{Checked, Deed, Event, Question};
 use crate::syntax::{Action, Body, HoleId, mention};
 
@@ -29,7 +29,7 @@ pub(super) fn checks(
     let mut calls = HashMap::<_, TokenStream>::new();
     for (&(verb, _), Question { this, earlier, scope }) in questions {
         let (this, earlier) = (number(this), earlier.iter().map(number));
-        let span = near(match &body.verb(verb).action {
+        let span = reported_at(match &body.verb(verb).action {
             Action::Create { name: Some(name), .. } => name.span,
             Action::Mount(prefab) => prefab.span(),
             _ => continue,

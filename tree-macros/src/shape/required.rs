@@ -6,9 +6,11 @@ use super::body::{Effect, Outlined};
 use super::graph::{NodeIndex, ShapeGraph};
 use crate::syntax::{Label, Step};
 
-/// The nodes, and the mounts on nodes, that are certain at one point of a body. `None` where no run
-/// gets that far.
-type Certain = Option<BTreeSet<(NodeIndex, Option<usize>)>>;
+/// Nodes, and mounts on nodes.
+type Made = BTreeSet<(NodeIndex, Option<usize>)>;
+
+/// What is certain at one point of a body. `None` where no run gets that far.
+type Certain = Option<Made>;
 
 pub(super) fn mark(analysed: &mut Outlined, steps: &[Step]) {
     let mut analysis = Analysis { analysed, jumps: HashMap::new() };
@@ -51,7 +53,10 @@ impl Analysis<'_> {
                 .fold(None, |after, branch| both(after, self.steps(branch, certain.clone()))),
             Step::Configured(steps) => both(self.steps(steps, certain.clone()), certain),
             Step::Loop { label, body, .. } => {
-                let after = both(self.steps(body, certain.clone()), certain);
+                let before = certain.clone();
+                // A later pass starts without what an earlier one may have removed.
+                self.forget_removed(body, certain.as_mut()?);
+                let after = both(self.steps(body, certain.clone()), before);
                 both(after, self.jumps.remove(label).flatten())
             }
             Step::Labelled(label, body) => {
@@ -67,15 +72,35 @@ impl Analysis<'_> {
             Step::Use(_) | Step::Unreadable => certain,
         })
     }
+
+    fn forget_removed(&self, steps: &[Step], certain: &mut Made) {
+        for step in steps {
+            match step {
+                Step::Verb(verb, block) => {
+                    remove(&self.analysed.graph, &self.analysed.effects[verb], certain);
+                    self.forget_removed(block, certain);
+                }
+                Step::Either(all) => all.iter().for_each(|it| self.forget_removed(it, certain)),
+                Step::Configured(body) | Step::Loop { body, .. } | Step::Labelled(_, body) => {
+                    self.forget_removed(body, certain);
+                }
+                _ => {}
+            }
+        }
+    }
 }
 
-fn apply(graph: &ShapeGraph, effect: &Effect, certain: &mut BTreeSet<(NodeIndex, Option<usize>)>) {
+fn remove(graph: &ShapeGraph, effect: &Effect, certain: &mut Made) {
     if let Some(top) = effect.removes.or(effect.clears) {
         let stays = |&(node, mount): &(_, Option<_>)| {
             node == top && mount.is_none() && effect.removes.is_none()
         };
         certain.retain(|item| stays(item) || (item.0 != top && !graph.is_below(item.0, top)));
     }
+}
+
+fn apply(graph: &ShapeGraph, effect: &Effect, certain: &mut Made) {
+    remove(graph, effect, certain);
     // A computed name is never required.
     let is_constant =
         |node| graph.lineage(node).all(|it| !matches!(graph.nodes[it].place, Some((_, None))));

@@ -52,8 +52,8 @@ impl Trail<'_> {
         let (hashes, steps): (Vec<_>, String) = (0..count).map(|at| self.step(at)).unzip();
         let reports = checked.map(|(at, hop)| {
             let mut at = Literal::usize_unsuffixed(at);
-            at.set_span(near(hop.name.span));
-            quote_spanned!(near(hop.name.span)=> __miss.report_at(#at);)
+            at.set_span(reported_at(hop.name.span));
+            quote_spanned!(reported_at(hop.name.span)=> __miss.report_at(#at);)
         });
         let check = quote!({
             if let ::core::option::Option::Some(__miss) =
@@ -86,7 +86,7 @@ impl Trail<'_> {
     }
 }
 
-/// Returns a span for the macro's own tokens, which the compiler reports at the user's `span`.
-pub(super) fn near(span: Span) -> Span {
+/// Returns a span that the compiler reports at the user's `span`, for tokens that must see `__miss`.
+pub(super) fn reported_at(span: Span) -> Span {
     Span::call_site().located_at(span)
 }

@@ -80,6 +80,7 @@ pub struct EgoTree(ego_tree::Tree<Node>);
 
 impl Arena for EgoTree {
     type Id = ego_tree::NodeId;
+    const CAN_FREE: bool = false;
 
     fn with_capacity(nodes: usize) -> Self {
         Self(ego_tree::Tree::with_capacity(Node::default(), nodes))

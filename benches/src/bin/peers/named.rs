@@ -13,6 +13,7 @@ const HANDS: [&str; 2] = ["left_hand", "right_hand"];
 pub trait Arena {
     type Id: Copy + Eq + Hash;
     const CAN_MOVE: bool = true;
+    const CAN_FREE: bool = true;
 
     fn with_capacity(nodes: usize) -> Self;
     fn root(&self) -> Self::Id;
@@ -84,6 +85,7 @@ impl<A: Arena> Named<A> {
 impl<A: Arena> Contender for Named<A> {
     type Id = A::Id;
     const CAN_MOVE: bool = A::CAN_MOVE;
+    const CAN_FREE: bool = A::CAN_FREE;
 
     fn build(npcs: u32, reserves: bool) -> Self {
         let room = |count| if reserves { count } else { 0 };

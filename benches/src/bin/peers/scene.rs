@@ -34,6 +34,8 @@ pub trait Contender: Sized {
     type Id: Copy;
     /// Whether a node can be given another parent.
     const CAN_MOVE: bool = true;
+    /// Whether a deleted node is freed.
+    const CAN_FREE: bool = true;
 
     /// If it `reserves`, it first makes room for the whole scene.
     fn build(npcs: u32, reserves: bool) -> Self;

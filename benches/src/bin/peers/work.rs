@@ -113,6 +113,7 @@ impl Work {
                 let usual = times(5, || game.scene.propagate()).median();
                 moves + (first - usual).max(0.0) / f64::from(NPCS)
             }
+            Self::DeleteEverything if !C::CAN_FREE => return None,
             Self::DeleteEverything => timed(|| game.scene.delete_everything()).0,
             Self::Frame => each(0..300, |_| game.frame()),
             Self::Propagate { .. } => times(101, || game.scene.propagate()).median(),

@@ -176,13 +176,18 @@ impl Data {
     /// # Errors
     ///
     /// [`Limit`](ErrorKind::Limit) if it would be [too deep or too large](crate::manual::limits#lua),
-    /// and [`Other`](ErrorKind::Other) if `key` is `nil`, a vector or a table.
+    /// and [`Other`](ErrorKind::Other) if `key` is `nil`, a vector or a table, or for a number that is
+    /// not finite, which JSON could not save.
     #[track_caller]
     pub fn set(&mut self, key: impl Into<Self>, value: impl Into<Self>) -> Result<()> {
         let Content::Atom(key) = key.into().0 else {
             return Err(Error::new(ErrorKind::Other, "`nil`, a vector or a table cannot be a key"));
         };
         let (keys, value) = ([key.into_key()], value.into());
+        let is_endless = |atom: &Atom| matches!(atom, Atom::Number(it) if !it.get().is_finite());
+        if keys.iter().chain(value.atom()).any(is_endless) {
+            return Err(Error::new(ErrorKind::Other, "a number in a `Data` must be finite"));
+        }
         self.check_room(&keys, &value)?;
         self.put(&keys, value);
         Ok(())

@@ -84,6 +84,13 @@ impl<S: 'static> Description<'_, S> {
         self
     }
 
+    /// Says that the type has fields that Lua does not see. It is then never taken for a vector or for a
+    /// bare name, which would lose those fields when a script moves it along a list.
+    pub fn hides_fields(&mut self) -> &mut Self {
+        self.ty.has_hidden_fields = true;
+        self
+    }
+
     /// Gives the field that was added last a text for editors to show.
     ///
     /// ```
@@ -272,6 +279,7 @@ impl Schema {
             methods: Vec::new(),
             variants: Vec::new(),
             vector_kind: None,
+            has_hidden_fields: false,
             is_single: false,
             normalize: None,
             held_bytes: None,
@@ -303,8 +311,10 @@ impl Schema {
             4 => VectorKind::Vec4,
             _ => return None,
         };
-        (ty.variants.is_empty() && ty.fields.iter().zip(VectorKind::PARTS).all(is_part))
-            .then_some(kind)
+        (ty.variants.is_empty()
+            && !ty.has_hidden_fields
+            && ty.fields.iter().zip(VectorKind::PARTS).all(is_part))
+        .then_some(kind)
     }
 }
 

@@ -42,6 +42,8 @@ pub(crate) struct Intake<'a> {
     pub(super) lua: &'a Lua,
     pub(super) purpose: Purpose,
     pub(super) origin: Origin,
+    /// Whether it is in an item of a list or a map, which has no hidden or read-only fields to keep.
+    pub(super) is_new_item: bool,
 }
 
 /// What the value is for.
@@ -82,7 +84,7 @@ impl<'a> Intake<'a> {
     /// For a value that is written to a node.
     #[inline]
     pub(crate) fn for_node(source: &'a dyn Source, lua: &'a Lua) -> Self {
-        Self { source, lua, purpose: Purpose::Node, origin: Origin::Script }
+        Self { source, lua, purpose: Purpose::Node, origin: Origin::Script, is_new_item: false }
     }
 
     /// For the arguments of a Rust function.
@@ -93,7 +95,8 @@ impl<'a> Intake<'a> {
 
     /// For an item of a list or a map.
     pub(crate) fn for_item(self) -> Self {
-        if self.origin == Origin::Script { Self { origin: Origin::Item, ..self } } else { self }
+        let origin = if self.origin == Origin::Script { Origin::Item } else { self.origin };
+        Self { origin, is_new_item: true, ..self }
     }
 
     /// Returns whether `value` stands for a node or a part of one, and is no vector.

@@ -67,6 +67,7 @@ pub struct Type {
     pub(crate) fields: Vec<Field>,
     pub(crate) methods: Vec<Erased>,
     pub(crate) variants: Vec<Variant>,
+    pub(crate) has_hidden_fields: bool,
     /// It is there if the fields are the numbers of a vector.
     pub(crate) vector_kind: Option<VectorKind>,
     /// Whether those numbers are `f32`s that scripts may write.
@@ -346,7 +347,9 @@ impl Type {
 
     /// Returns whether it is an enum that Lua sees as text.
     pub(crate) fn is_plain_enum(&self) -> bool {
-        !self.variants.is_empty() && self.fields.is_empty() && self.methods.is_empty()
+        let has_members =
+            self.has_hidden_fields || !self.fields.is_empty() || !self.methods.is_empty();
+        !self.variants.is_empty() && !has_members
     }
 
     fn parts(&self) -> impl Iterator<Item = TypeIndex> {

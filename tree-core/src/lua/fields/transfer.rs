@@ -172,6 +172,12 @@ impl Schema {
         let (variant, metatable) = (is_enum.then(kind).transpose()?, table.metatable());
         let is_copy = metatable.as_ref() == Some(&source.values().copy_mark);
         let intake = if is_copy { Intake { origin: Origin::Copy, ..intake } } else { intake };
+        if is_copy && intake.is_new_item && ty.has_hidden_fields {
+            return Err(Rejection::Mismatch(format!(
+                "a `:copy()` lacks the hidden fields of `{}`; move the item itself, or write a new table",
+                ty.name
+            )));
+        }
         let mut fields = Vec::with_capacity(ty.fields.len());
         each_entry(table, |key, value| {
             let text = key.as_string().map(mlua::LuaString::as_bytes);
@@ -193,7 +199,7 @@ impl Schema {
             if !field.is_read_only {
                 let write = self.prepare(field.ty, value, intake);
                 fields.push((at, write.map_err(|why| why.inside(&self.keys[field.key]))?));
-            } else if !is_copy || intake.purpose != Purpose::Node {
+            } else if !is_copy || intake.purpose != Purpose::Node || intake.is_new_item {
                 return Err(Rejection::Mismatch(format!("`{}` is read-only", key_name(&key))));
             }
             Ok(())

@@ -98,6 +98,7 @@ impl Schema {
 }
 
 pub(crate) fn blank(ty: &Type) -> Result<Box<dyn Any>, Rejection> {
-    let why = || format!("Lua cannot make a `{}`, because it has no `Default`", ty.name);
+    let why =
+        || format!("Lua cannot make a `{}`, because it is generic or has no `Default`", ty.name);
     ty.blank.as_ref().map(|make| make()).ok_or_else(|| Rejection::Mismatch(why()))
 }

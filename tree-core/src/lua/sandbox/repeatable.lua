@@ -8,7 +8,7 @@ local host = ...
 local note_chance, of_builds = host.note_chance, host.second_math
 local of_game = { random = math.random, randomseed = math.randomseed }
 local pairs, rawequal, rawget, sort, tostring, type = pairs, rawequal, rawget, table.sort, tostring, type
-local raw_next = pairs({})
+local move, raw_next = table.move, pairs({})
 
 local is_building = false
 local random, randomseed = of_game.random, of_game.randomseed
@@ -69,6 +69,28 @@ function _G.pairs(list)
     return iterate, state, start
   end
   return pairs(list)
+end
+
+---Lua sorts a longer list than this around pivots that it takes from the clock.
+local SHORT = 100
+
+---In a build, equal items of a long list keep their order.
+function table.sort(list, is_before)
+  local is_list = is_building and (type(list) == "table" or host.stand_ins.is_stand_in(list))
+  if not (is_list and #list > SHORT and type(is_before or sort) == "function") then
+    return sort(list, is_before)
+  end
+  is_before = is_before or function(a, b) return a < b end
+  local items, order = move(list, 1, #list, 1, {}), {}
+  for at = 1, #list do
+    order[at] = at
+  end
+  sort(order, function(a, b)
+    return is_before(items[a], items[b]) or (a < b and not is_before(items[b], items[a]))
+  end)
+  for at = 1, #order do
+    list[at] = items[order[at]]
+  end
 end
 
 function math.random(...)

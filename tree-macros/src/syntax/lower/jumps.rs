@@ -45,7 +45,12 @@ impl Lower<'_> {
         };
         if step.is_none() {
             self.errors
-                .on(&word, format!("this `{word}` would leave the scene code and silently undo it"))
+                .on(
+                    &word,
+                    format!(
+                        "this `{word}` would leave the scene code, and silently undo a `scene!`"
+                    ),
+                )
                 .help(how_to_stay(&word));
             *expr = Expr::Verbatim(quote!(loop {}));
         }
