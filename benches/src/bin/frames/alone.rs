@@ -18,12 +18,6 @@ fn game(npcs: usize, is_churned: bool) -> Game<Ours> {
     game
 }
 
-/// Recomputes every world transform, and writes next to nothing.
-fn full_pass(ours: &mut Ours) {
-    let _ = ours.tree.get_mut("root");
-    ours.tree.update_transforms();
-}
-
 /// Runs several frames in a row, as a game would, so that the other contender does not empty the cache.
 fn median_of(mut frame: impl FnMut()) -> f64 {
     (0..21).map(|_| timed(&mut frame).0).collect::<Samples>().median()
@@ -31,7 +25,7 @@ fn median_of(mut frame: impl FnMut()) -> f64 {
 
 pub fn culling() {
     let frustum = Frustum::from_view_projection(perspective(0.76, 1.0, 0.1, 1000.0));
-    heading("`update_spatial` and `visible`", "a full pass, and testing every box");
+    heading("`update_spatial` and `visible`", "`update_transforms`, and testing every box");
     for (is_churned, title) in [(false, "fresh"), (true, "churned")] {
         let [mut partial, mut full] = [(); 2].map(|()| game(NPCS, is_churned));
         let moving = partial.pick(Written::Tops(100));
@@ -43,7 +37,7 @@ pub fn culling() {
         };
         let mut full = || {
             full.scene.write(moving.as_deref());
-            full_pass(&mut full.scene);
+            full.scene.tree.update_transforms();
             let boxes =
                 full.scene.tree.iter().filter_map(|(_, node)| {
                     Some(node.bounds()?.transformed(node.transform().world()))
@@ -63,10 +57,8 @@ pub fn hitches() {
         work();
         start.elapsed().as_secs_f64()
     };
-    heading("one full pass", "the frame");
     // The edits are the same in each run, so a frame's least time is its own, without the machine's.
-    let (mut least, mut worst, mut full) =
-        ([f64::MAX; 10_000], Samples::default(), Samples::default());
+    let (mut least, mut worst) = ([f64::MAX; 10_000], Samples::default());
     for _ in 0..3 {
         let (mut game, mut slowest) = (game(NPCS, false), 0.0_f64);
         for least in &mut least {
@@ -77,20 +69,11 @@ pub fn hitches() {
             (*least, slowest) = (least.min(seconds), slowest.max(seconds));
         }
         worst.push(slowest);
-        (0..9).for_each(|_| full.push(cpu_time(&mut || full_pass(&mut game.scene))));
     }
     let least: Samples = least.into_iter().collect();
-    compare(
-        "the median of 10,000 frames of 100 edits",
-        &full,
-        &[least.median()].into_iter().collect(),
-    );
-    compare(
-        "the slowest, by each frame's best of three runs",
-        &full,
-        &[least.max()].into_iter().collect(),
-    );
-    compare("the slowest in one run", &full, &worst);
+    let [median, slowest] = [least.median(), least.max()].map(|it| Samples::from_iter([it]));
+    println!("\n10,000 frames of 100 edits: the median takes {median}, and the slowest {worst}.");
+    println!("By each frame's best of three runs, the slowest takes {slowest}.");
 }
 
 pub fn growth() {
