@@ -72,7 +72,10 @@ struct Node {
 }
 
 fn lua(n: usize, source: &str) -> Result<()> {
-    Runtime::<Node>::new()?.run(&mut Tree::new(), "big.lua", format!("local n = {n} {source}"))
+    let mut lua = Runtime::<Node>::new()?;
+    // Whether the clock runs out first would depend on the machine.
+    lua.limits_mut().time = tree_core::lua::Limits::NONE.time;
+    lua.run(&mut Tree::new(), "big.lua", format!("local n = {n} {source}"))
 }
 
 #[test]
