@@ -81,7 +81,9 @@ impl<T: LuaNode + Clone + Default + MaybeSend> Runtime<T> {
     #[track_caller]
     pub fn new() -> Result<Self> {
         let (mut runtime, stand_ins) = Self::install(set_up(Sandbox::lua())?, true)?;
-        runtime.sandbox = Some(set_up(Sandbox::install(&runtime.lua, &runtime.shared, stand_ins))?);
+        let Shared { watchdog, catcher, has_used_tree, .. } = &*runtime.shared;
+        let sandbox = Sandbox::install(&runtime.lua, watchdog, catcher, has_used_tree, stand_ins);
+        runtime.sandbox = Some(set_up(sandbox)?);
         Ok(runtime)
     }
 

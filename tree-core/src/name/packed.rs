@@ -4,8 +4,10 @@ use std::hash::Hasher;
 use std::io::Write;
 use std::num::NonZeroU8;
 
+use tree_shared::is_valid_name;
+
 use super::word::{SHORT_LEN, Word};
-use super::{AsName, MAX_NAME_LEN, NameRef, Spelling};
+use super::{AsName, NameRef, Spelling};
 
 /// A valid name that owns its text. It is `Short` whenever it fits.
 #[derive(Clone, PartialEq, Eq)]
@@ -101,7 +103,7 @@ impl<'a> NameKey<'a> {
     pub(crate) fn new(text: &'a str) -> Option<Self> {
         match Word::of_text(text) {
             Some(word) => Some(Self::Short(word)),
-            None => (1..=MAX_NAME_LEN).contains(&text.len()).then_some(Self::Long(text)),
+            None => is_valid_name(text).then_some(Self::Long(text)),
         }
     }
 

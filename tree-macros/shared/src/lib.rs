@@ -17,3 +17,10 @@ pub use step::{Step, name_hash};
 
 /// The longest name of a node, in bytes.
 pub const MAX_NAME_LEN: usize = 65_535;
+
+/// Returns whether a node may have `text` as its name.
+#[inline]
+#[must_use]
+pub fn is_valid_name(text: &str) -> bool {
+    (1..=MAX_NAME_LEN).contains(&text.len())
+}

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use tree_shared::MAX_NAME_LEN;
 use tree_shared::gltf::{Compiled, Model, Planned, assign_names, check_slot, depth_first};
+use tree_shared::{MAX_NAME_LEN, is_valid_name};
 
 use super::options::{Options, Slot};
 use crate::errors::Errors;
@@ -90,7 +90,7 @@ fn find_slots<'a>(
                     in_file.text
                 ),
             ),
-            _ if !(1..=MAX_NAME_LEN).contains(&in_tree.text.len()) => {
+            _ if !is_valid_name(&in_tree.text) => {
                 (in_tree.span, format!("a name has from 1 to {MAX_NAME_LEN} bytes"))
             }
             _ if !taken.insert(&in_tree.text) => {

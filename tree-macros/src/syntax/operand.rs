@@ -4,7 +4,7 @@ use proc_macro2::Span;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{BinOp, Expr, Ident, Lit, Member, UnOp};
-use tree_shared::MAX_NAME_LEN;
+use tree_shared::{MAX_NAME_LEN, is_valid_name};
 
 use super::ast::{Name, NameKind, Operand, Path};
 use super::bare_names::is_reported;
@@ -42,7 +42,7 @@ impl Name {
     fn literal(text: String, span: Span, in_brackets: bool, errors: &mut Errors) -> Self {
         if text.is_empty() {
             errors.at(span, "a name cannot be empty").help("an anonymous node is written `_`");
-        } else if text.len() > MAX_NAME_LEN {
+        } else if !is_valid_name(&text) {
             errors.at(
                 span,
                 format!("this name has {} bytes, and the limit is {MAX_NAME_LEN}", text.len()),

@@ -8,6 +8,7 @@ mod modules;
 mod patterns;
 mod substitute;
 
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, Weak};
 
@@ -18,8 +19,8 @@ use self::meter::Meter;
 use self::modules::Modules;
 use crate::builder::BuildApart;
 use crate::error::{Error, ErrorKind, Result};
-use crate::lua::failure::{Limits, OWN_CHUNK, Outcome, lock};
-use crate::lua::script::Shared;
+use crate::lua::failure::{Limits, OWN_CHUNK, Outcome, Watchdog, lock};
+use crate::lua::script::Catcher;
 
 pub(super) struct Sandbox {
     pub(super) modules: Arc<Modules>,
@@ -41,12 +42,13 @@ impl Sandbox {
     }
 
     /// `stand_ins` is what `access.lua` offers.
-    pub(super) fn install<T>(
+    pub(super) fn install(
         lua: &Lua,
-        shared: &Shared<T>,
+        watchdog: &Arc<Watchdog>,
+        catcher: &Arc<Catcher>,
+        has_used_tree: &Arc<AtomicBool>,
         stand_ins: Table,
     ) -> mlua::Result<Self> {
-        let Shared { watchdog, catcher, has_used_tree, .. } = shared;
         let (meter, host) = (Meter::install(lua, Arc::clone(watchdog))?, lua.create_table()?);
         let errors = Arc::new(Catches::new(Arc::clone(watchdog)));
         macro_rules! provide {

@@ -3,7 +3,7 @@
 use hashbrown::HashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::{MAX_NAME_LEN, Nearest, Problem, ProblemKind};
+use crate::{Nearest, Problem, ProblemKind, is_valid_name};
 
 /// A node of a file, in this crate's form or in the library's.
 pub trait Linked {
@@ -90,8 +90,7 @@ pub fn assign_names<'a>(plan: &mut [Planned<&'a str>], wanted: impl Fn(usize) ->
         owners.truncate(node.depth);
         let owner = owners.last().copied().flatten();
         let wanted = wanted(node.index).filter(|name| !name.is_empty());
-        node.name =
-            wanted.filter(|&name| name.len() <= MAX_NAME_LEN && taken.insert((owner, name)));
+        node.name = wanted.filter(|&name| is_valid_name(name) && taken.insert((owner, name)));
         node.has_lost_name = wanted.is_some() && node.name.is_none();
         owners.push(node.name.map_or(owner, |_| Some(node.index)));
     }
