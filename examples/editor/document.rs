@@ -8,11 +8,12 @@ use atomic_write_file::AtomicWriteFile;
 use stage::Node;
 use tree_core::editor::{Editor, Position, Subtree};
 use tree_core::glam::{Quat, Vec3};
+use tree_core::live::Template;
 use tree_core::lua::Runtime;
 use tree_core::lua::mlua::{Value, Variadic};
 use tree_core::{Error, NodeId, Result, Tree, scene};
 
-use crate::palette::{Palette, about};
+use crate::palette::{Palette, about, offer};
 
 const STEPS: usize = 200;
 /// A play is one open step, which is cancelled to stop it.
@@ -62,8 +63,8 @@ pub(crate) struct Document {
     clipboard: Option<Subtree<Node>>,
     console: Console,
     pub(crate) file: PathBuf,
-    /// The level as it is in that file.
-    saved: Tree<Node>,
+    /// The level as it is in that file, and the file's bytes.
+    saved: (Tree<Node>, Vec<u8>),
 }
 
 struct Console {
@@ -76,14 +77,14 @@ impl Document {
     pub(crate) fn new(folder: &Path, file: &Path, new_level: &str) -> Result<Self> {
         let palette = Palette::open(folder)?;
         let mut console = Console::new(&palette)?;
-        let mut tree = if file.exists() { read(file)? } else { Tree::new() };
+        let (mut tree, bytes) = if file.exists() { read(file)? } else { Default::default() };
         if !file.exists() {
             console.lua.run(&mut tree, "new level", new_level)?;
         }
-        let (saved, file) = (tree.clone(), file.to_owned());
+        let (saved, file) = ((tree.clone(), bytes), file.to_owned());
         let mut this =
             Self { tree, palette, selected: None, clipboard: None, console, file, saved };
-        this.update_instances().map(|()| this)
+        this.update_instances(&this.palette.templates()).map(|()| this)
     }
 
     /// A command that fails changes nothing. One that edits the level first stops a play.
@@ -109,6 +110,7 @@ impl Document {
             })?,
             Command::Reparent(id, to) => {
                 self.step_on("Reparent", id, |editor| editor.move_keeping_world(id, to))?;
+                self.selected = Some(id);
             }
             Command::Duplicate(id) => {
                 self.selected = Some(self.step_on("Duplicate", id, |editor| editor.duplicate(id))?);
@@ -117,12 +119,7 @@ impl Document {
             Command::Copy(id) => self.clipboard = Some(self.tree.copy(id)?),
             Command::Paste => self.paste()?,
             Command::Revert(id) => self.step_on("Revert", id, |editor| editor.revert(id))?,
-            Command::Lua(line) => {
-                self.begin(&line);
-                let result = self.console.lua.run(&mut self.tree, "console", &line);
-                self.tree.end_step();
-                result?;
-            }
+            Command::Lua(line) => self.run_lua(&line)?,
             Command::Adjust(id, adjustment) => self.adjust(id, adjustment)?,
             Command::Release if self.is_playing() => {}
             Command::Release => self.tree.end_step(),
@@ -136,20 +133,20 @@ impl Document {
             Command::Undo => _ = self.tree.undo(),
             Command::Redo => _ = self.tree.redo(),
             Command::Reload => {
-                self.palette.refresh()?;
-                self.palette.offer_to(&mut self.console.lua)?;
-                self.update_instances()?;
+                let changed = self.palette.refresh()?;
+                offer(&changed, &mut self.console.lua)?;
+                self.update_instances(&changed)?;
             }
             Command::Save(file) => {
                 self.stop();
-                write(&file, &self.tree).map_err(|why| about(&file, why))?;
-                (self.saved, self.file) = (self.tree.clone(), file);
+                let bytes = write(&file, &self.tree).map_err(|why| about(&file, why))?;
+                (self.saved, self.file) = ((self.tree.clone(), bytes), file);
             }
             Command::Open(file) => {
-                (self.tree, self.console) = (read(&file)?, Console::new(&self.palette)?);
-                (self.saved, self.file, self.selected) = (self.tree.clone(), file, None);
+                (self.saved, self.console) = (read(&file)?, Console::new(&self.palette)?);
+                (self.tree, self.file, self.selected) = (self.saved.0.clone(), file, None);
                 self.clipboard.iter_mut().for_each(Subtree::forget_outside_ids);
-                self.update_instances()?;
+                self.update_instances(&self.palette.templates())?;
             }
         }
         Ok(())
@@ -170,7 +167,12 @@ impl Document {
     }
 
     pub(crate) fn is_saved(&self) -> bool {
-        self.tree == self.saved
+        self.tree == self.saved.0
+    }
+
+    /// Returns whether `file` holds anything but what was last opened or saved here.
+    pub(crate) fn is_foreign(&self, file: &Path) -> bool {
+        file.exists() && !std::fs::read(file).is_ok_and(|bytes| bytes == self.saved.1)
     }
 
     /// Returns what the console has printed since the last call.
@@ -217,6 +219,20 @@ impl Document {
         Position::LastIn(self.tree.root())
     }
 
+    fn run_lua(&mut self, line: &str) -> Result<()> {
+        self.begin(line);
+        let lua = &mut self.console.lua;
+        let result = self.tree.edit(|editor| {
+            lua.run(&mut *editor, "console", line)?;
+            // The whole level would count as that instance's overrides.
+            let Some(name) = editor.template_of("root") else { return Ok(()) };
+            let fix = format!(r#"create("name", function() mount("{name}") end)"#);
+            Err(Error::other(format!("an instance needs a node of its own: {fix}")))
+        });
+        self.tree.end_step();
+        result
+    }
+
     /// Pastes beside the selected node.
     fn paste(&mut self) -> Result<()> {
         let Some(copy) = self.clipboard.clone() else { return Ok(()) };
@@ -258,14 +274,14 @@ impl Document {
         Ok(())
     }
 
-    /// Brings each instance up to its file. A template that has not changed leaves no step.
-    fn update_instances(&mut self) -> Result<()> {
+    /// A template whose instances are up to date leaves no step.
+    fn update_instances(&mut self, templates: &[Template<Node>]) -> Result<()> {
         self.tree.start_history(STEPS);
         // From its first update on, a tree keeps the nodes that a reload rescues in their places.
         self.tree.update_transforms();
-        for template in self.palette.templates() {
+        for template in templates {
             self.begin(&format!("Reload {}", template.name()));
-            let report = self.tree.reload(&template);
+            let report = self.tree.reload(template);
             self.tree.end_step();
             report?;
         }
@@ -282,17 +298,17 @@ impl Console {
             Ok(())
         });
         print.and_then(|print| lua.lua().globals().set("print", print)).map_err(Error::from_lua)?;
-        palette.offer_to(&mut lua).map(|()| Self { lua, printed })
+        offer(&palette.templates(), &mut lua).map(|()| Self { lua, printed })
     }
 }
 
-fn read(file: &Path) -> Result<Tree<Node>> {
-    let text = std::fs::read(file).map_err(|why| about(file, why))?;
-    serde_json::from_slice(&text).map_err(|why| about(file, why))
+fn read(file: &Path) -> Result<(Tree<Node>, Vec<u8>)> {
+    let bytes = std::fs::read(file).map_err(|why| about(file, why))?;
+    Ok((serde_json::from_slice(&bytes).map_err(|why| about(file, why))?, bytes))
 }
 
-fn write(file: &Path, tree: &Tree<Node>) -> std::io::Result<()> {
-    let mut file = AtomicWriteFile::open(file)?;
-    file.write_all(&serde_json::to_vec(tree)?)?;
-    file.commit()
+fn write(file: &Path, tree: &Tree<Node>) -> std::io::Result<Vec<u8>> {
+    let (bytes, mut file) = (serde_json::to_vec(tree)?, AtomicWriteFile::open(file)?);
+    file.write_all(&bytes)?;
+    file.commit().map(|()| bytes)
 }

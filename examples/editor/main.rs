@@ -34,6 +34,7 @@ fn start() -> Result<(), Box<dyn Error>> {
         Some(folder) => (folder.clone(), ""),
         None => (ASSETS.into(), include_str!("new_level.lua")),
     };
-    let (document, watch) = (Document::new(&folder, &file, new_level)?, Watch::new(&folder)?);
+    let document = Document::new(&folder, &file, new_level).map_err(|why| why.message())?;
+    let watch = Watch::new(&folder)?;
     Ok(stage::draw::open_window("tree-core editor", ui::run(document, watch))?)
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::mem::take;
 use std::path::{Path, PathBuf};
 
 use stage::Node;
@@ -10,7 +11,7 @@ use tree_core::glam::{Vec3, Vec4};
 use tree_core::gltf::Model;
 use tree_core::live::Template;
 use tree_core::lua::Runtime;
-use tree_core::{Builder, Error, Result, Tree};
+use tree_core::{Builder, Error, ErrorKind, Result, Tree};
 
 pub(crate) struct Palette {
     folder: PathBuf,
@@ -38,25 +39,37 @@ impl Palette {
     pub(crate) fn open(folder: &Path) -> Result<Self> {
         let (items, meshes) = Default::default();
         let mut palette = Self { folder: folder.to_owned(), items, meshes };
-        palette.refresh().map(|()| palette)
+        palette.refresh().map(|_| palette)
     }
 
-    /// Reads every file again. Those in sub-folders are left for `require`.
-    pub(crate) fn refresh(&mut self) -> Result<()> {
+    /// Reads every file again, and returns the templates that have changed. Files in sub-folders are
+    /// left for `require`.
+    pub(crate) fn refresh(&mut self) -> Result<Vec<Template<Node>>> {
         let files = self.folder.read_dir().map_err(|why| about(&self.folder, why))?;
-        let mut old = std::mem::take(&mut self.items);
-        for file in files.flatten().map(|entry| entry.path()) {
-            let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            let read = match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-                _ if name.starts_with('.') => continue,
-                Some("lua") => script(&name, &file),
-                Some("gltf" | "glb") => model(&name, &file, &mut self.meshes),
-                _ => continue,
-            };
-            let old = old.remove(&name).unwrap_or_default();
-            self.items.insert(name, read.unwrap_or_else(|why| Item { error: Some(why), ..old }));
+        let mut files: Vec<_> = files.flatten().map(|entry| entry.path()).collect();
+        let (before, mut old, mut built) = (self.templates(), take(&mut self.items), Vec::new());
+        // A script may mount another file. So one that fails is tried again once more are built.
+        let mut count = None;
+        while count.replace(built.len()) != Some(built.len()) {
+            files.retain(|file| {
+                let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                let read = match file.extension().unwrap_or_default().to_ascii_lowercase().to_str()
+                {
+                    _ if name.starts_with('.') => return false,
+                    Some("lua") => script(&name, file, &built),
+                    Some("gltf" | "glb") => model(&name, file, &mut self.meshes),
+                    _ => return false,
+                };
+                let may_lack_one = read.as_ref().is_err_and(|it| it.kind() == ErrorKind::Script);
+                built.extend(read.iter().filter_map(|item| item.template.clone()));
+                let last = self.items.remove(&name).or(old.remove(&name)).unwrap_or_default();
+                self.items
+                    .insert(name, read.unwrap_or_else(|why| Item { error: Some(why), ..last }));
+                may_lack_one
+            });
         }
-        Ok(())
+        built.retain(|new| !before.iter().any(|it| it.is_same(new)));
+        Ok(built)
     }
 
     pub(crate) fn template(&self, name: &str) -> Result<Template<Node>> {
@@ -66,14 +79,6 @@ impl Palette {
 
     pub(crate) fn templates(&self) -> Vec<Template<Node>> {
         self.items.values().filter_map(|item| item.template.clone()).collect()
-    }
-
-    /// Lets a script write `mount("lamp.lua")`.
-    pub(crate) fn offer_to(&self, lua: &mut Runtime<Node>) -> Result<()> {
-        self.templates().iter().try_for_each(|template| {
-            let copy = template.clone();
-            lua.register(template.name(), move || copy.clone())
-        })
     }
 
     /// Calls `on_tick(instance, seconds)` for each instance whose file defines it.
@@ -88,9 +93,18 @@ impl Palette {
     }
 }
 
+/// Lets a script write `mount("lamp.lua")`.
+pub(crate) fn offer(templates: &[Template<Node>], lua: &mut Runtime<Node>) -> Result<()> {
+    templates.iter().try_for_each(|template| {
+        let copy = template.clone();
+        lua.register(template.name(), move || copy.clone())
+    })
+}
+
 /// Each version has a Lua of its own, so a broken file cannot spoil the one before it.
-fn script(name: &str, file: &Path) -> Result<Item> {
+fn script(name: &str, file: &Path, others: &[Template<Node>]) -> Result<Item> {
     let mut lua = stage::runtime()?;
+    offer(others, &mut lua)?;
     lua.set_module_folder(stage::folder_of(file));
     let template = Template::new(name, |b: &mut Builder<Node>| lua.run_file(b, file))?;
     let ticks = lua.lua().globals().contains_key("on_tick").map_err(Error::from_lua)?;

@@ -125,6 +125,7 @@ fn whatever_ends_a_play_puts_the_level_back() -> Result<()> {
     let (folder, mut document) = two_lamps("play")?;
     document.run(Command::Undo)?;
     let (before, file) = (document.tree.clone(), folder.0.join("played.json"));
+    fs::write(folder.0.join("new.lua"), LAMP).unwrap();
     for end in [Command::Cancel, Command::Undo, Command::Reload, Command::Save(file.clone())] {
         for command in [Command::Play, Command::Tick(0.1), Command::Release, Command::Tick(0.1)] {
             document.run(command)?;
@@ -164,6 +165,13 @@ fn the_console_prints_and_a_line_that_fails_leaves_no_step() -> Result<()> {
     assert!(document.printed().eq(["3  hp"]) && document.tree.template_of("x").is_some());
     assert!(document.run(Command::Lua("delete('x') error('no')".into())).is_err());
     assert!(document.tree.contains("x") && latest(&document) == line);
+
+    let before = document.tree.clone();
+    let error = document.run(Command::Lua("mount('lamp.lua')".into())).unwrap_err();
+    assert!(error.message().contains("a node of its own") && document.tree == before);
+    let twice = "with('x', function() mount('lamp.lua') end)";
+    let error = document.run(Command::Lua(twice.into())).unwrap_err().message();
+    assert!(error.starts_with(r#"console:1: in the prefab "lamp.lua": cannot mount"#), "{error}");
     Ok(())
 }
 
@@ -222,5 +230,51 @@ fn a_model_with_malformed_indices_shows_an_error() -> Result<()> {
     assert!(
         document.palette.items["bad.gltf"].error.as_ref().unwrap().message().contains("malformed")
     );
+    Ok(())
+}
+
+#[test]
+fn a_reload_that_was_undone_stays_so_until_its_own_file_changes() -> Result<()> {
+    let (folder, mut document) = two_lamps("undone")?;
+    fs::write(folder.0.join("lamp.lua"), LAMP.replace("hp = 3", "hp = 4")).unwrap();
+    document.run(Command::Reload)?;
+    document.run(Command::Undo)?;
+    for (file, text) in [("pine.lua", "create()"), ("lamp.lua", "oops(")] {
+        fs::write(folder.0.join(file), text).unwrap();
+        document.run(Command::Reload)?;
+        assert_eq!(document.tree["lamp.bulb"].hp, 3);
+        assert!(document.tree.redo_labels().eq(["Reload lamp.lua"]));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_template_follows_the_files_that_it_mounts_and_a_circle_is_an_error() -> Result<()> {
+    let (folder, mut document) = two_lamps("nested")?;
+    for (file, inner) in [("a", "z"), ("z", "m"), ("m", "lamp"), ("x", "y"), ("y", "x")] {
+        let script = format!("create('{inner}', function() mount('{inner}.lua') end)");
+        fs::write(folder.0.join(format!("{file}.lua")), script).unwrap();
+    }
+    document.run(Command::Reload)?;
+    document.run(Command::Place("a.lua".into(), Vec3::ZERO))?;
+    fs::write(folder.0.join("lamp.lua"), LAMP.replace("hp = 3", "hp = 4")).unwrap();
+    document.run(Command::Reload)?;
+    assert_eq!(document.tree["a.z.m.lamp.bulb"].hp, 4);
+    let broken = document.palette.items.iter().filter(|(_, item)| item.error.is_some());
+    assert!(broken.map(|(name, _)| name).eq(["x.lua", "y.lua"]));
+    Ok(())
+}
+
+#[test]
+fn a_file_that_was_changed_elsewhere_is_foreign() -> Result<()> {
+    let (_folder, mut document) = two_lamps("foreign")?;
+    let file = document.file.clone();
+    assert!(!document.is_foreign(&file));
+    document.run(Command::Save(file.clone()))?;
+    assert!(!document.is_foreign(&file));
+    fs::write(&file, fs::read_to_string(&file).unwrap().replace("lamp_2", "porch")).unwrap();
+    assert!(document.is_foreign(&file));
+    document.run(Command::Open(file.clone()))?;
+    assert!(!document.is_foreign(&file) && document.tree.contains("porch"));
     Ok(())
 }

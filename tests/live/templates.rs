@@ -329,3 +329,19 @@ fn a_part_has_its_templates_value_with_the_instances_ids_wherever_it_is() -> Res
     assert_eq!(tree.template_value("switch"), Some(Some(tree.find("b.bulb")?)));
     Ok(())
 }
+
+#[test]
+fn two_versions_are_the_same_only_if_a_reload_has_nothing_to_do() -> Result<()> {
+    #[derive(Clone, Default, MapIds, Merge)]
+    struct Button(#[merge(source)] u8);
+
+    let first = lamp("bulb=1 2");
+    assert!(first.is_same(&lamp("bulb=1 2")));
+    for other in ["bulb=1 3", "pole=1 2", "bulb=1(2)", "2 bulb=1", "bulb=1"] {
+        assert!(!first.is_same(&lamp(other)), "{other}");
+    }
+    assert!(!first.is_same(&Template::new("pole", &first)?));
+    let button = |click| Template::new("button", &scene!({ create(ok = Button(click)) })?);
+    assert!(!button(1)?.is_same(&button(2)?));
+    Ok(())
+}

@@ -189,9 +189,13 @@ impl Error {
         self
     }
 
-    /// Moves the current location into the message, so that another location can go in front.
+    /// Moves the current location into the message, so that another location can go in front. One in
+    /// the caller's own file would tell the user nothing, and is dropped.
     #[cfg(feature = "lua-host")]
+    #[track_caller]
     pub(crate) fn inside(mut self, what: &str) -> Self {
+        let own_file = Location::caller().file();
+        self.0.caller.take_if(|it| it.file() == own_file);
         (self.0.message, self.0.ending) = (format!("in {what}: {self}"), None);
         self.0.caller = Some(Location::caller());
         self

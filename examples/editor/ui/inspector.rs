@@ -1,6 +1,6 @@
 //! The selected node's transform and colour, and how its instance differs from its template.
 
-use egui_macroquad::egui::{DragValue, Grid, RichText, Ui};
+use egui_macroquad::egui::{Color32, DragValue, Grid, RichText, Ui};
 use stage::Node;
 use tree_core::glam::{EulerRot, Quat, Vec3};
 
@@ -31,6 +31,9 @@ pub(super) fn show(ui: &mut Ui, document: &Document, out: &mut Vec<Command>) {
     Grid::new(id).min_col_width(0.0).show(ui, |ui| {
         for (title, field) in FIELDS {
             let value = field(&tree[id]);
+            if matches!(value, Adjustment::Colour(_)) && tree[id].mesh.is_empty() {
+                continue;
+            }
             let overridden = original.as_ref().map(field).filter(|it| *it != value);
             let title = RichText::new(title);
             ui.label(if overridden.is_some() { title.color(ACCENT) } else { title });
@@ -48,6 +51,9 @@ pub(super) fn show(ui: &mut Ui, document: &Document, out: &mut Vec<Command>) {
     };
     ui.separator();
     ui.label(format!("An instance of {template}"));
+    if !document.palette.items.contains_key(template) {
+        ui.colored_label(Color32::LIGHT_RED, "That file is not in the palette's folder.");
+    }
     // The instance's own value is its place in the level, which stays.
     let changed = overrides.updated().iter().filter(|&&it| it != instance).count();
     let counts = [
@@ -70,18 +76,25 @@ fn edit(ui: &mut Ui, value: Adjustment) -> Option<Adjustment> {
     match value {
         Adjustment::Translation(it) => numbers(ui, it, 0.05).map(Adjustment::Translation),
         Adjustment::Scale(it) => numbers(ui, it, 0.01).map(Adjustment::Scale),
-        Adjustment::Rotation(it) => {
-            let (y, x, z) = it.to_euler(EulerRot::YXZ);
-            let to =
-                numbers(ui, Vec3::new(x, y, z).map(f32::to_degrees), 1.0)?.map(f32::to_radians);
-            Some(Adjustment::Rotation(Quat::from_euler(EulerRot::YXZ, to.y, to.x, to.z)))
-        }
+        Adjustment::Rotation(it) => angles(ui, it).map(Adjustment::Rotation),
         Adjustment::Colour(it) => {
             let [_, mut rgb @ ..] = it.to_be_bytes();
             let is_changed = ui.color_edit_button_srgb(&mut rgb).changed();
             is_changed.then(|| Adjustment::Colour(u32::from_be_bytes([0, rgb[0], rgb[1], rgb[2]])))
         }
     }
+}
+
+/// Several sets of angles give one rotation. Keeping the user's own lets a drag go on past 90°.
+fn angles(ui: &mut Ui, old: Quat) -> Option<Quat> {
+    let (y, x, z) = old.to_euler(EulerRot::YXZ);
+    let last = ui.data(|it| it.get_temp::<(Quat, Vec3)>("angles".into())).filter(|it| it.0 == old);
+    let degrees =
+        numbers(ui, last.map_or(Vec3::new(x, y, z).map(f32::to_degrees), |it| it.1), 1.0)?;
+    let Vec3 { x, y, z } = degrees.map(f32::to_radians);
+    let new = Quat::from_euler(EulerRot::YXZ, y, x, z);
+    ui.data_mut(|it| it.insert_temp("angles".into(), (new, degrees)));
+    Some(new)
 }
 
 fn numbers(ui: &mut Ui, old: Vec3, speed: f32) -> Option<Vec3> {

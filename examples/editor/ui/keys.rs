@@ -34,6 +34,7 @@ impl Keys {
         }
         for (key, held) in self.pressed.drain(..) {
             match (held.ctrl || held.logo, key, document.selected()) {
+                _ if toolbar.is_asking() => {}
                 (true, KeyCode::S, _) => toolbar.save(document, out),
                 (true, KeyCode::O, _) => toolbar.open(document, out),
                 (_, KeyCode::Escape, _) => out.push(Command::Cancel),

@@ -28,7 +28,10 @@ pub(crate) async fn run(mut document: Document, mut watch: Watch) {
         view.draw(&document);
 
         let mut commands = vec![Command::Tick(mq::get_frame_time().min(0.1))];
-        commands.extend(watch.was_saved().then_some(Command::Reload));
+        // A reload is a step, so it waits for the end of a drag.
+        if !mq::is_mouse_button_down(mq::MouseButton::Left) && watch.was_saved() {
+            commands.push(Command::Reload);
+        }
         egui_macroquad::ui(|ctx: &Context| {
             let (document, out) = (&document, &mut commands);
             keys.read(ctx, document, &mut toolbar, out);

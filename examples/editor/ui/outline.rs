@@ -2,7 +2,11 @@
 
 use std::collections::HashSet;
 
-use egui_macroquad::egui::{self, Key, Response, RichText, Sense, Stroke, StrokeKind, Ui};
+use egui_macroquad::egui::text::CursorRange;
+use egui_macroquad::egui::text_edit::TextEditOutput;
+use egui_macroquad::egui::{
+    self, Key, Response, RichText, Sense, Stroke, StrokeKind, TextEdit, Ui,
+};
 use macroquad::prelude as mq;
 use tree_core::NodeId;
 use tree_core::editor::Position;
@@ -14,8 +18,8 @@ use crate::document::{Command, Document};
 #[derive(Default)]
 pub(super) struct Outline {
     unfolded: HashSet<NodeId>,
-    /// The selection that was last brought into view.
-    shown: Option<NodeId>,
+    /// The selection that was last brought into view, and its ancestors.
+    shown: Vec<NodeId>,
     renaming: Option<(NodeId, String)>,
 }
 
@@ -23,8 +27,11 @@ impl Outline {
     pub(super) fn show(&mut self, ui: &mut Ui, document: &Document, out: &mut Vec<Command>) {
         let (tree, selected) = (&document.tree, document.selected());
         self.unfolded.insert(tree.root());
-        if std::mem::replace(&mut self.shown, selected) != selected {
-            self.unfolded.extend(selected.into_iter().flat_map(|id| tree.ancestors(id)));
+        let above = selected.into_iter().flat_map(|id| tree.ancestors(id));
+        let lineage: Vec<_> = selected.into_iter().chain(above).collect();
+        if lineage != self.shown {
+            self.unfolded.extend(lineage.iter().skip(1));
+            self.shown = lineage;
         }
         let (mut rows, mut indent) = (Vec::new(), 0.0);
         let walked = tree.walk(tree.root(), |visit, id, _| {
@@ -63,13 +70,16 @@ impl Outline {
         }
 
         if let Some((_, name)) = self.renaming.as_mut().filter(|it| it.0 == id) {
-            let field = ui.text_edit_singleline(name);
+            let TextEditOutput { response: field, mut state, galley, .. } =
+                TextEdit::singleline(name).show(ui);
             if field.lost_focus() {
                 let is_kept = !ui.input(|it| it.key_pressed(Key::Escape));
                 out.extend(is_kept.then(|| Command::Rename(id, name.clone())));
                 self.renaming = None;
-            } else {
+            } else if !field.has_focus() {
                 field.request_focus();
+                state.cursor.set_range(Some(CursorRange::select_all(&galley)));
+                state.store(ui.ctx(), field.id);
             }
             return;
         }

@@ -9,16 +9,20 @@ use tree_core::glam::Vec3;
 
 use crate::document::{Command, Document};
 
+/// What would be lost, and the answer that accepts it.
+type Risk = [&'static str; 2];
+
+const UNSAVED: Risk = ["The level has changes that are not saved.", "Discard them"];
+const FOREIGN: Risk = ["That file has another level, or changes from elsewhere.", "Replace it"];
+
 pub(super) struct Toolbar {
     file: String,
-    /// What would be lost, and the command that would lose it. Without a command it is quitting.
-    question: Option<(&'static str, Option<Command>)>,
+    /// A risk, and the command that takes it. Without a command it is quitting.
+    question: Option<(Risk, Option<Command>)>,
     pub(super) may_quit: bool,
 }
 
 impl Toolbar {
-    const UNSAVED: &str = "The level has changes that are not saved.";
-
     pub(super) fn new(document: &Document) -> Self {
         Self { file: document.file.display().to_string(), question: None, may_quit: false }
     }
@@ -40,33 +44,39 @@ impl Toolbar {
             {
                 out.extend(ui.button(title).clicked().then_some(command));
             }
+            if !document.is_playing() && !document.is_saved() {
+                ui.weak("not saved");
+            }
         });
         if mq::is_quit_requested() {
-            (self.may_quit, self.question) = (document.is_saved(), Some((Self::UNSAVED, None)));
+            (self.may_quit, self.question) = (document.is_saved(), Some((UNSAVED, None)));
         }
         self.ask(ui, out);
     }
 
     pub(super) fn open(&mut self, document: &Document, out: &mut Vec<Command>) {
         let open = Command::Open(PathBuf::from(&self.file));
-        self.unless(!document.is_saved(), Self::UNSAVED, open, out);
+        self.unless(!document.is_saved(), UNSAVED, open, out);
     }
 
     pub(super) fn save(&mut self, document: &Document, out: &mut Vec<Command>) {
         let file = PathBuf::from(&self.file);
-        let is_another = file != document.file && file.exists();
-        self.unless(is_another, "That would replace another file.", Command::Save(file), out);
+        self.unless(document.is_foreign(&file), FOREIGN, Command::Save(file), out);
     }
 
-    fn unless(&mut self, is_risky: bool, why: &'static str, then: Command, out: &mut Vec<Command>) {
+    pub(super) fn is_asking(&self) -> bool {
+        self.question.is_some()
+    }
+
+    fn unless(&mut self, is_risky: bool, why: Risk, then: Command, out: &mut Vec<Command>) {
         if is_risky { self.question = Some((why, Some(then))) } else { out.push(then) }
     }
 
     fn ask(&mut self, ui: &Ui, out: &mut Vec<Command>) {
         let Some((why, then)) = self.question.take() else { return };
         let answer = egui::Modal::new("question".into()).show(ui.ctx(), |ui| {
-            ui.label(why);
-            ui.horizontal(|ui| ["Go on", "Cancel"].map(|it| ui.button(it).clicked())).inner
+            ui.label(why[0]);
+            ui.horizontal(|ui| [why[1], "Cancel"].map(|it| ui.button(it).clicked())).inner
         });
         match (answer.inner, then) {
             ([true, _], Some(command)) => out.push(command),

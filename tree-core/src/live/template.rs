@@ -91,6 +91,25 @@ impl<T> Template<T> {
 }
 
 impl<T: Merge> Template<T> {
+    /// Returns whether two versions have the same name, nodes and values, so that a reload from one to
+    /// the other has nothing to do. It is `false` if a value has a `#[merge(source)]` field, since
+    /// those cannot be compared.
+    ///
+    /// ```
+    /// use tree_core::{live::Template, scene};
+    ///
+    /// let lamp = |watts: u8| Template::new("lamp", &scene!({ create(bulb = watts) })?);
+    /// assert!(lamp(60)?.is_same(&lamp(60)?) && !lamp(60)?.is_same(&lamp(40)?));
+    /// # Ok::<(), tree_core::Error>(())
+    /// ```
+    #[must_use]
+    pub fn is_same(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|it| &it.source().content.values.0);
+        self.source().layout == other.source().layout
+            && ours.is_same(theirs)
+            && !ours.__has_source_fields()
+    }
+
     /// Makes sure that the tree keeps this version, and returns the layout for links to it.
     #[inline]
     fn kept_in(&self, store: &mut Store<T>) -> Arc<Layout> {
