@@ -35,9 +35,10 @@ impl Keys {
         for (key, held) in self.pressed.drain(..) {
             match (held.ctrl || held.logo, key, document.selected()) {
                 _ if toolbar.is_asking() => {}
+                (_, KeyCode::Escape, _) => out.push(Command::Cancel),
+                _ if ctx.dragged_id().is_some() => {}
                 (true, KeyCode::S, _) => toolbar.save(document, out),
                 (true, KeyCode::O, _) => toolbar.open(document, out),
-                (_, KeyCode::Escape, _) => out.push(Command::Cancel),
                 (_, KeyCode::F5, _) if document.is_playing() => out.push(Command::Cancel),
                 (_, KeyCode::F5, _) => out.push(Command::Play),
                 _ if ctx.wants_keyboard_input() => {}

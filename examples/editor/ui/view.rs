@@ -67,7 +67,7 @@ impl View {
                 is_selected.then(|| Grip { id, translation: tree[id].transform.translation, point })
             });
         }
-        self.grip.take_if(|grip| !area.dragged() || !tree.contains(grip.id));
+        self.grip.take_if(|_| !area.dragged());
 
         if let (Some(grip), Some(pointer)) = (&self.grip, area.interact_pointer_pos()) {
             // The node slides at the height at which it was gripped.
