@@ -63,8 +63,14 @@ pub(crate) struct Document {
     clipboard: Option<Subtree<Node>>,
     console: Console,
     pub(crate) file: PathBuf,
-    /// The level as it is in that file, and the file's bytes.
-    saved: (Tree<Node>, Vec<u8>),
+    saved: Saved,
+}
+
+/// What was last opened or saved.
+#[derive(Default)]
+struct Saved {
+    tree: Tree<Node>,
+    bytes: Vec<u8>,
 }
 
 struct Console {
@@ -77,11 +83,13 @@ impl Document {
     pub(crate) fn new(folder: &Path, file: &Path, new_level: &str) -> Result<Self> {
         let palette = Palette::open(folder)?;
         let mut console = Console::new(&palette)?;
-        let (mut tree, bytes) = if file.exists() { read(file)? } else { Default::default() };
-        if !file.exists() {
-            console.lua.run(&mut tree, "new level", new_level)?;
+        let mut saved = Saved::default();
+        if file.exists() {
+            saved = read(file)?;
+        } else {
+            console.lua.run(&mut saved.tree, "new level", new_level)?;
         }
-        let (saved, file) = ((tree.clone(), bytes), file.to_owned());
+        let (tree, file) = (saved.tree.clone(), file.to_owned());
         let mut this =
             Self { tree, palette, selected: None, clipboard: None, console, file, saved };
         this.update_instances(&this.palette.templates()).map(|()| this)
@@ -140,11 +148,11 @@ impl Document {
             Command::Save(file) => {
                 self.stop();
                 let bytes = write(&file, &self.tree).map_err(|why| about(&file, why))?;
-                (self.saved, self.file) = ((self.tree.clone(), bytes), file);
+                (self.saved, self.file) = (Saved { tree: self.tree.clone(), bytes }, file);
             }
             Command::Open(file) => {
                 (self.saved, self.console) = (read(&file)?, Console::new(&self.palette)?);
-                (self.tree, self.file, self.selected) = (self.saved.0.clone(), file, None);
+                (self.tree, self.file, self.selected) = (self.saved.tree.clone(), file, None);
                 self.clipboard.iter_mut().for_each(Subtree::forget_outside_ids);
                 self.update_instances(&self.palette.templates())?;
             }
@@ -167,12 +175,12 @@ impl Document {
     }
 
     pub(crate) fn is_saved(&self) -> bool {
-        self.tree == self.saved.0
+        self.tree == self.saved.tree
     }
 
     /// Returns whether `file` holds anything but what was last opened or saved here.
     pub(crate) fn is_foreign(&self, file: &Path) -> bool {
-        file.exists() && !std::fs::read(file).is_ok_and(|bytes| bytes == self.saved.1)
+        file.exists() && !std::fs::read(file).is_ok_and(|bytes| bytes == self.saved.bytes)
     }
 
     /// Returns what the console has printed since the last call.
@@ -302,9 +310,9 @@ impl Console {
     }
 }
 
-fn read(file: &Path) -> Result<(Tree<Node>, Vec<u8>)> {
+fn read(file: &Path) -> Result<Saved> {
     let bytes = std::fs::read(file).map_err(|why| about(file, why))?;
-    Ok((serde_json::from_slice(&bytes).map_err(|why| about(file, why))?, bytes))
+    Ok(Saved { tree: serde_json::from_slice(&bytes).map_err(|why| about(file, why))?, bytes })
 }
 
 fn write(file: &Path, tree: &Tree<Node>) -> std::io::Result<Vec<u8>> {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::mem::take;
 use std::path::{Path, PathBuf};
 
 use stage::Node;
@@ -46,30 +45,41 @@ impl Palette {
     /// left for `require`.
     pub(crate) fn refresh(&mut self) -> Result<Vec<Template<Node>>> {
         let files = self.folder.read_dir().map_err(|why| about(&self.folder, why))?;
-        let mut files: Vec<_> = files.flatten().map(|entry| entry.path()).collect();
-        let (before, mut old, mut built) = (self.templates(), take(&mut self.items), Vec::new());
+        let mut pending: BTreeMap<String, _> = files
+            .flatten()
+            .map(|it| (it.file_name().to_string_lossy().into(), it.path()))
+            .collect();
+        self.items.retain(|name, _| pending.contains_key(name));
+        let (before, mut built) = (self.templates(), Vec::new());
         // A script may mount another file. So one that fails is tried again once more are built.
-        let mut count = None;
-        while count.replace(built.len()) != Some(built.len()) {
-            files.retain(|file| {
-                let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-                let read = match file.extension().unwrap_or_default().to_ascii_lowercase().to_str()
-                {
-                    _ if name.starts_with('.') => return false,
-                    Some("lua") => script(&name, file, &built),
-                    Some("gltf" | "glb") => model(&name, file, &mut self.meshes),
-                    _ => return false,
-                };
-                let may_lack_one = read.as_ref().is_err_and(|it| it.kind() == ErrorKind::Script);
-                built.extend(read.iter().filter_map(|item| item.template.clone()));
-                let last = self.items.remove(&name).or(old.remove(&name)).unwrap_or_default();
-                self.items
-                    .insert(name, read.unwrap_or_else(|why| Item { error: Some(why), ..last }));
-                may_lack_one
-            });
+        loop {
+            let count = built.len();
+            pending.retain(|name, file| self.read(name, file, &mut built));
+            if built.len() == count {
+                break;
+            }
         }
         built.retain(|new| !before.iter().any(|it| it.is_same(new)));
         Ok(built)
+    }
+
+    /// Reads one file, and adds its template to `built`. Returns whether it is worth another try.
+    fn read(&mut self, name: &str, file: &Path, built: &mut Vec<Template<Node>>) -> bool {
+        let read = match file.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            _ if name.starts_with('.') => return false,
+            Some("lua") => script(name, file, built),
+            Some("gltf" | "glb") => model(name, file, &mut self.meshes),
+            _ => return false,
+        };
+        let item = self.items.entry(name.to_owned()).or_default();
+        match read {
+            Ok(new) => {
+                built.extend(new.template.clone());
+                *item = new;
+                false
+            }
+            Err(why) => item.error.insert(why).kind() == ErrorKind::Script,
+        }
     }
 
     pub(crate) fn template(&self, name: &str) -> Result<Template<Node>> {

@@ -9,11 +9,17 @@ use tree_core::glam::Vec3;
 
 use crate::document::{Command, Document};
 
-/// What would be lost, and the answer that accepts it.
-type Risk = [&'static str; 2];
+struct Risk {
+    what_is_lost: &'static str,
+    accept: &'static str,
+}
 
-const UNSAVED: Risk = ["The level has changes that are not saved.", "Discard them"];
-const FOREIGN: Risk = ["That file has another level, or changes from elsewhere.", "Replace it"];
+const UNSAVED: Risk =
+    Risk { what_is_lost: "The level has changes that are not saved.", accept: "Discard them" };
+const FOREIGN: Risk = Risk {
+    what_is_lost: "That file has another level, or changes from elsewhere.",
+    accept: "Replace it",
+};
 
 pub(super) struct Toolbar {
     file: String,
@@ -75,8 +81,8 @@ impl Toolbar {
     fn ask(&mut self, ui: &Ui, out: &mut Vec<Command>) {
         let Some((why, then)) = self.question.take() else { return };
         let answer = egui::Modal::new("question".into()).show(ui.ctx(), |ui| {
-            ui.label(why[0]);
-            ui.horizontal(|ui| [why[1], "Cancel"].map(|it| ui.button(it).clicked())).inner
+            ui.label(why.what_is_lost);
+            ui.horizontal(|ui| [why.accept, "Cancel"].map(|it| ui.button(it).clicked())).inner
         });
         match (answer.inner, then) {
             ([true, _], Some(command)) => out.push(command),
